@@ -1,0 +1,91 @@
+//! Reading and writing whole files, and finding those that a model refers to.
+
+use std::{
+    fmt, fs, io,
+    path::{Component, Path, PathBuf},
+};
+
+/// A file that could not be used. The message names the file, the place in it and the cause.
+#[derive(Clone, Debug)]
+pub struct LoadError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl LoadError {
+    pub(crate) fn new(path: &Path, cause: impl fmt::Display) -> Self {
+        Self { path: path.into(), cause: cause.to_string() }
+    }
+
+    /// The file that could not be used.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.cause)
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+/// The place and the cause of a fault, in a file that the caller names.
+pub(super) type Parsed<T> = Result<T, String>;
+
+/// Reads a regular file. A pipe or a device could block or never end, and so is refused unopened.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, LoadError> {
+    let read = || if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("not a regular file")) };
+    read().map_err(|error| LoadError::new(path, error))
+}
+
+/// Replaces a file whole or not at all. A link is followed, and a pipe or a device is simply written to.
+#[cfg(feature = "app")]
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), LoadError> {
+    use io::Write;
+    let write = || {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        fs::metadata(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.as_file_mut().write_all(bytes)?;
+        existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| LoadError::new(path, format!("cannot write it: {error}")))
+}
+
+/// Reads the file that a model in `folder` calls `name`, as tools on any system save such names: with
+/// backslashes, in the wrong case, or as a path on the author's machine, of which only the last part holds.
+pub(super) fn read_referred(folder: &Path, name: &str) -> Parsed<(PathBuf, Vec<u8>)> {
+    let name = name.replace('\\', "/");
+    if name.contains("://") && !name.starts_with("file://") {
+        return Err(format!("{name}: URLs are never fetched"));
+    }
+    // A name that starts with two slashes would make Windows contact a server.
+    let whole = (!name.starts_with("//")).then(|| ignoring_case(folder, Path::new(&name))).flatten();
+    let last = Path::new(name.rsplit('/').next().unwrap_or_default());
+    let path = whole.or_else(|| ignoring_case(folder, last)).ok_or_else(|| format!("{name}: no such file"))?;
+    let bytes = read(&path).map_err(|error| format!("{name}: {}", error.cause))?;
+    Ok((path, bytes))
+}
+
+fn ignoring_case(folder: &Path, name: &Path) -> Option<PathBuf> {
+    name.components().try_fold(Path::new(".").join(folder), |path, component| {
+        let exact = path.join(component);
+        match component {
+            Component::Normal(wanted) if !exact.exists() => {
+                let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+                let entries = fs::read_dir(path).ok()?.flatten();
+                entries.filter(|entry| lower(&entry.file_name()) == lower(wanted)).map(|entry| entry.path()).min()
+            }
+            _ => Some(exact),
+        }
+    })
+}

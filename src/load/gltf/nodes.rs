@@ -1,0 +1,110 @@
+//! The node tree: where each node is, which ones are shown, and their instances and joints.
+
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+
+use super::{
+    data::Data,
+    schema::{Document, Node, item},
+};
+use crate::load::file::Parsed;
+
+pub(super) struct Tree {
+    /// `model_from_node` for every node.
+    pub places: Vec<DAffine3>,
+    /// The visible nodes of the default scene, each before its children.
+    pub shown: Vec<usize>,
+}
+
+impl Tree {
+    /// It keeps its own stack, so nesting has no limit.
+    pub fn new(document: &Document) -> Parsed<Self> {
+        let nodes = &document.nodes;
+        let mut parents = vec![None; nodes.len()];
+        for (index, node) in nodes.iter().enumerate() {
+            for &child in &node.children {
+                item(nodes, child, "node").map_err(|cause| format!("node {index}: its child {cause}"))?;
+                if let Some(other) = parents[child].replace(index) {
+                    return Err(format!("node {child} is a child of both node {other} and node {index}: a cycle, or no tree"));
+                }
+            }
+        }
+        let roots: Vec<usize> = (0..nodes.len()).filter(|&index| parents[index].is_none()).collect();
+        let mut places: Vec<Option<DAffine3>> = vec![None; nodes.len()];
+        for index in preorder(nodes, &roots, |_| true) {
+            let above = parents[index].and_then(|parent| places[parent]).unwrap_or_default();
+            places[index] = Some(above * local(&nodes[index]));
+        }
+        let place = |(index, place): (usize, Option<DAffine3>)| match place {
+            None => Err(format!("node {index} is in or below a cycle of nodes")),
+            Some(place) if !place.is_finite() => Err(format!("node {index}: its transform is NaN or infinite")),
+            Some(place) => Ok(place),
+        };
+        let places = places.into_iter().enumerate().map(place).collect::<Parsed<_>>()?;
+        let roots = match document.scene {
+            None if document.scenes.is_empty() => &roots,
+            scene => &item(&document.scenes, scene.unwrap_or(0), "scene")?.nodes,
+        };
+        roots.iter().try_for_each(|&root| item(nodes, root, "the scene's node").map(drop))?;
+        Ok(Self { places, shown: preorder(nodes, roots, |node| node.extensions.visibility.visible != Some(false)) })
+    }
+
+    /// A skin's `model_from_bind` matrices.
+    pub fn joints(&self, data: &Data, skin: usize) -> Parsed<Vec<DMat4>> {
+        let skin = item(&data.document.skins, skin, "skin")?;
+        let binds = skin.inverse_bind_matrices.map(|accessor| data.table(accessor, Some(skin.joints.len()))).transpose()?;
+        let joint = |(index, &node): (usize, &usize)| {
+            let bind = binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.row(index)));
+            Ok(*item(&self.places, node, "the skin's node")? * bind)
+        };
+        skin.joints.iter().enumerate().map(joint).collect()
+    }
+}
+
+/// The nodes that `keep` accepts from `roots` down, each once.
+fn preorder(nodes: &[Node], roots: &[usize], keep: impl Fn(&Node) -> bool) -> Vec<usize> {
+    let (mut order, mut seen) = (Vec::new(), vec![false; nodes.len()]);
+    let mut stack: Vec<usize> = roots.iter().rev().copied().collect();
+    while let Some(index) = stack.pop() {
+        if !std::mem::replace(&mut seen[index], true) && keep(&nodes[index]) {
+            order.push(index);
+            stack.extend(nodes[index].children.iter().rev());
+        }
+    }
+    order
+}
+
+fn local(node: &Node) -> DAffine3 {
+    node.matrix.map_or_else(
+        || composed(node.translation, node.rotation, node.scale),
+        |matrix| DAffine3::from_mat4(DMat4::from_cols_array(&matrix)),
+    )
+}
+
+fn composed(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
+    let rotation = rotation.and_then(|rotation| DVec4::from(rotation).try_normalize()).map(DQuat::from_vec4);
+    let scale = scale.map_or(DVec3::ONE, DVec3::from);
+    DAffine3::from_scale_rotation_translation(scale, rotation.unwrap_or_default(), translation.into())
+}
+
+/// How many times a node's mesh is drawn, told from the JSON alone.
+pub(super) fn instance_count(document: &Document, node: &Node) -> Parsed<usize> {
+    let accessor = node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.values().min());
+    accessor.map_or(Ok(1), |&accessor| Ok(item(&document.accessors, accessor, "accessor")?.count))
+}
+
+/// `node_from_instance` for each time that a node's mesh is drawn.
+pub(super) fn instances(data: &Data, node: &Node) -> Parsed<Vec<DAffine3>> {
+    let count = instance_count(data.document, node)?;
+    let attribute = |name: &str| {
+        let accessor = node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.get(name));
+        accessor.map(|&accessor| data.table(accessor, Some(count))).transpose()
+    };
+    let (translations, rotations, scales) = (attribute("TRANSLATION")?, attribute("ROTATION")?, attribute("SCALE")?);
+    let instance = |index: usize| {
+        let translation = translations.as_ref().map_or([0.0; 3], |table| table.row(index));
+        let (rotation, scale) = (rotations.as_ref().map(|t| t.row(index)), scales.as_ref().map(|t| t.row(index)));
+        let place = composed(translation, rotation, scale);
+        if place.is_finite() { Ok(place) } else { Err(format!("the transform of instance {index} is NaN or infinite")) }
+    };
+    (0..count).map(instance).collect()
+}

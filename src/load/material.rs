@@ -1,0 +1,123 @@
+//! Base colours and textures, and the rule by which a see-through surface is there or not.
+
+use std::{io::Cursor, sync::Arc};
+
+use image::{ImageFormat, ImageReader, Limits};
+
+use super::file::Parsed;
+
+const MAX_TEXTURE_SIDE: u32 = 16384;
+
+/// Pixels in sRGB with straight alpha, top row first.
+pub(crate) type Image = image::RgbaImage;
+
+#[derive(Clone)]
+#[cfg_attr(not(feature = "app"), allow(dead_code))]
+pub(crate) struct Material {
+    pub name: String,
+    /// Linear, with alpha.
+    pub color: [f32; 4],
+    pub texture: Option<Texture>,
+    pub alpha: Alpha,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Alpha {
+    Opaque,
+    /// There wherever alpha is at least this.
+    Mask(f32),
+    /// There wherever alpha is above 0, and drawn see-through.
+    Blend,
+}
+
+#[derive(Clone)]
+pub(crate) struct Texture {
+    pub image: Arc<Image>,
+    pub wrap: [Wrap; 2],
+    /// Whether texels are magnified as squares.
+    pub nearest: bool,
+}
+
+/// The numbers are those that `surface.wgsl` is given.
+#[derive(Clone, Copy)]
+pub(crate) enum Wrap {
+    Repeat = 0,
+    Clamp = 1,
+    Mirror = 2,
+}
+
+impl Material {
+    /// For a surface that names no material: light grey, or white under vertex colours.
+    pub fn plain(has_vertex_colors: bool) -> Self {
+        let color = if has_vertex_colors { [1.0; 4] } else { [0.55, 0.57, 0.6, 1.0] };
+        Self { name: String::new(), color, texture: None, alpha: Alpha::Opaque }
+    }
+
+    /// The twin of `is_there` in `surface.wgsl`.
+    pub(super) fn is_there(&self, uv: [f64; 2], vertex_alpha: f64) -> bool {
+        let alpha = || {
+            f64::from(self.color[3]) * vertex_alpha * self.texture.as_ref().map_or(1.0, |texture| texture.alpha(uv))
+        };
+        match self.alpha {
+            Alpha::Opaque => true,
+            Alpha::Mask(cutoff) => alpha() as f32 >= cutoff,
+            Alpha::Blend => alpha() > 0.0,
+        }
+    }
+}
+
+impl Texture {
+    pub(super) fn repeating(image: Arc<Image>) -> Self {
+        Self { image, wrap: [Wrap::Repeat; 2], nearest: false }
+    }
+
+    /// At mip level 0. The twin of `texture_alpha` in `surface.wgsl`.
+    fn alpha(&self, uv: [f64; 2]) -> f64 {
+        let size = [self.image.width(), self.image.height()];
+        let [(x, across), (y, down)] = [0, 1].map(|axis| {
+            let place = uv[axis] * f64::from(size[axis]);
+            let place = if self.nearest { place.floor() } else { place - 0.5 };
+            ([0.0, 1.0].map(|step| self.wrap[axis].texel(place.floor() + step, size[axis])), place - place.floor())
+        });
+        let mix = |[a, b]: [f64; 2], share: f64| a + (b - a) * share;
+        mix(y.map(|y| mix(x.map(|x| f64::from(self.image[(x, y)][3]) / 255.0), across)), down)
+    }
+}
+
+impl Wrap {
+    fn texel(self, place: f64, size: u32) -> u32 {
+        let size = f64::from(size);
+        let wrapped = match self {
+            Self::Repeat => place.rem_euclid(size),
+            Self::Clamp => place,
+            Self::Mirror => size - 0.5 - (place.rem_euclid(2.0 * size) + 0.5 - size).abs(),
+        };
+        wrapped.clamp(0.0, size - 1.0) as u32
+    }
+}
+
+/// Decodes PNG, JPEG, WebP or BMP by its content. What has no signature is tried as TGA.
+pub(super) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
+    let mut limits = Limits::no_limits();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
+    // No real file packs pixels this tightly, so a false header costs little.
+    limits.max_alloc = Some((64 << 20) + 8192 * bytes.len() as u64);
+    reader.limits(limits);
+    match reader.decode() {
+        Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),
+        Ok(_) => Err("the image has no pixels".into()),
+        Err(image::ImageError::Limits(_)) => {
+            Err(format!("the image claims more than {MAX_TEXTURE_SIDE} pixels a side, or more than its file can hold"))
+        }
+        Err(error) => Err(format!("not a readable PNG, JPEG, WebP, BMP or TGA image ({error})")),
+    }
+}
+
+pub(crate) fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+pub(crate) fn srgb_from_linear(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
+}

@@ -1,0 +1,37 @@
+//! Files to data: models, textures, depth dumps and cameras.
+
+mod file;
+mod format;
+mod gltf;
+mod material;
+mod model;
+mod mtl;
+mod obj;
+mod ply;
+mod soup;
+mod stl;
+mod text;
+
+pub use file::LoadError;
+pub use model::{Model, Part};
+
+#[cfg(feature = "app")]
+pub(crate) mod camera;
+#[cfg(feature = "app")]
+pub(crate) mod dump;
+#[cfg(feature = "app")]
+mod npy;
+#[cfg(feature = "app")]
+pub(crate) mod rays;
+#[cfg(feature = "app")]
+pub(crate) use {
+    file::{read, write_atomically},
+    format::is_scene,
+    material::{Alpha, Image, Material, Wrap, linear_from_srgb, srgb_from_linear},
+    model::Progress,
+    soup::Look,
+    text::json,
+};
+
+#[cfg(test)]
+mod tests;

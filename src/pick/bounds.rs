@@ -1,0 +1,95 @@
+//! Axis-aligned boxes: exact ones in f64, and conservative ones in f32 for the trees.
+
+use glam::{DAffine3, DMat3, DVec3, Vec3A};
+
+/// No geometry lies further from its origin, which keeps the f32 slab test from overflowing.
+pub(super) const MAX_REACH: f64 = 1e24;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    pub fn around(centre: DVec3, half: DVec3) -> Self {
+        Self { min: centre - half, max: centre + half }
+    }
+
+    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
+        points.into_iter().map(|point| Self { min: point, max: point }).fold(Self::EMPTY, Self::union)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn half(&self) -> DVec3 {
+        (self.max - self.min) / 2.0
+    }
+
+    /// The largest coordinate, whatever its sign.
+    pub fn reach(&self) -> f64 {
+        self.max.max(-self.min).max_element()
+    }
+
+    /// Bit 0, 1 and 2 of a corner's number choose the maximum in x, y and z.
+    pub fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|i| DVec3::select([i & 1 != 0, i & 2 != 0, i & 4 != 0].into(), self.max, self.min))
+    }
+
+    pub fn transformed(&self, by: &DAffine3) -> Self {
+        Self::around(by.transform_point3(self.centre()), DMat3::abs(&by.matrix3) * self.half())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Aabb {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Aabb {
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Half the surface area, in f64, since a square leaves f32's range long before a length does.
+    #[inline]
+    pub fn area(&self) -> f64 {
+        let size = (self.max - self.min).max(Vec3A::ZERO).as_dvec3();
+        size.x * size.y + size.z * (size.x + size.y)
+    }
+
+    /// Twice the centre, which sorts the same.
+    #[inline]
+    pub fn key(&self) -> Vec3A {
+        self.min + self.max
+    }
+}
+
+impl From<Bounds> for Aabb {
+    /// Rounds outwards.
+    fn from(bounds: Bounds) -> Self {
+        Self { min: bounds.min.as_vec3a().map(f32::next_down), max: bounds.max.as_vec3a().map(f32::next_up) }
+    }
+}
+
+impl From<Aabb> for Bounds {
+    fn from(aabb: Aabb) -> Self {
+        Self { min: aabb.min.as_dvec3(), max: aabb.max.as_dvec3() }
+    }
+}

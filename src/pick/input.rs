@@ -1,0 +1,55 @@
+//! How plain arrays become checked f64 vectors and matrices.
+
+use glam::{DAffine3, DMat4, DVec3, DVec4};
+
+use super::Error;
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for f32 {}
+    impl Sealed for f64 {}
+    impl<T: Sealed> Sealed for [T; 16] {}
+    impl<T: Sealed> Sealed for [[T; 4]; 4] {}
+}
+
+/// `f32` or `f64`.
+pub trait Real: sealed::Sealed + Copy + Into<f64> + Sync {}
+
+impl Real for f32 {}
+impl Real for f64 {}
+
+/// A column-major 4×4 matrix: 16 numbers, or 4 columns of 4.
+///
+/// From glam pass `&matrix.to_cols_array()`, and from nalgebra `&matrix.data.0`.
+pub trait Matrix: sealed::Sealed {
+    /// The 16 numbers, column after column.
+    fn to_columns(&self) -> [f64; 16];
+}
+
+impl<T: Real> Matrix for [T; 16] {
+    fn to_columns(&self) -> [f64; 16] {
+        self.map(Into::into)
+    }
+}
+
+impl<T: Real> Matrix for [[T; 4]; 4] {
+    fn to_columns(&self) -> [f64; 16] {
+        std::array::from_fn(|i| self[i / 4][i % 4].into())
+    }
+}
+
+pub(super) fn vector(value: [impl Real; 3], what: &'static str) -> Result<DVec3, Error> {
+    let value = DVec3::from(value.map(Into::into));
+    if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }
+}
+
+pub(super) fn matrix(value: &impl Matrix, what: &'static str) -> Result<DMat4, Error> {
+    let value = DMat4::from_cols_array(&value.to_columns());
+    if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }
+}
+
+/// The last row may be off by what inverting a matrix in f32 leaves there.
+pub(super) fn affine(value: &impl Matrix, what: &'static str) -> Result<DAffine3, Error> {
+    let value = matrix(value, what)?;
+    if value.row(3).abs_diff_eq(DVec4::W, 1e-5) { Ok(DAffine3::from_mat4(value)) } else { Err(Error::NotAffine(what)) }
+}

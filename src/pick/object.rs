@@ -1,0 +1,186 @@
+//! A shape placed in the world, and the way of a ray into its space and of a normal back out.
+
+use std::borrow::Cow;
+
+use fearless_simd::Simd;
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::{
+    Error, Ray, Shape,
+    bounds::{Bounds, MAX_REACH},
+    bvh::Watcher,
+    hit::Contact,
+    mesh::Mesh,
+    shape::Kind,
+    solid,
+};
+
+/// Columns that span less than this share of the volume of their lengths are coplanar but for rounding.
+const COPLANAR: f64 = 64.0 * f64::EPSILON;
+
+#[derive(Clone)]
+pub(crate) struct Object {
+    position: DVec3,
+    form: Form,
+}
+
+#[derive(Clone)]
+enum Form {
+    /// A sphere that is only moved, by its radius. Scenes of particles need nothing more.
+    Ball(f64),
+    Placed(Box<Placed>),
+}
+
+/// The inverse is not stored: working it out is cheaper than fetching it.
+#[derive(Clone)]
+struct Placed {
+    linear: DMat3,
+    shape: Shape,
+    /// A mesh pressed into a plane by a matrix of rank 2.
+    flattened: bool,
+}
+
+impl Object {
+    pub(super) fn new(shape: Shape, world_from_object: DAffine3) -> Result<Self, Error> {
+        let DAffine3 { matrix3: linear, translation: position } = world_from_object;
+        let form = match shape.0 {
+            Kind::Sphere { radius } if linear == DMat3::IDENTITY => Form::Ball(radius),
+            _ if has_inverse(&linear) => Form::Placed(Box::new(Placed { linear, shape, flattened: false })),
+            Kind::Mesh(_) if spans_plane(&linear) => Form::Placed(Box::new(Placed { linear, shape, flattened: true })),
+            _ => return Err(Error::Singular("transform")),
+        };
+        let object = Self { position, form };
+        if object.loose_bounds().reach() > MAX_REACH { Err(Error::TooLarge("object")) } else { Ok(object) }
+    }
+
+    pub fn shape(&self) -> Cow<'_, Shape> {
+        match &self.form {
+            &Form::Ball(radius) => Cow::Owned(Shape(Kind::Sphere { radius })),
+            Form::Placed(placed) => Cow::Borrowed(&placed.shape),
+        }
+    }
+
+    pub fn world_from_object(&self) -> DAffine3 {
+        let matrix3 = if let Form::Placed(placed) = &self.form { placed.linear } else { DMat3::IDENTITY };
+        DAffine3 { matrix3, translation: self.position }
+    }
+
+    pub fn is_plane(&self) -> bool {
+        matches!(self.shape().0, Kind::Plane)
+    }
+
+    /// Holds the object, and is tight but for a turned mesh. Empty for a plane.
+    pub fn loose_bounds(&self) -> Bounds {
+        let world_from_object = self.world_from_object();
+        match &self.shape().0 {
+            Kind::Sphere { radius } => {
+                let rows = [0, 1, 2].map(|axis| world_from_object.matrix3.row(axis).length());
+                Bounds::around(self.position, DVec3::from(rows) * radius)
+            }
+            &Kind::Cuboid { half } => Bounds::around(DVec3::ZERO, half).transformed(&world_from_object),
+            Kind::Plane => Bounds::EMPTY,
+            Kind::Mesh(mesh) => {
+                let world_from_stored = world_from_object * DAffine3::from_translation(mesh.offset);
+                let pieces = mesh.tree.top().map(|piece| Bounds::from(piece).transformed(&world_from_stored));
+                pieces.fold(Bounds::EMPTY, Bounds::union)
+            }
+        }
+    }
+
+    /// The first hit within the ray's range.
+    #[inline(always)]
+    pub(super) fn cast<S: Simd>(&self, simd: S, ray: &Ray, watcher: &mut impl Watcher) -> Option<Contact> {
+        let placed = match &self.form {
+            &Form::Ball(radius) => return solid::sphere(&Ray { origin: ray.origin - self.position, ..*ray }, radius),
+            Form::Placed(placed) => placed,
+        };
+        let mut flat_t = None;
+        let local = match placed.shape.as_mesh() {
+            Some(mesh) if placed.flattened => {
+                let (t, local) = self.through_flattened(&placed.linear, mesh, ray)?;
+                flat_t = Some(t);
+                local
+            }
+            _ => self.local_ray(ray),
+        };
+        match &placed.shape.0 {
+            &Kind::Sphere { radius } => solid::sphere(&local, radius),
+            &Kind::Cuboid { half } => solid::cuboid(&local, half),
+            Kind::Plane => solid::plane(&local),
+            Kind::Mesh(mesh) => {
+                watcher.space(|| self.world_from_object() * DAffine3::from_translation(mesh.offset));
+                let contact = mesh.cast(simd, &local, watcher);
+                watcher.space(|| DAffine3::IDENTITY);
+                contact.map(|contact| Contact { t: flat_t.unwrap_or(contact.t), ..contact })
+            }
+        }
+    }
+
+    /// The mesh, if rays can be taken into its space by [`Self::local_ray`].
+    #[inline(always)]
+    pub(super) fn regular_mesh(&self) -> Option<&Mesh> {
+        match &self.form {
+            Form::Placed(placed) if !placed.flattened => placed.shape.as_mesh().map(|mesh| &**mesh),
+            _ => None,
+        }
+    }
+
+    /// The position is subtracted first, so that nothing is lost far from the world's origin. The division
+    /// comes last, so that a ray exactly on a scaled face stays exactly on it.
+    #[inline(always)]
+    pub(super) fn local_ray(&self, ray: &Ray) -> Ray {
+        let origin = ray.origin - self.position;
+        match &self.form {
+            Form::Placed(placed) if placed.linear != DMat3::IDENTITY => {
+                let cofactors = cofactors(&placed.linear);
+                let determinant = cofactors.x_axis.dot(placed.linear.x_axis);
+                let origin = cofactors.mul_transpose_vec3(origin) / determinant;
+                Ray { origin, direction: cofactors.mul_transpose_vec3(ray.direction) / determinant, ..*ray }
+            }
+            _ => Ray { origin, ..*ray },
+        }
+    }
+
+    /// Where `ray` meets the plane that a mesh is pressed into, and the line of the mesh's own space that
+    /// is pressed onto that point.
+    #[cold]
+    fn through_flattened(&self, linear: &DMat3, mesh: &Mesh, ray: &Ray) -> Option<(f64, Ray)> {
+        let cofactors = cofactors(linear);
+        let lost = DVec3::from([0, 1, 2].map(|axis| cofactors.col(axis).length())).max_position();
+        let normal = cofactors.col(lost).normalize();
+        let origin = ray.origin - self.position;
+        let t = -origin.dot(normal) / ray.direction.dot(normal);
+        let mut restored = *linear;
+        *restored.col_mut(lost) = normal;
+        let mut point = restored.inverse() * (origin + ray.direction * t);
+        point[lost] = 0.0;
+        let direction = cofactors.mul_transpose_vec3(normal).normalize();
+        let lead = 2.0 * f64::from(mesh.tree.reach()) - (mesh.offset - point).dot(direction);
+        let line = Ray { origin: point - direction * lead, direction, near: 0.0, far: f64::INFINITY, solid: false };
+        (ray.spans(t) && t.is_finite()).then_some((t, line))
+    }
+
+    /// Cofactors carry a normal as the inverse transpose does, and exist for a flattened mesh too.
+    #[inline(always)]
+    pub(super) fn world_normal(&self, normal: DVec3) -> DVec3 {
+        match &self.form {
+            Form::Placed(placed) if placed.linear != DMat3::IDENTITY => cofactors(&placed.linear) * normal,
+            _ => normal,
+        }
+    }
+}
+
+#[inline(always)]
+fn cofactors(m: &DMat3) -> DMat3 {
+    DMat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
+}
+
+pub(super) fn has_inverse(m: &DMat3) -> bool {
+    let determinant = m.determinant();
+    determinant.is_normal() && determinant.abs() > COPLANAR * m.x_axis.length() * m.y_axis.length() * m.z_axis.length()
+}
+
+fn spans_plane(m: &DMat3) -> bool {
+    let pairs = [(m.x_axis, m.y_axis), (m.y_axis, m.z_axis), (m.z_axis, m.x_axis)];
+    pairs.iter().any(|(a, b)| a.cross(*b).length() > COPLANAR * a.length() * b.length())
+}

@@ -1,0 +1,105 @@
+//! Neighbouring rays that go down a tree together. One wide probe around them all takes the ordinary
+//! traversal, and only at a leaf is each ray tested against the box, eight at a time.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use super::{
+    Ray,
+    bvh::{Bits, Bvh, Probe, Slabs, WIDTH},
+};
+
+pub(super) const RAYS: usize = 64;
+pub(super) type Rays = ArrayVec<Ray, RAYS>;
+
+pub(super) struct Packet {
+    beam: Probe,
+    /// The probes of the single rays, by axis.
+    slabs: [Slabs<[f32; RAYS]>; 3],
+    far: [f32; RAYS],
+}
+
+impl Packet {
+    /// `None` if the rays do not all head into one octant.
+    #[inline(always)]
+    pub fn new(rays: &[Ray], tree: &Bvh) -> Option<Self> {
+        let start = rays.iter().fold(0.0, |start, ray| if ray.near < start { ray.near } else { start });
+        let unit = rays.first()?.direction.abs().max_element();
+        let beam = Probe::around(rays, tree.reach(), start, unit)?;
+        let zero = [0.0; RAYS];
+        let slabs = [Slabs { enter_scale: zero, enter_shift: zero, leave_scale: zero, leave_shift: zero }; 3];
+        let mut packet = Self { beam, slabs, far: [f32::NEG_INFINITY; RAYS] };
+        for (index, ray) in rays.iter().enumerate() {
+            let own = Probe::scaled(ray, tree.reach(), start, unit).slabs;
+            for (axis, slabs) in packet.slabs.iter_mut().enumerate() {
+                slabs.enter_scale[index] = own.enter_scale[axis];
+                slabs.enter_shift[index] = own.enter_shift[axis];
+                slabs.leave_scale[index] = own.leave_scale[axis];
+                slabs.leave_shift[index] = own.leave_shift[axis];
+            }
+            packet.far[index] = beam.distance(ray.far);
+        }
+        Some(packet)
+    }
+
+    /// Gives `visit` each leaf with the rays that enter its box, as bits. It may shorten those rays.
+    #[inline(always)]
+    pub fn walk<S: Simd, T>(
+        mut self,
+        simd: S,
+        tree: &Bvh,
+        leaves: &[T],
+        rays: &mut [Ray],
+        mut visit: impl FnMut(usize, u64, &mut [Ray]),
+    ) {
+        let beam = self.beam;
+        let mut far = furthest(rays);
+        let mut furthest_ray = 0;
+        tree.walk(
+            simd,
+            &beam,
+            far,
+            leaves,
+            &mut (),
+            #[inline(always)]
+            |leaf, ()| {
+                let mut entering = 0;
+                for first in (0..RAYS).step_by(WIDTH) {
+                    let mut span = [f32x8::splat(simd, beam.near), eight(simd, &self.far, first)];
+                    for (axis, slabs) in self.slabs.iter().enumerate() {
+                        let [enter, leave] = beam.rows(axis);
+                        let slabs = Slabs {
+                            enter_scale: eight(simd, &slabs.enter_scale, first),
+                            enter_shift: eight(simd, &slabs.enter_shift, first),
+                            leave_scale: eight(simd, &slabs.leave_scale, first),
+                            leave_shift: eight(simd, &slabs.leave_shift, first),
+                        };
+                        let planes = [f32x8::splat(simd, leaf.plane(enter)), f32x8::splat(simd, leaf.plane(leave))];
+                        span = slabs.narrow(planes, span);
+                    }
+                    entering |= span[0].simd_le(span[1]).to_bitmask() << first;
+                }
+                if entering != 0 {
+                    visit(leaf.number, entering, rays);
+                    Bits(entering).for_each(|index| self.far[index] = beam.distance(rays[index].far));
+                    // The beam's reach can change only when the ray that sets it has been shortened.
+                    if rays[furthest_ray].far < far {
+                        far = furthest(rays);
+                        furthest_ray = rays.iter().position(|ray| ray.far == far).unwrap_or(0);
+                    }
+                }
+                far
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn eight<S: Simd>(simd: S, values: &[f32; RAYS], first: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &values[first..first + WIDTH])
+}
+
+#[inline(always)]
+fn furthest(rays: &[Ray]) -> f64 {
+    rays.iter().fold(f64::NEG_INFINITY, |far, ray| if ray.far > far { ray.far } else { far })
+}

@@ -1,0 +1,83 @@
+use glam::{DVec3, DVec4};
+
+use super::{Error, Real, input};
+
+/// A ray in world space. Its direction has length 1, so every `t` along it is a world distance.
+///
+/// A ray from [`Ray::new`] that starts inside a sphere or a box hits it at `t = 0`. A ray from
+/// [`View::ray`](super::View::ray) finds what is drawn: the first surface between the near and far planes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub(crate) origin: DVec3,
+    /// Not of unit length once the ray is in an object's space, which keeps `t` the same there.
+    pub(crate) direction: DVec3,
+    pub(crate) near: f64,
+    pub(crate) far: f64,
+    /// Whether the inside of a sphere or a box counts as a hit at the origin.
+    pub(crate) solid: bool,
+}
+
+impl Ray {
+    /// A ray from `origin` along `direction`, which may have any length.
+    ///
+    /// # Errors
+    /// If a value is not finite, or the direction is zero.
+    #[inline]
+    pub fn new<T: Real>(origin: impl Into<[T; 3]>, direction: impl Into<[T; 3]>) -> Result<Self, Error> {
+        let origin = input::vector(origin.into(), "ray's origin")?;
+        let direction = input::vector(direction.into(), "ray's direction")?;
+        // Scaled first, so that the squares of a very long or very short vector stay in range.
+        let direction = (direction / direction.abs().max_element()).try_normalize();
+        let direction = direction.ok_or(Error::ZeroVector("ray's direction"))?;
+        Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, solid: true })
+    }
+
+    /// The part of this ray from `near` to `far`, both included. `far` may be infinite.
+    ///
+    /// # Errors
+    /// If either is NaN.
+    pub fn within(self, near: f64, far: f64) -> Result<Self, Error> {
+        if near.is_nan() || far.is_nan() {
+            return Err(Error::NotFinite("ray's range"));
+        }
+        Ok(Self { near: self.near.max(near), far: self.far.min(far), ..self })
+    }
+
+    /// Where the ray starts.
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin.into()
+    }
+
+    /// The direction, of length 1.
+    pub fn direction(&self) -> [f64; 3] {
+        self.direction.into()
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, t: f64) -> DVec3 {
+        self.origin + self.direction * t
+    }
+
+    #[inline]
+    pub(crate) fn spans(&self, t: f64) -> bool {
+        self.near <= t && t <= self.far
+    }
+
+    /// Keeps the part where `height + slope * t >= 0`.
+    #[inline]
+    pub(super) fn keep(&mut self, height: f64, slope: f64) {
+        if slope > 0.0 {
+            self.near = self.near.max(-height / slope);
+        } else if slope < 0.0 {
+            self.far = self.far.min(-height / slope);
+        } else if height < 0.0 {
+            self.far = f64::NEG_INFINITY;
+        }
+    }
+
+    /// Keeps the part on the positive side of `plane`.
+    #[inline]
+    pub(super) fn cut(&mut self, plane: DVec4) {
+        self.keep(plane.dot(self.origin.extend(1.0)), plane.truncate().dot(self.direction));
+    }
+}

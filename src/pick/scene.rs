@@ -1,0 +1,295 @@
+//! The scene's objects, and the edits that keep their tree current.
+
+use std::{
+    fmt,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use fearless_simd::Level;
+use glam::{DMat4, DVec3, DVec4};
+use rayon::prelude::*;
+
+use super::{
+    Error, Matrix, Object, Real, Shape,
+    bounds::Bounds,
+    bvh::{self, DynamicBvh, Item},
+    input,
+};
+
+/// Names one object of one scene. Once the object is removed, its id never names another.
+///
+/// Ids are ordered as their objects were inserted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ObjectId {
+    serial: u64,
+    slot: u32,
+}
+
+impl ObjectId {
+    /// A small number for indexing arrays of your own. It counts from 0 in the order of insertion, but the
+    /// number of a removed object is used again.
+    pub fn index(self) -> usize {
+        self.slot as usize
+    }
+}
+
+/// Shared by all scenes, so that an id from another scene is caught too.
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+
+#[derive(Clone)]
+pub(super) struct Slot {
+    serial: u64,
+    pub object: Object,
+}
+
+/// The objects that rays are cast against.
+///
+/// Every edit takes effect at once. Queries take `&self`, so they can run on many threads. Of hits at the
+/// same distance the earliest object wins, and then its lowest triangle.
+///
+/// ```
+/// use raypick::{Ray, Scene, Shape};
+///
+/// let at = |x: f64| [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, 0.0, 0.0, 1.0];
+/// let mut scene = Scene::new();
+/// let ball = scene.insert(Shape::sphere(1.0)?, &at(5.0))?;
+/// let ray = Ray::new([0.0, 0.0, 0.0], [1.0, 0.0, 0.0])?;
+/// assert_eq!(scene.cast(&ray).map(|hit| (hit.object(), hit.t())), Some((ball, 4.0)));
+///
+/// scene.set_transform(ball, &at(-5.0))?;
+/// assert!(scene.cast(&ray).is_none());
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scene {
+    pub(super) slots: Vec<Option<Slot>>,
+    free: Vec<u32>,
+    hidden: Vec<bool>,
+    /// The visible objects that have bounds.
+    pub(super) tree: DynamicBvh,
+    /// The visible planes.
+    pub(super) planes: Vec<u32>,
+    /// Insertions since the tree was last built whole.
+    inserted: usize,
+    pub(crate) section: Option<DVec4>,
+    pub(super) level: Level,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self {
+            slots: Vec::new(),
+            free: Vec::new(),
+            hidden: Vec::new(),
+            tree: DynamicBvh::default(),
+            planes: Vec::new(),
+            inserted: 0,
+            section: None,
+            level: Level::new(),
+        }
+    }
+
+    /// Adds `shape` under any affine matrix: stretched, sheared or mirrored.
+    ///
+    /// # Errors
+    /// If the matrix is not finite, not affine or has no inverse. A mesh alone may be flattened by one zero scale.
+    pub fn insert(&mut self, shape: Shape, world_from_object: &impl Matrix) -> Result<ObjectId, Error> {
+        let id = self.occupy(Object::new(shape, input::affine(world_from_object, "transform")?)?)?;
+        self.settle(&[id]);
+        Ok(id)
+    }
+
+    /// Adds many objects, several times faster than one by one, and returns their ids in order.
+    ///
+    /// # Errors
+    /// As [`Scene::insert`]. Then none is added.
+    pub fn insert_all<M: Matrix>(
+        &mut self,
+        objects: impl IntoIterator<Item = (Shape, M)>,
+    ) -> Result<Vec<ObjectId>, Error> {
+        let objects = objects.into_iter();
+        self.slots.reserve(objects.size_hint().0.saturating_sub(self.free.len()));
+        let mut ids = Vec::with_capacity(objects.size_hint().0);
+        for (shape, matrix) in objects {
+            let object = input::affine(&matrix, "transform").and_then(|matrix| Object::new(shape, matrix));
+            match object.and_then(|object| self.occupy(object)) {
+                Ok(id) => ids.push(id),
+                Err(error) => {
+                    ids.into_iter().rev().try_for_each(|id| self.remove(id))?;
+                    return Err(error);
+                }
+            }
+        }
+        self.settle(&ids);
+        Ok(ids)
+    }
+
+    /// Takes an object out of the scene.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn remove(&mut self, id: ObjectId) -> Result<(), Error> {
+        self.object(id)?;
+        self.unlink(id.slot);
+        self.slots[id.index()] = None;
+        self.free.push(id.slot);
+        Ok(())
+    }
+
+    /// Moves an object. Only the part of the tree around it is touched.
+    ///
+    /// # Errors
+    /// If it is not in the scene, or as [`Scene::insert`]. Then it stays where it was.
+    pub fn set_transform(&mut self, id: ObjectId, world_from_object: &impl Matrix) -> Result<(), Error> {
+        let shape = self.object(id)?.shape().into_owned();
+        let object = Object::new(shape, input::affine(world_from_object, "transform")?)?;
+        self.unlink(id.slot);
+        self.slots[id.index()] = Some(Slot { serial: id.serial, object });
+        self.link(id.slot);
+        Ok(())
+    }
+
+    /// An object's `world_from_object` matrix, column-major.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn transform(&self, id: ObjectId) -> Result<[f64; 16], Error> {
+        Ok(DMat4::from(self.object(id)?.world_from_object()).to_cols_array())
+    }
+
+    /// Hides an object from every query, or shows it again.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn set_hidden(&mut self, id: ObjectId, hidden: bool) -> Result<(), Error> {
+        self.object(id)?;
+        self.unlink(id.slot);
+        self.hidden[id.index()] = hidden;
+        self.link(id.slot);
+        Ok(())
+    }
+
+    /// Cuts the scene with the plane `[a, b, c, d]`: queries see only where `ax + by + cz + d >= 0`. Cuts
+    /// are not capped, so a ray through one finds the inner wall.
+    ///
+    /// # Errors
+    /// If the plane is not finite or its normal is zero.
+    pub fn set_section(&mut self, plane: Option<[f64; 4]>) -> Result<(), Error> {
+        let plane = plane.map(DVec4::from);
+        match plane {
+            Some(plane) if !plane.is_finite() => return Err(Error::NotFinite("section plane")),
+            Some(plane) if plane.truncate() == DVec3::ZERO => return Err(Error::ZeroVector("section plane's normal")),
+            _ => self.section = plane,
+        }
+        Ok(())
+    }
+
+    /// The number of objects, hidden ones included.
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    /// Whether there are no objects.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn object(&self, id: ObjectId) -> Result<&Object, Error> {
+        match self.slots.get(id.index()) {
+            Some(Some(slot)) if slot.serial == id.serial => Ok(&slot.object),
+            _ => Err(Error::UnknownObject),
+        }
+    }
+
+    /// The object whose id has this index.
+    #[inline(always)]
+    pub(crate) fn at(&self, index: usize) -> Option<(ObjectId, &Object)> {
+        let slot = self.slots.get(index)?.as_ref()?;
+        Some((ObjectId { serial: slot.serial, slot: index as u32 }, &slot.object))
+    }
+
+    pub(crate) fn is_hidden(&self, index: usize) -> bool {
+        self.hidden[index]
+    }
+
+    /// Holds every visible object but the planes.
+    pub(crate) fn loose_bounds(&self) -> Bounds {
+        self.tree.top().map(Bounds::from).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn occupy(&mut self, object: Object) -> Result<ObjectId, Error> {
+        if self.len() >= bvh::MAX_ITEMS {
+            return Err(Error::TooMany("objects"));
+        }
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.hidden.push(false);
+            self.slots.len() as u32 - 1
+        });
+        self.slots[slot as usize] = Some(Slot { serial, object });
+        self.hidden[slot as usize] = false;
+        Ok(ObjectId { serial, slot })
+    }
+
+    /// Links new objects. Once a third of all were put in one by one, the tree is built afresh, which keeps
+    /// it good at a constant cost for each.
+    fn settle(&mut self, ids: &[ObjectId]) {
+        self.inserted += ids.len();
+        if self.inserted * 3 > self.slots.len() {
+            self.rebuild();
+        } else {
+            ids.iter().for_each(|id| self.link(id.slot));
+        }
+    }
+
+    fn rebuild(&mut self) {
+        let visible = |index: usize| self.at(index).filter(|_| !self.is_hidden(index)).map(|(_, object)| object);
+        let item = |index: usize| {
+            let bounds = visible(index).map_or(Bounds::EMPTY, Object::loose_bounds);
+            Item::new(index as u32, bounds.into())
+        };
+        let mut items: Vec<Item> = (0..self.slots.len()).into_par_iter().with_min_len(bvh::PARALLEL).map(item).collect();
+        let unbounded = items.extract_if(.., |item| Bounds::from(item.aabb()).is_empty()).map(|item| item.number());
+        self.planes = unbounded.filter(|&slot| visible(slot as usize).is_some_and(Object::is_plane)).collect();
+        self.tree = DynamicBvh::build(&mut items, self.slots.len());
+        self.inserted = 0;
+    }
+
+    fn link(&mut self, slot: u32) {
+        let Some((_, object)) = self.at(slot as usize).filter(|_| !self.is_hidden(slot as usize)) else { return };
+        let bounds = object.loose_bounds();
+        if object.is_plane() {
+            self.planes.push(slot);
+        } else if !bounds.is_empty() {
+            self.tree.insert(slot, bounds.into());
+            if self.tree.is_too_deep() {
+                self.rebuild();
+            }
+        }
+    }
+
+    fn unlink(&mut self, slot: u32) {
+        if !self.tree.remove(slot) {
+            self.planes.retain(|&plane| plane != slot);
+        }
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+/// A pixel as the queries take it.
+pub(super) fn pixel(pixel: [impl Real; 2]) -> glam::DVec2 {
+    pixel.map(Into::into).into()
+}

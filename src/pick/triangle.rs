@@ -1,0 +1,130 @@
+//! The watertight ray-triangle test of Woop, Benthin and Wald: shear space so that the ray runs along an
+//! axis, and look at which side of each edge the origin falls on. It runs twice: over eight triangles in
+//! f32 to discard clear misses, then over the survivors in f64 to decide.
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+use glam::DVec3;
+
+use super::{Ray, bvh::WIDTH, hit::Contact};
+
+/// Up to eight triangles side by side. Spare lanes hold NaN.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Block {
+    /// Indexed by corner, axis and lane.
+    corners: [[[f32; WIDTH]; 3]; 3],
+    /// The triangle in each lane, or `u32::MAX`.
+    pub numbers: [u32; WIDTH],
+}
+
+impl Block {
+    pub fn new(triangles: impl Iterator<Item = (u32, [[f32; 3]; 3])>) -> Self {
+        let mut block = Self { corners: [[[f32::NAN; WIDTH]; 3]; 3], numbers: [u32::MAX; WIDTH] };
+        for (lane, (number, corners)) in triangles.enumerate() {
+            block.numbers[lane] = number;
+            for (rows, corner) in block.corners.iter_mut().zip(corners) {
+                rows.iter_mut().zip(corner).for_each(|(row, value)| row[lane] = value);
+            }
+        }
+        block
+    }
+
+    #[inline(always)]
+    fn corner(&self, corner: usize, lane: usize) -> DVec3 {
+        let [x, y, z] = &self.corners[corner];
+        DVec3::new(x[lane].into(), y[lane].into(), z[lane].into())
+    }
+}
+
+/// A ray in the frame where it runs along the third axis.
+#[derive(Clone, Copy)]
+pub(super) struct Shear {
+    axes: [usize; 3],
+    origin: [f64; 3],
+    slopes: [f64; 2],
+    speed: f64,
+    /// The sheared origin and the slopes in f32.
+    rounded: [f32; 4],
+    /// A bound on the error of a coordinate that was sheared in f32.
+    error: f32,
+}
+
+impl Shear {
+    /// `reach` bounds the coordinates of all the triangles to be tested.
+    #[inline(always)]
+    pub fn new(ray: &Ray, reach: f32) -> Self {
+        let along = ray.direction.abs().max_position();
+        let axes = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][along];
+        let (from, towards) = (ray.origin.to_array(), ray.direction.to_array());
+        let origin = [from[axes[0]], from[axes[1]], from[axes[2]]];
+        let speed = towards[along];
+        let slopes = [towards[axes[0]] / speed, towards[axes[1]] / speed];
+        let shift = [origin[0] - slopes[0] * origin[2], origin[1] - slopes[1] * origin[2]];
+        // `x - slope * z - shift` rounds five times, and no term is above twice the reach on a ray that can
+        // hit. That is under 12 half-ulps of the reach. The f64 test has its own error, which grows with
+        // the distance.
+        let error = 8.0 * f32::EPSILON * reach + (ray.origin.abs().max_element() * 16.0 * f64::EPSILON) as f32;
+        let rounded = [shift[0] as f32, shift[1] as f32, slopes[0] as f32, slopes[1] as f32];
+        Self { axes, origin, slopes, speed, rounded, error }
+    }
+
+    /// A bit for each triangle of `block` that [`Self::confirm`] might accept.
+    ///
+    /// An edge function is a difference of two products of coordinates, each wrong by at most `error`. So it
+    /// is wrong by at most `error * (4 * size + 2 * error)`, where `size` bounds the coordinates; a fifth
+    /// `size` covers its own rounding. A NaN from an overflow fails every comparison, and so is kept.
+    #[inline(always)]
+    pub fn candidates<S: Simd>(&self, simd: S, block: &Block) -> u64 {
+        let (ax, ay) = self.flatten(simd, &block.corners[0]);
+        let (bx, by) = self.flatten(simd, &block.corners[1]);
+        let (cx, cy) = self.flatten(simd, &block.corners[2]);
+        let size = ax.abs().max(ay.abs()).max(bx.abs().max(by.abs())).max(cx.abs().max(cy.abs()));
+        let slack = size * (5.0 * self.error) + (2.0 * self.error * self.error + f32::MIN_POSITIVE);
+        let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+        let left = u.simd_gt(slack) | v.simd_gt(slack) | w.simd_gt(slack);
+        let right = u.simd_lt(-slack) | v.simd_lt(-slack) | w.simd_lt(-slack);
+        let first = f32x8::load_array_ref(simd, &block.corners[0][0]);
+        first.simd_eq(first).to_bitmask() & !(left & right).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn flatten<S: Simd>(&self, simd: S, rows: &[[f32; WIDTH]; 3]) -> (f32x8<S>, f32x8<S>) {
+        let [shift_x, shift_y, slope_x, slope_y] = self.rounded;
+        let x = f32x8::load_array_ref(simd, &rows[self.axes[0]]);
+        let y = f32x8::load_array_ref(simd, &rows[self.axes[1]]);
+        let z = f32x8::load_array_ref(simd, &rows[self.axes[2]]);
+        (x - z.mul_add(slope_x, shift_x), y - z.mul_add(slope_y, shift_y))
+    }
+
+    /// Where the ray's line meets one triangle of `block`. Edges and corners count.
+    #[inline(always)]
+    pub fn confirm(&self, block: &Block, lane: usize) -> Option<Contact> {
+        let (a, b, c) = (self.place(block, 0, lane), self.place(block, 1, lane), self.place(block, 2, lane));
+        let (u, v, w) = (side(c, b), side(a, c), side(b, a));
+        let sum = u + v + w;
+        if ((u < 0.0) | (v < 0.0) | (w < 0.0)) & ((u > 0.0) | (v > 0.0) | (w > 0.0)) || sum == 0.0 {
+            return None;
+        }
+        let (v, w) = (v / sum, w / sum);
+        // From the first corner, so that a face square to the ray gives its distance exactly.
+        let t = (a.z + v * (b.z - a.z) + w * (c.z - a.z)) / self.speed;
+        let first = block.corner(0, lane);
+        let normal = (block.corner(1, lane) - first).cross(block.corner(2, lane) - first);
+        Some(Contact { t, face: block.numbers[lane], normal, weights: Some([v, w]) })
+    }
+
+    #[inline(always)]
+    fn place(&self, block: &Block, corner: usize, lane: usize) -> DVec3 {
+        let along = |i: usize| f64::from(block.corners[corner][self.axes[i]][lane]) - self.origin[i];
+        let z = along(2);
+        DVec3::new(along(0) - self.slopes[0] * z, along(1) - self.slopes[1] * z, z)
+    }
+}
+
+/// Which side of an edge the ray passes, with an exact sign: where the two products round to the same
+/// number, their rounding errors decide. The two triangles at an edge therefore never both reject a ray.
+#[inline(always)]
+fn side(from: DVec3, to: DVec3) -> f64 {
+    let (left, right) = (from.x * to.y, from.y * to.x);
+    if left == right { from.x.mul_add(to.y, -left) - from.y.mul_add(to.x, -right) } else { left - right }
+}
