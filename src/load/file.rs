@@ -21,6 +21,10 @@ impl LoadError {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
 }
 
 impl fmt::Display for LoadError {
@@ -32,12 +36,18 @@ impl fmt::Display for LoadError {
 impl std::error::Error for LoadError {}
 
 /// The place and the cause of a fault, in a file that the caller names.
-pub(super) type Parsed<T> = Result<T, String>;
+pub(crate) type Parsed<T> = Result<T, String>;
 
 /// Reads a regular file. A pipe or a device could block or never end, and so is refused unopened.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, LoadError> {
-    let read = || if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("not a regular file")) };
+    let read =
+        || if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("not a regular file")) };
     read().map_err(|error| LoadError::new(path, error))
+}
+
+/// Reads text, whatever its encoding and line ends.
+pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
+    Ok(super::text::string(&super::text::unwrapped(&read(path)?)).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Replaces a file whole or not at all. A link is followed, and a pipe or a device is simply written to.
@@ -61,9 +71,9 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), LoadErro
     write().map_err(|error| LoadError::new(path, format!("cannot write it: {error}")))
 }
 
-/// Reads the file that a model in `folder` calls `name`, as tools on any system save such names: with
+/// The file that a model or a scene in `folder` calls `name`, as tools on any system save such names: with
 /// backslashes, in the wrong case, or as a path on the author's machine, of which only the last part holds.
-pub(super) fn read_referred(folder: &Path, name: &str) -> Parsed<(PathBuf, Vec<u8>)> {
+pub(crate) fn find_referred(folder: &Path, name: &str) -> Parsed<PathBuf> {
     let name = name.replace('\\', "/");
     if name.contains("://") && !name.starts_with("file://") {
         return Err(format!("{name}: URLs are never fetched"));
@@ -71,7 +81,14 @@ pub(super) fn read_referred(folder: &Path, name: &str) -> Parsed<(PathBuf, Vec<u
     // A name that starts with two slashes would make Windows contact a server.
     let whole = (!name.starts_with("//")).then(|| ignoring_case(folder, Path::new(&name))).flatten();
     let last = Path::new(name.rsplit('/').next().unwrap_or_default());
-    let path = whole.or_else(|| ignoring_case(folder, last)).ok_or_else(|| format!("{name}: no such file"))?;
+    let is_foreign = name.starts_with('/') || name.contains(':');
+    whole.or_else(|| ignoring_case(folder, last).filter(|_| is_foreign)).ok_or_else(|| format!("{name}: no such file"))
+}
+
+/// Reads a model's buffer, texture or material library. Such files are often gathered beside the model.
+pub(super) fn read_referred(folder: &Path, name: &str) -> Parsed<(PathBuf, Vec<u8>)> {
+    let beside = || find_referred(folder, name.rsplit(['/', '\\']).next().filter(|_| !name.contains("://"))?).ok();
+    let path = find_referred(folder, name).or_else(|cause| beside().ok_or(cause))?;
     let bytes = read(&path).map_err(|error| format!("{name}: {}", error.cause))?;
     Ok((path, bytes))
 }

@@ -12,7 +12,6 @@ const MAX_TEXTURE_SIDE: u32 = 16384;
 pub(crate) type Image = image::RgbaImage;
 
 #[derive(Clone)]
-#[cfg_attr(not(feature = "app"), allow(dead_code))]
 pub(crate) struct Material {
     pub name: String,
     /// Linear, with alpha.
@@ -55,9 +54,8 @@ impl Material {
 
     /// The twin of `is_there` in `surface.wgsl`.
     pub(super) fn is_there(&self, uv: [f64; 2], vertex_alpha: f64) -> bool {
-        let alpha = || {
-            f64::from(self.color[3]) * vertex_alpha * self.texture.as_ref().map_or(1.0, |texture| texture.alpha(uv))
-        };
+        let alpha =
+            || f64::from(self.color[3]) * vertex_alpha * self.texture.as_ref().map_or(1.0, |texture| texture.alpha(uv));
         match self.alpha {
             Alpha::Opaque => true,
             Alpha::Mask(cutoff) => alpha() as f32 >= cutoff,
@@ -98,7 +96,8 @@ impl Wrap {
 
 /// Decodes PNG, JPEG, WebP or BMP by its content. What has no signature is tried as TGA.
 pub(super) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
+    let mut reader =
+        ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
     let mut limits = Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
     // No real file packs pixels this tightly, so a false header costs little.

@@ -20,14 +20,14 @@ pub(crate) mod camera;
 #[cfg(feature = "app")]
 pub(crate) mod dump;
 #[cfg(feature = "app")]
-mod npy;
+pub(crate) mod npy;
 #[cfg(feature = "app")]
 pub(crate) mod rays;
 #[cfg(feature = "app")]
 pub(crate) use {
-    file::{read, write_atomically},
+    file::{find_referred, read, read_text, write_atomically},
     format::is_scene,
-    material::{Alpha, Image, Material, Wrap, linear_from_srgb, srgb_from_linear},
+    material::{Alpha, Image, Material, Wrap, linear_from_srgb},
     model::Progress,
     soup::Look,
     text::json,

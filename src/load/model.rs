@@ -40,7 +40,6 @@ pub struct Model {
 pub struct Part {
     name: String,
     shape: Shape,
-    #[cfg_attr(not(feature = "app"), allow(dead_code))]
     pub(crate) look: Arc<Look>,
     pub(crate) model_from_part: DAffine3,
 }

@@ -88,11 +88,13 @@ impl Library {
         let image = self.images.entry(key).or_insert_with_key(|(folder, names)| combined(folder, names, draft)).clone();
         let map = maps.into_iter().flatten().next();
         let wrap = if map.is_some_and(|map| map.clamp) { Wrap::Clamp } else { Wrap::Repeat };
-        let placement = map.map_or(flip, |map| flip * DAffine2::from_scale_angle_translation(map.scale, 0.0, map.offset));
+        let placement =
+            map.map_or(flip, |map| flip * DAffine2::from_scale_angle_translation(map.scale, 0.0, map.offset));
 
         let textured = image.is_some() && entry.color_map.is_some();
         // Exporters write a black colour beside a texture that is meant to replace it.
-        let diffuse = entry.diffuse.filter(|&color| !textured || color != [0.0; 3]).map(|c| c.map(material::linear_from_srgb));
+        let diffuse =
+            entry.diffuse.filter(|&color| !textured || color != [0.0; 3]).map(|c| c.map(material::linear_from_srgb));
         let [r, g, b] = diffuse.unwrap_or(if textured { [1.0; 3] } else { [0, 1, 2].map(|i| plain.color[i]) });
         let dissolve = entry.dissolve.unwrap_or(1.0);
         let alpha = match (dissolve < 1.0, image.is_some() && entry.opacity_map.is_some()) {
@@ -158,7 +160,8 @@ impl Map {
 fn combined(folder: &Path, names: &[Option<String>; 2], draft: &mut Draft) -> Option<Arc<Image>> {
     let [color, opacity] = names.each_ref().map(|name| {
         let name = name.as_ref()?;
-        let decode = |(_, bytes): (_, Vec<u8>)| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
+        let decode =
+            |(_, bytes): (_, Vec<u8>)| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
         file::read_referred(folder, name).and_then(decode).map_err(|cause| draft.warn(format!("texture {cause}"))).ok()
     });
     let Some(opacity) = opacity else {
@@ -170,7 +173,8 @@ fn combined(folder: &Path, names: &[Option<String>; 2], draft: &mut Draft) -> Op
     let channel = if opacity.pixels().any(|pixel| pixel[3] < 255) { 3 } else { 1 };
     let color = color.unwrap_or_else(|| Image::from_pixel(1, 1, [255; 4].into()));
     let (width, height) = (color.width().max(opacity.width()), color.height().max(opacity.height()));
-    let [mut color, opacity] = [color, opacity].map(|image| imageops::resize(&image, width, height, imageops::Triangle));
+    let [mut color, opacity] =
+        [color, opacity].map(|image| imageops::resize(&image, width, height, imageops::Triangle));
     color.pixels_mut().zip(opacity.pixels()).for_each(|(pixel, opacity)| pixel[3] = opacity[channel]);
     Some(Arc::new(color))
 }

@@ -44,7 +44,8 @@ struct Reader {
 }
 
 pub(super) fn read(text: &[u8], draft: &mut Draft) -> Parsed<()> {
-    let mut reader = Reader { parts: vec![Default::default()], materials: [(String::new(), 0)].into(), ..Reader::default() };
+    let mut reader =
+        Reader { parts: vec![Default::default()], materials: [(String::new(), 0)].into(), ..Reader::default() };
     let mut lines = Lines::new(text);
     let mut joined = Vec::new();
     while let Some(line) = lines.next() {
@@ -149,7 +150,8 @@ impl Reader {
         let counts = [self.positions.len(), self.uvs.len(), self.normals.len()];
         for (kind, ((highest, line), count)) in self.highest.into_iter().zip(counts).enumerate() {
             if highest > count {
-                let fault = format!("line {line}: {} index {highest} is out of range; the file has {count}", KINDS[kind]);
+                let fault =
+                    format!("line {line}: {} index {highest} is out of range; the file has {count}", KINDS[kind]);
                 if kind == 0 { return Err(fault) } else { draft.warn(fault) }
             }
         }
@@ -178,7 +180,8 @@ impl Reader {
                             position: self.positions[position],
                             normal: self.normals.get(normal).copied(),
                             uv: self.uvs.get(uv).map(|&uv| placement.transform_point2(uv.into()).into()),
-                            color: color.map(|[r, g, b]| [r, g, b, color_scale].map(|value| (value / color_scale).into())),
+                            color: color
+                                .map(|[r, g, b]| [r, g, b, color_scale].map(|value| (value / color_scale).into())),
                         };
                         made[position] = ((part, corner, face.material), soup.vertex(vertex));
                     }

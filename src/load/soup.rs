@@ -103,7 +103,8 @@ impl Soup {
             self.triangles.extend(corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]));
         } else if let Some(normal) = normal.try_normalize() {
             let (u, v) = normal.any_orthonormal_pair();
-            let flat = (0..corners.len()).map(|corner| DVec2::new(point(corner).dot(u), point(corner).dot(v)).to_array());
+            let flat =
+                (0..corners.len()).map(|corner| DVec2::new(point(corner).dot(u), point(corner).dot(v)).to_array());
             let mut ears = Vec::<u32>::new();
             earcut::Earcut::new().earcut(flat, &[], &mut ears);
             self.triangles.extend(ears.as_chunks().0.iter().map(|ear: &[u32; 3]| ear.map(|i| corners[i as usize])));

@@ -17,7 +17,8 @@ pub(super) fn claimed_size(bytes: &[u8]) -> Option<u64> {
 }
 
 pub(super) fn read_binary(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
-    let size = claimed_size(bytes).ok_or_else(|| format!("byte {}: the file ends within the STL header", bytes.len()))?;
+    let size =
+        claimed_size(bytes).ok_or_else(|| format!("byte {}: the file ends within the STL header", bytes.len()))?;
     let facets = bytes[HEADER..].as_chunks::<FACET>().0;
     let claimed = (size as usize - HEADER) / FACET;
     // Writers that stream leave the count at 0.
@@ -26,7 +27,10 @@ pub(super) fn read_binary(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
         return Err(format!("byte 80: the header claims {count} triangles, but the file ends after {}", facets.len()));
     }
     if facets.len() > count {
-        draft.warn(format!("{} bytes after the {count} triangles of the header are ignored", bytes.len() - size as usize));
+        draft.warn(format!(
+            "{} bytes after the {count} triangles of the header are ignored",
+            bytes.len() - size as usize
+        ));
     }
     soup::check_triangles(count)?;
     let mut soup = Soup { positions: Vec::with_capacity(3 * count), ..Soup::default() };
@@ -72,7 +76,8 @@ impl Reader {
         let mut words = text::words(line);
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
-            let starts = |keyword: &str| word.get(..keyword.len()).is_some_and(|w| w.eq_ignore_ascii_case(keyword.as_bytes()));
+            let starts =
+                |keyword: &str| word.get(..keyword.len()).is_some_and(|w| w.eq_ignore_ascii_case(keyword.as_bytes()));
             if is("vertex") {
                 let (Some((_, soup)), Some(facet)) = (&mut self.solid, &mut self.facet) else {
                     return Err("a vertex outside a facet".into());

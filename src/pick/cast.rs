@@ -115,7 +115,8 @@ impl Scene {
     /// [`Scene::cast`], with a record of the work that it took.
     pub fn trace(&self, ray: &Ray) -> Trace {
         let mut trace = Trace::default();
-        let nearest = dispatch!(self.level, simd => self.search(simd, ray, Wanted::Nearest, &mut trace, |_| true, |_| ()));
+        let nearest =
+            dispatch!(self.level, simd => self.search(simd, ray, Wanted::Nearest, &mut trace, |_| true, |_| ()));
         Trace { hit: nearest.map(|found| found.into_hit(ray)), ..trace }
     }
 

@@ -104,7 +104,14 @@ impl Mesh {
 
     /// Improves `best` with the triangles of `block`, and shortens `ray` to it.
     #[inline(always)]
-    pub(super) fn test<S: Simd>(&self, simd: S, block: &Block, shear: &Shear, ray: &mut Ray, best: &mut Option<Contact>) {
+    pub(super) fn test<S: Simd>(
+        &self,
+        simd: S,
+        block: &Block,
+        shear: &Shear,
+        ray: &mut Ray,
+        best: &mut Option<Contact>,
+    ) {
         for lane in bvh::Bits(shear.candidates(simd, block)) {
             if let Some(contact) = shear.confirm(block, lane)
                 && ray.spans(contact.t)

@@ -35,11 +35,14 @@ pub use scene::{ObjectId, Scene};
 pub use shape::Shape;
 pub use view::{ClipDepth, View};
 
-#[cfg(feature = "load")]
-pub(crate) use bounds::Bounds;
 #[cfg(feature = "app")]
-pub(crate) use {mesh::Mesh, shape::Kind};
-pub(crate) use {object::Object, polygon::Convex};
+pub(crate) use mesh::Mesh;
+pub(crate) use {
+    bounds::Bounds,
+    object::Object,
+    polygon::{Convex, edges},
+    shape::Kind,
+};
 
 #[cfg(test)]
 mod tests;

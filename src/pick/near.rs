@@ -63,7 +63,11 @@ impl Disc<'_> {
     }
 
     /// Those of `candidates` that lie in the disc, nearest to its centre first.
-    fn ordered<T>(&self, candidates: impl IntoIterator<Item = T>, pixel: impl Fn(&T) -> DVec2) -> impl Iterator<Item = T> {
+    fn ordered<T>(
+        &self,
+        candidates: impl IntoIterator<Item = T>,
+        pixel: impl Fn(&T) -> DVec2,
+    ) -> impl Iterator<Item = T> {
         let measured = candidates.into_iter().map(|candidate| (pixel(&candidate).distance(self.centre), candidate));
         let mut within: Vec<_> = measured.filter(|(distance, _)| *distance <= self.radius).collect();
         within.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -76,7 +80,8 @@ impl Disc<'_> {
         let [from, to] = [a, b].map(|end| (self.pixel(end) - self.centre).extend(0.0));
         let [near, far] = [a, b].map(|end| self.view.clip(end).w);
         let steps = from.distance(to).min(64.0) as u32;
-        let shares = [nearest_share(from, to)].into_iter().chain((1..steps).map(move |i| f64::from(i) / f64::from(steps)));
+        let shares =
+            [nearest_share(from, to)].into_iter().chain((1..steps).map(move |i| f64::from(i) / f64::from(steps)));
         // A share of the way on screen is another share of the way in the world.
         shares.map(move |share| a.lerp(b, share * near / (share * near + (1.0 - share) * far)))
     }
@@ -108,9 +113,12 @@ impl Scene {
         if any {
             let low = (disc.centre - radius).floor().max(DVec2::ZERO).as_uvec2();
             let high = (disc.centre + radius).ceil().min(view.extent()).as_uvec2();
-            targets.extend((low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| DVec2::new(x.into(), y.into()) + 0.5)));
+            targets.extend(
+                (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| DVec2::new(x.into(), y.into()) + 0.5)),
+            );
         }
-        let mut hits = disc.ordered(targets, |&target| target).filter_map(|target| self.cast(&view.ray_through(target)));
+        let mut hits =
+            disc.ordered(targets, |&target| target).filter_map(|target| self.cast(&view.ray_through(target)));
         hits.find(is_object).or(exact)
     }
 
@@ -202,7 +210,8 @@ fn is_flat(a: DVec3, b: DVec3, tips: &[DVec3], blur: f64) -> bool {
 
 /// How far storing its vertices as f32 may have moved an object's surface.
 fn vertex_rounding(object: &Object) -> f64 {
-    let stretch = object.world_from_object().matrix3.to_cols_array().into_iter().fold(0.0, |most: f64, x| most.max(x.abs()));
+    let stretch =
+        object.world_from_object().matrix3.to_cols_array().into_iter().fold(0.0, |most: f64, x| most.max(x.abs()));
     object.shape().as_mesh().map_or(0.0, |mesh| f64::from(4.0 * f32::EPSILON * mesh.tree.reach()) * stretch)
 }
 

@@ -41,7 +41,7 @@ struct Placed {
 }
 
 impl Object {
-    pub(super) fn new(shape: Shape, world_from_object: DAffine3) -> Result<Self, Error> {
+    pub fn new(shape: Shape, world_from_object: DAffine3) -> Result<Self, Error> {
         let DAffine3 { matrix3: linear, translation: position } = world_from_object;
         let form = match shape.0 {
             Kind::Sphere { radius } if linear == DMat3::IDENTITY => Form::Ball(radius),
@@ -134,8 +134,8 @@ impl Object {
             Form::Placed(placed) if placed.linear != DMat3::IDENTITY => {
                 let cofactors = cofactors(&placed.linear);
                 let determinant = cofactors.x_axis.dot(placed.linear.x_axis);
-                let origin = cofactors.mul_transpose_vec3(origin) / determinant;
-                Ray { origin, direction: cofactors.mul_transpose_vec3(ray.direction) / determinant, ..*ray }
+                let origin = cofactors.transpose_mul_vec3(origin) / determinant;
+                Ray { origin, direction: cofactors.transpose_mul_vec3(ray.direction) / determinant, ..*ray }
             }
             _ => Ray { origin, ..*ray },
         }
@@ -154,7 +154,7 @@ impl Object {
         *restored.col_mut(lost) = normal;
         let mut point = restored.inverse() * (origin + ray.direction * t);
         point[lost] = 0.0;
-        let direction = cofactors.mul_transpose_vec3(normal).normalize();
+        let direction = cofactors.transpose_mul_vec3(normal).normalize();
         let lead = 2.0 * f64::from(mesh.tree.reach()) - (mesh.offset - point).dot(direction);
         let line = Ray { origin: point - direction * lead, direction, near: 0.0, far: f64::INFINITY, solid: false };
         (ray.spans(t) && t.is_finite()).then_some((t, line))

@@ -48,7 +48,8 @@ impl Convex {
     /// The same region in the space that `world_from_local` places.
     fn local(&self, world_from_local: &DAffine3) -> Self {
         let position = (world_from_local.translation - self.anchor).extend(1.0);
-        let local = |plane: &DVec4| world_from_local.matrix3.mul_transpose_vec3(plane.truncate()).extend(plane.dot(position));
+        let local =
+            |plane: &DVec4| world_from_local.matrix3.transpose_mul_vec3(plane.truncate()).extend(plane.dot(position));
         Self::new(DVec3::ZERO, self.planes.iter().map(local))
     }
 
@@ -88,7 +89,7 @@ impl Convex {
     }
 
     /// Whether any of an object's surface lies in the region. Planes never do.
-    pub(super) fn touches(&self, object: &Object) -> bool {
+    pub fn touches(&self, object: &Object) -> bool {
         match object.shape().0 {
             Kind::Sphere { radius } => self.local(&object.world_from_object()).touches_ball(radius),
             _ => self.any_face(object, |_| true),
@@ -113,7 +114,8 @@ impl Convex {
             Kind::Mesh(mesh) => {
                 let stored = Self { anchor: -mesh.offset, ..local.clone() };
                 let done = std::cell::Cell::new(false);
-                let mut enter = |(), aabb| (!done.get() && stored.side(Bounds::from(aabb)) != Side::Outside).then_some(());
+                let mut enter =
+                    |(), aabb| (!done.get() && stored.side(Bounds::from(aabb)) != Side::Outside).then_some(());
                 mesh.tree.descend((), &mut enter, &mut |(), block| {
                     let mut triangles = mesh.blocks[block].numbers.into_iter().filter(|&number| number != u32::MAX);
                     done.set(done.get() || triangles.any(|triangle| test(&mesh.corners(triangle as usize))));

@@ -29,7 +29,12 @@ impl Scene {
     ///
     /// # Errors
     /// If a corner is not finite.
-    pub fn select_box<T: Real>(&self, view: &View, corners: [[T; 2]; 2], mode: BoxMode) -> Result<Vec<ObjectId>, Error> {
+    pub fn select_box<T: Real>(
+        &self,
+        view: &View,
+        corners: [[T; 2]; 2],
+        mode: BoxMode,
+    ) -> Result<Vec<ObjectId>, Error> {
         let [a, b] = corners.map(scene::pixel);
         if !(a.is_finite() && b.is_finite()) {
             return Err(Error::NotFinite("box"));
@@ -101,7 +106,8 @@ impl Scene {
     /// Gives `each` the index of every visible object whose bounds may reach into `region`, but no plane.
     pub(crate) fn near_region(&self, region: &Convex, mut each: impl FnMut(usize, Side)) {
         let mut enter = |above: Side, aabb: super::bounds::Aabb| {
-            Some(if above == Side::Inside { above } else { region.side(aabb.into()) }).filter(|&side| side != Side::Outside)
+            Some(if above == Side::Inside { above } else { region.side(aabb.into()) })
+                .filter(|&side| side != Side::Outside)
         };
         self.tree.descend(Side::Crossing, &mut enter, &mut |side, index| each(index, side));
     }

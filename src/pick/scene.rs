@@ -68,7 +68,7 @@ pub struct Scene {
     /// The visible objects that have bounds.
     pub(super) tree: DynamicBvh,
     /// The visible planes.
-    pub(super) planes: Vec<u32>,
+    pub(crate) planes: Vec<u32>,
     /// Insertions since the tree was last built whole.
     inserted: usize,
     pub(crate) section: Option<DVec4>,
@@ -250,7 +250,8 @@ impl Scene {
             let bounds = visible(index).map_or(Bounds::EMPTY, Object::loose_bounds);
             Item::new(index as u32, bounds.into())
         };
-        let mut items: Vec<Item> = (0..self.slots.len()).into_par_iter().with_min_len(bvh::PARALLEL).map(item).collect();
+        let mut items: Vec<Item> =
+            (0..self.slots.len()).into_par_iter().with_min_len(bvh::PARALLEL).map(item).collect();
         let unbounded = items.extract_if(.., |item| Bounds::from(item.aabb()).is_empty()).map(|item| item.number());
         self.planes = unbounded.filter(|&slot| visible(slot as usize).is_some_and(Object::is_plane)).collect();
         self.tree = DynamicBvh::build(&mut items, self.slots.len());

@@ -171,6 +171,32 @@ impl View {
         -plane.dot((ray.origin - self.eye()).extend(1.0)) / plane.truncate().dot(ray.direction)
     }
 
+    /// How far along the view's axis the near and far planes lie.
+    pub(crate) fn planes(&self) -> [f64; 2] {
+        let ray = self.ray_through(self.extent() / 2.0);
+        [ray.near, ray.far].map(|t| t * ray.direction.dot(self.forward()))
+    }
+
+    /// The same rays between other planes, with a depth of 1 at the near plane and 0 at the far one. Its view
+    /// space is in world units, with x to the right of the image, y up and z towards the viewer.
+    pub(crate) fn with_planes(&self, [near, far]: [f64; 2]) -> Result<Self, Error> {
+        let back = -self.forward();
+        let sign = self.clip_from_offset.row(3).dot((-back).extend(1.0)).signum();
+        let [x, y] = [0, 1].map(|row| self.clip_from_offset.row(row).truncate() * sign);
+        let right = x.reject_from_normalized(back).normalize();
+        let up = back.cross(right) * back.cross(right).dot(y).signum();
+        let axes = DMat3::from_cols(right, up, back);
+        let [x, y, w] = [0, 1, 3].map(|row| (self.clip_from_offset * DMat4::from_mat3(axes)).row(row));
+        let (unit, z, w) = if self.is_perspective() {
+            let scale = near / (1.0 - near / far);
+            (-w.z, DVec4::new(0.0, 0.0, scale / far, scale), DVec4::NEG_Z)
+        } else {
+            (w.w, DVec4::new(0.0, 0.0, 1.0, far) / (far - near), DVec4::W)
+        };
+        let clip_from_view = DMat4::from_cols(x / unit, y / unit, z, w).transpose();
+        Self::placed(DAffine3::from_mat3_translation(axes, self.eye()), clip_from_view, ClipDepth::OneToZero, self.size)
+    }
+
     /// The view's axis, of length 1.
     #[inline]
     pub(crate) fn forward(&self) -> DVec3 {

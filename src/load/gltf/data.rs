@@ -77,7 +77,8 @@ impl<'a> Data<'a> {
             }
             Ok(bytes)
         };
-        let bytes = self.buffers[index].get_or_init(load).as_ref().map_err(|cause| format!("buffer {index}: {cause}"))?;
+        let bytes =
+            self.buffers[index].get_or_init(load).as_ref().map_err(|cause| format!("buffer {index}: {cause}"))?;
         let range = bytes.get(offset..).and_then(|rest| rest.get(..length));
         range.ok_or_else(|| format!("{length} bytes from {offset} reach past the end of buffer {index}"))
     }
@@ -87,7 +88,8 @@ impl<'a> Data<'a> {
         let plain = || self.slice(view.buffer, view.byte_offset, view.byte_length);
         let bytes = match view.extensions.meshopt.as_ref().or(view.extensions.khronos_meshopt.as_ref()) {
             Some(packed) => {
-                let decode = || meshopt::decode(packed, self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?);
+                let decode =
+                    || meshopt::decode(packed, self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?);
                 self.views[index].get_or_init(decode).as_deref().or_else(|cause| plain().map_err(|_| cause.clone()))
             }
             None => plain(),
@@ -134,10 +136,14 @@ impl<'a> Data<'a> {
     }
 
     fn numbers(&self, view: usize, offset: usize, component_type: u32, count: usize, width: usize) -> Parsed<Vec<f64>> {
-        fn gather<const N: usize>(layout: (&[u8], usize, usize, usize), convert: impl Fn([u8; N]) -> f64) -> Option<Vec<f64>> {
+        fn gather<const N: usize>(
+            layout: (&[u8], usize, usize, usize),
+            convert: impl Fn([u8; N]) -> f64,
+        ) -> Option<Vec<f64>> {
             let (bytes, stride, count, width) = layout;
             let stride = stride.max(N * width);
-            let length = count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(N * width))?;
+            let length =
+                count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(N * width))?;
             let rows = bytes.get(..length)?.chunks(stride);
             let mut values = Vec::with_capacity(count * width);
             rows.for_each(|row| values.extend(row[..N * width].as_chunks().0.iter().map(|&bytes| convert(bytes))));
@@ -161,7 +167,8 @@ impl<'a> Data<'a> {
 /// Takes integers to the range from -1 or 0 to 1, if the accessor says so.
 pub(super) fn normalize(accessor: &Accessor, values: &mut [f64]) {
     let full = [(5120, 127.0), (5121, 255.0), (5122, 32767.0), (5123, 65535.0)];
-    if let Some((_, full)) = full.into_iter().find(|&(kind, _)| accessor.normalized && kind == accessor.component_type) {
+    if let Some((_, full)) = full.into_iter().find(|&(kind, _)| accessor.normalized && kind == accessor.component_type)
+    {
         values.iter_mut().for_each(|value| *value = (*value / full).max(-1.0));
     }
 }

@@ -29,7 +29,8 @@ pub(super) fn decode(packed: &Meshopt, bytes: &[u8]) -> Parsed<Vec<u8>> {
 
 fn indices(count: usize, stride: usize, decode: impl FnOnce(&mut [u32]) -> bool) -> Option<Vec<u8>> {
     let mut indices = vec![0; count];
-    decode(&mut indices).then(|| indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
+    decode(&mut indices)
+        .then(|| indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect())
 }
 
 /// The decoder takes the stride as the size of a type.

@@ -58,7 +58,8 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     let data = Data::new(&document, draft.folder, chunk);
     let tree = Tree::new(&document)?;
     let nodes = || tree.shown.iter().filter_map(|&index| Some((index, document.nodes[index].mesh?)));
-    let mut reader = Reader { data: &data, tree: &tree, paints: Paints::default(), soups: HashMap::new(), triangles: 0 };
+    let mut reader =
+        Reader { data: &data, tree: &tree, paints: Paints::default(), soups: HashMap::new(), triangles: 0 };
     let mut parts = 0usize;
     for (index, _) in nodes() {
         parts = parts.saturating_add(nodes::instance_count(&document, &document.nodes[index])?);
@@ -66,7 +67,8 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     if parts > MAX_PARTS {
         return Err(format!("{parts} parts are over the limit of {MAX_PARTS}"));
     }
-    nodes().try_for_each(|(index, mesh)| reader.node(index, mesh, draft).map_err(|cause| format!("node {index}: {cause}")))
+    nodes()
+        .try_for_each(|(index, mesh)| reader.node(index, mesh, draft).map_err(|cause| format!("node {index}: {cause}")))
 }
 
 fn check_version(asset: &Option<schema::Asset>) -> Parsed<()> {
@@ -102,8 +104,8 @@ fn chunks(bytes: &[u8]) -> Parsed<(&[u8], Option<&[u8]>)> {
     Ok((json.ok_or("byte 12: the GLB file has no JSON chunk")?, binary))
 }
 
-struct Reader<'a> {
-    data: &'a Data<'a>,
+struct Reader<'a, 'd> {
+    data: &'a Data<'d>,
     tree: &'a Tree,
     paints: Paints,
     /// The soup for each mesh, skin and set of weights, so that nodes share what they can.
@@ -111,7 +113,7 @@ struct Reader<'a> {
     triangles: usize,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn node(&mut self, index: usize, mesh_index: usize, draft: &mut Draft) -> Parsed<()> {
         let node = &self.data.document.nodes[index];
         let mesh = item(&self.data.document.meshes, mesh_index, "mesh")?;
@@ -136,7 +138,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn primitive(&mut self, primitive: &schema::Primitive, pose: &Pose, soup: &mut Soup, draft: &mut Draft) -> Parsed<()> {
+    fn primitive(
+        &mut self,
+        primitive: &schema::Primitive,
+        pose: &Pose,
+        soup: &mut Soup,
+        draft: &mut Draft,
+    ) -> Parsed<()> {
         let [points, lines, triangles] = primitive::counts(self.data, primitive)?;
         draft.points = draft.points.saturating_add(points);
         draft.lines = draft.lines.saturating_add(lines);

@@ -24,7 +24,9 @@ impl Tree {
             for &child in &node.children {
                 item(nodes, child, "node").map_err(|cause| format!("node {index}: its child {cause}"))?;
                 if let Some(other) = parents[child].replace(index) {
-                    return Err(format!("node {child} is a child of both node {other} and node {index}: a cycle, or no tree"));
+                    return Err(format!(
+                        "node {child} is a child of both node {other} and node {index}: a cycle, or no tree"
+                    ));
                 }
             }
         }
@@ -51,7 +53,8 @@ impl Tree {
     /// A skin's `model_from_bind` matrices.
     pub fn joints(&self, data: &Data, skin: usize) -> Parsed<Vec<DMat4>> {
         let skin = item(&data.document.skins, skin, "skin")?;
-        let binds = skin.inverse_bind_matrices.map(|accessor| data.table(accessor, Some(skin.joints.len()))).transpose()?;
+        let binds =
+            skin.inverse_bind_matrices.map(|accessor| data.table(accessor, Some(skin.joints.len()))).transpose()?;
         let joint = |(index, &node): (usize, &usize)| {
             let bind = binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.row(index)));
             Ok(*item(&self.places, node, "the skin's node")? * bind)

@@ -43,8 +43,12 @@ impl Paints {
             let transform = &info.extensions.transform;
             let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
             paint.uv_set = transform.tex_coord.unwrap_or(info.tex_coord);
-            paint.uv_transform = DAffine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
-            texture = self.texture(info.index, data).map_err(|cause| draft.warn(format!("texture {}: {cause}", info.index))).ok();
+            paint.uv_transform =
+                DAffine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
+            texture = self
+                .texture(info.index, data)
+                .map_err(|cause| draft.warn(format!("texture {}: {cause}", info.index)))
+                .ok();
         }
         let alpha = match source.alpha_mode.as_str() {
             "MASK" => Alpha::Mask(source.alpha_cutoff.unwrap_or(0.5)),

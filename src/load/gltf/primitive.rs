@@ -23,8 +23,8 @@ pub(super) struct Pose<'a> {
 }
 
 /// Where a primitive's attributes come from: its accessors, or the Draco mesh that replaces them.
-struct Source<'a> {
-    data: &'a Data<'a>,
+struct Source<'a, 'd> {
+    data: &'a Data<'d>,
     primitive: &'a Primitive,
     draco: Option<draco_core::Mesh>,
 }
@@ -44,9 +44,17 @@ pub(super) fn counts(data: &Data, primitive: &Primitive) -> Parsed<[usize; 3]> {
     })
 }
 
-pub(super) fn add(data: &Data, primitive: &Primitive, pose: &Pose, paint: &Paint, soup: &mut Soup, draft: &Draft) -> Parsed<()> {
+pub(super) fn add(
+    data: &Data,
+    primitive: &Primitive,
+    pose: &Pose,
+    paint: &Paint,
+    soup: &mut Soup,
+    draft: &Draft,
+) -> Parsed<()> {
     let source = Source::new(data, primitive)?;
-    let mut positions = source.attribute("POSITION", None)?.filter(|table| table.width == 3).ok_or("POSITION is not a VEC3")?;
+    let mut positions =
+        source.attribute("POSITION", None)?.filter(|table| table.width == 3).ok_or("POSITION is not a VEC3")?;
     let count = positions.len();
     let mut normals = source.attribute("NORMAL", Some(count))?.filter(|table| table.width == 3);
     let uvs = source.attribute(&format!("TEXCOORD_{}", paint.uv_set), Some(count))?;
@@ -79,7 +87,10 @@ pub(super) fn add(data: &Data, primitive: &Primitive, pose: &Pose, paint: &Paint
             position: position.into(),
             normal: normal.map(Into::into),
             uv: uvs.as_ref().map(|uvs| paint.uv_transform.transform_point2(uvs.row(index).into()).into()),
-            color: colors.as_ref().map(|colors| colors.row(index)).map(|[r, g, b, a]| [encode(r), encode(g), encode(b), a]),
+            color: colors
+                .as_ref()
+                .map(|colors| colors.row(index))
+                .map(|[r, g, b, a]| [encode(r), encode(g), encode(b), a]),
         });
     }
 
@@ -111,8 +122,8 @@ fn blend(influences: &[(Table, Table)], joints: &[DMat4], vertex: usize) -> Pars
     Ok((total != 0.0).then(|| sum * total.recip()))
 }
 
-impl<'a> Source<'a> {
-    fn new(data: &'a Data, primitive: &'a Primitive) -> Parsed<Self> {
+impl<'a, 'd> Source<'a, 'd> {
+    fn new(data: &'a Data<'d>, primitive: &'a Primitive) -> Parsed<Self> {
         let decode = |view: usize| {
             let mut mesh = draco_core::Mesh::new();
             let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(data.view(view)?), &mut mesh);

@@ -94,13 +94,18 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<(Header, Body<'_>)> {
         "ascii" => Body::Ascii { lines, line: &[] },
         "binary_little_endian" => Body::Binary { rest: end, big_endian: false },
         "binary_big_endian" => Body::Binary { rest: end, big_endian: true },
-        _ => return Err(format!("the header's format {format:?} is not ascii or binary_little_endian or binary_big_endian")),
+        _ => {
+            return Err(format!(
+                "the header's format {format:?} is not ascii or binary_little_endian or binary_big_endian"
+            ));
+        }
     };
     let mut room = end.len() + 1;
     for Element { name, count, properties } in &header.elements {
         let size = |p: &Property| if format == "ascii" { 2 } else { p.list.unwrap_or(p.value).size() };
         let least = count.saturating_mul(properties.iter().map(size).sum());
-        let fault = || format!("the header claims {count} of {name:?}, more than the {} bytes after it hold", end.len());
+        let fault =
+            || format!("the header claims {count} of {name:?}, more than the {} bytes after it hold", end.len());
         room = room.checked_sub(least).ok_or_else(fault)?;
     }
     Ok((header, body))
@@ -111,7 +116,8 @@ impl Header {
     fn line(&mut self, line: &str, format: &mut String) -> Parsed<()> {
         let lower = line.to_lowercase();
         let mut property = |name: &str, value: &str, list: Option<&str>| {
-            let property = Property { name: name.into(), value: Type::parse(value)?, list: list.map(Type::parse).transpose()? };
+            let property =
+                Property { name: name.into(), value: Type::parse(value)?, list: list.map(Type::parse).transpose()? };
             self.elements.last_mut().ok_or("a property before any element")?.properties.push(property);
             Ok(())
         };
@@ -150,7 +156,8 @@ impl Body<'_> {
                     ($type:ty) => {{
                         let bytes;
                         (bytes, *rest) = rest.split_first_chunk().ok_or("the file ends here")?;
-                        (if *big_endian { <$type>::from_be_bytes(*bytes) } else { <$type>::from_le_bytes(*bytes) }) as f64
+                        (if *big_endian { <$type>::from_be_bytes(*bytes) } else { <$type>::from_le_bytes(*bytes) })
+                            as f64
                     }};
                 }
                 Ok(match kind {

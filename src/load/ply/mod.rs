@@ -43,7 +43,10 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
         let is_vertex = element.name == "vertex" && !std::mem::replace(&mut has_vertices, true);
         let is_face = matches!(element.name.as_str(), "face" | "tristrips") && element.count > 0;
         if is_face && (!has_vertices || columns.indices.is_none()) {
-            return Err(format!("the element {:?} needs a list \"vertex_indices\", and the vertices before it", element.name));
+            return Err(format!(
+                "the element {:?} needs a list \"vertex_indices\", and the vertices before it",
+                element.name
+            ));
         }
         draft.lines += if element.name == "edge" { element.count } else { 0 };
         let mut surplus = false;
@@ -80,7 +83,8 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
         draft.points = vertex_count;
     }
     if let Some(name) = header.texture.filter(|_| !soup.look.uvs.is_empty()) {
-        let decode = |(_, bytes): (_, Vec<u8>)| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
+        let decode =
+            |(_, bytes): (_, Vec<u8>)| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
         match file::read_referred(draft.folder, &name).and_then(decode) {
             Ok(image) => {
                 let texture = Some(Texture::repeating(Arc::new(image)));
@@ -107,16 +111,20 @@ fn corners(indices: &[f64], vertex_count: usize, polygon: &mut Vec<u32>) -> Pars
 impl Columns {
     fn of(element: &Element) -> Self {
         fn scalars<const N: usize>(element: &Element, names: [&str; N]) -> Option<[usize; N]> {
-            let find = |name| element.properties.iter().position(|property| property.name == name && property.list.is_none());
+            let find =
+                |name| element.properties.iter().position(|property| property.name == name && property.list.is_none());
             names.into_iter().map(find).collect::<Option<Vec<_>>>()?.try_into().ok()
         }
-        let list = |name| element.properties.iter().position(|property| property.name == name && property.list.is_some());
+        let list =
+            |name| element.properties.iter().position(|property| property.name == name && property.list.is_some());
         let colors = [["red", "green", "blue"], ["diffuse_red", "diffuse_green", "diffuse_blue"], ["r", "g", "b"]];
         let color = colors.into_iter().find_map(|names| scalars(element, names));
         Self {
             position: scalars(element, ["x", "y", "z"]),
             normal: scalars(element, ["nx", "ny", "nz"]),
-            uv: [["s", "t"], ["u", "v"], ["texture_u", "texture_v"]].into_iter().find_map(|names| scalars(element, names)),
+            uv: [["s", "t"], ["u", "v"], ["texture_u", "texture_v"]]
+                .into_iter()
+                .find_map(|names| scalars(element, names)),
             color: color.map(|columns| (columns, element.properties[columns[0]].value.full())),
             indices: list("vertex_indices").or(list("vertex_index")),
             corner_uvs: list("texcoord"),

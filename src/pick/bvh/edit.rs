@@ -166,7 +166,8 @@ fn halve(entries: &mut [Entry]) -> (&[Entry], &[Entry]) {
     let sort = |entries: &mut [Entry], axis: usize| {
         entries.sort_unstable_by(|a, b| a.1.key()[axis].total_cmp(&b.1.key()[axis]));
     };
-    let cost = |half: &[Entry]| half.iter().fold(Aabb::EMPTY, |sum, entry| sum.union(entry.1)).area() * half.len() as f64;
+    let cost =
+        |half: &[Entry]| half.iter().fold(Aabb::EMPTY, |sum, entry| sum.union(entry.1)).area() * half.len() as f64;
     let mut best = (f64::INFINITY, 0, entries.len() / 2);
     for axis in 0..3 {
         sort(entries, axis);

@@ -26,7 +26,7 @@ const NONE: u32 = u32::MAX;
 
 /// Node 0 is the root. A tree with no nodes is empty.
 #[derive(Clone, Default)]
-pub(super) struct Bvh {
+pub(crate) struct Bvh {
     nodes: Vec<Node>,
     reach: f32,
 }

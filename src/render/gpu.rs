@@ -1,0 +1,155 @@
+//! The device, and the layouts of what shaders are given.
+
+use std::sync::{Arc, OnceLock};
+
+use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, TextureSampleType};
+
+use super::uniforms;
+
+/// A clone is another handle to the same device.
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The adapter and its back end.
+    pub name: String,
+    /// OpenGL cannot copy a depth texture to a buffer.
+    pub can_read_depth: bool,
+    pub(super) layouts: Layouts,
+    /// The first error that no scope caught, or why the device was lost.
+    fault: Arc<OnceLock<String>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Layouts {
+    /// Group 0: the camera, the parameters, the pointer and the time.
+    pub frame: BindGroupLayout,
+    /// Group 1 of the scene pass.
+    pub shadow: BindGroupLayout,
+    /// Group 1 of the passes after it.
+    pub screen: BindGroupLayout,
+    /// Group 2 of meshes.
+    pub material: BindGroupLayout,
+}
+
+impl Gpu {
+    pub fn headless() -> Result<Self, String> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Ok(Self::new(&instance, None)?.0)
+    }
+
+    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(Self, wgpu::Adapter), String> {
+        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(
+            |_| "no GPU adapter was found; without a GPU, install Mesa's software one (Debian: mesa-vulkan-drivers)",
+        )?;
+        let info = adapter.get_info();
+        let name = format!("{} ({:?})", info.name, info.backend);
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let device =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| format!("{name}: {error}"))?;
+        let flags = adapter.get_downlevel_capabilities().flags;
+        Ok((Self::around(device, name, flags.contains(wgpu::DownlevelFlags::DEPTH_TEXTURE_AND_BUFFER_COPIES)), adapter))
+    }
+
+    /// A device that validates everything and draws nothing. It needs no adapter.
+    pub fn validator() -> Self {
+        Self::around(wgpu::Device::noop(&Default::default()), "none".into(), true)
+    }
+
+    fn around((device, queue): (wgpu::Device, wgpu::Queue), name: String, can_read_depth: bool) -> Self {
+        let fault = Arc::new(OnceLock::new());
+        let (uncaught, lost) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(uncaught.set(format!("the GPU failed: {error}")))));
+        device.set_device_lost_callback(move |reason, why| {
+            drop(lost.set(format!("the GPU device was lost ({reason:?}) {why}")))
+        });
+        Self { layouts: Layouts::new(&device), device, queue, name, can_read_depth, fault }
+    }
+
+    /// Whether all has gone well so far.
+    pub fn check(&self) -> Result<(), String> {
+        self.fault.get().map_or(Ok(()), |fault| Err(fault.clone()))
+    }
+
+    /// Blocks until all that was submitted is done.
+    pub fn finish(&self) -> Result<(), String> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check().and(waited.map(drop).map_err(|error| format!("the GPU failed: {error}")))
+    }
+
+    pub fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// The most bytes that go into one buffer of vertices, indices or instances.
+    pub(super) fn max_buffer(&self) -> usize {
+        self.device.limits().max_buffer_size.min(1 << 30) as usize
+    }
+
+    pub(super) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(super) fn buffer_of<T: bytemuck::Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(size_of_val(items), usage);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
+    }
+
+    /// `resources` take the bindings from `first` on.
+    pub(super) fn bind(
+        &self,
+        layout: &BindGroupLayout,
+        first: u32,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = resources.iter().cloned().zip(first..).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+impl Layouts {
+    /// Sizes are stated, so that a struct that has outgrown its buffer fails with its pipeline and not in a draw.
+    fn new(device: &wgpu::Device) -> Self {
+        let layout = |first: u32, types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = types.iter().zip(first..).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let uniform = |size: usize| BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: wgpu::BufferSize::new(size as u64),
+        };
+        let texture =
+            |sample_type| BindingType::Texture { sample_type, view_dimension: Default::default(), multisampled: false };
+        let (color, smooth) = (
+            texture(TextureSampleType::Float { filterable: true }),
+            BindingType::Sampler(SamplerBindingType::Filtering),
+        );
+        Self {
+            frame: layout(0, &uniforms::SIZES.map(uniform)),
+            shadow: layout(
+                0,
+                &[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)],
+            ),
+            screen: layout(2, &[texture(TextureSampleType::Uint), color, smooth]),
+            material: layout(0, &[uniform(size_of::<uniforms::Material>()), color, smooth]),
+        }
+    }
+}

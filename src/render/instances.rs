@@ -1,0 +1,166 @@
+//! The objects of one pass as instances in view space, sorted by mesh.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
+use rayon::prelude::*;
+
+use super::{Frame, Gpu};
+use crate::pick::{Kind, View};
+
+/// Changes are found and uploaded in runs of this many instances.
+const RUN: usize = 256;
+
+/// See `Instance` in `object.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    rows: [[f32; 4]; 3],
+    id: u32,
+    color: [u8; 4],
+    extra: f32,
+}
+
+/// What an object is drawn with.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Form {
+    Cube,
+    Sphere,
+    Model(u32),
+    Plane,
+}
+
+/// Instances of one form that lie in one buffer.
+pub(super) struct Batch {
+    pub form: Form,
+    pub range: Range<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Instances {
+    /// What the buffers hold.
+    data: Vec<Instance>,
+    buffers: Vec<wgpu::Buffer>,
+    per_buffer: usize,
+    pub batches: Vec<Batch>,
+}
+
+impl Instance {
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint32, 8 => Unorm8x4, 9 => Float32],
+    };
+
+    /// The eye is subtracted in f64, so that nothing jitters far from the world's origin.
+    fn new(frame: &Frame, view: &View, index: usize) -> Self {
+        let (object, axes) = (frame.world.object(index), view.world_from_view.matrix3.transpose());
+        let world_from_object = object.world_from_object();
+        let (mut linear, mut position) =
+            (axes * world_from_object.matrix3, axes * (world_from_object.translation - view.eye()));
+        let mut extra = 0.0;
+        match &object.shape().0 {
+            Kind::Sphere { radius } => {
+                // The same sphere unmirrored, so that the back faces of its mesh stay at the back.
+                linear *= radius * linear.determinant().signum();
+                extra = (linear.inverse() * position).length_squared() - 1.0;
+            }
+            &Kind::Cuboid { half } => linear *= DMat3::from_diagonal(half),
+            Kind::Mesh(mesh) => position += linear * mesh.offset,
+            Kind::Plane => {
+                let cell = 10.0_f64.powf((frame.distance / 4.0).log10().floor());
+                let (normal, u) = (linear.z_axis.cross(linear.x_axis).normalize(), linear.x_axis.normalize() / cell);
+                let v = u.cross(normal);
+                linear = DMat3::from_cols(normal, u, v).transpose();
+                // The grid repeats every ten cells.
+                position = -DVec3::new(normal.dot(position), u.dot(position) % 10.0, v.dot(position) % 10.0);
+            }
+        }
+        let matrix = DMat4::from(DAffine3::from_mat3_translation(linear, position));
+        Self {
+            rows: [0, 1, 2].map(|row| DVec4::as_vec4(matrix.row(row)).into()),
+            id: index as u32 + 1,
+            color: frame.world.items[index].color.map_or([0; 4], |[r, g, b]| [r, g, b, 255]),
+            extra: extra as f32,
+        }
+    }
+}
+
+impl Instances {
+    /// All that `view` may show.
+    pub fn in_view(frame: &Frame, view: &View) -> Vec<usize> {
+        let scene = &frame.world.scene;
+        let mut indices: Vec<usize> = scene.planes.iter().map(|&slot| slot as usize).collect();
+        // A pixel wider, since the rasteriser's snapping may pull in what lies just outside.
+        let frustum = view.frustum(glam::DVec2::NEG_ONE, view.extent() + 1.0).cut(scene.section);
+        scene.near_region(&frustum, |index, _| indices.push(index));
+        indices
+    }
+
+    /// Uploads only what differs from the last time.
+    pub fn update(&mut self, gpu: &Gpu, frame: &Frame, view: &View, indices: Vec<usize>) {
+        let form = |index: usize| match (frame.world.items[index].model, &frame.world.object(index).shape().0) {
+            (Some(model), _) => Form::Model(model as u32),
+            (_, Kind::Sphere { .. }) => Form::Sphere,
+            (_, Kind::Plane) => Form::Plane,
+            _ => Form::Cube,
+        };
+        let mut sorted: Vec<_> =
+            indices.into_par_iter().with_min_len(4096).map(|index| (form(index), index as u32)).collect();
+        sorted.par_sort_unstable();
+        let instance = |&(_, index): &(Form, u32)| Instance::new(frame, view, index as usize);
+        let data: Vec<Instance> = sorted.par_iter().with_min_len(4096).map(instance).collect();
+
+        if data.len() > self.per_buffer * self.buffers.len() {
+            let most = gpu.max_buffer().min(1 << 26) / size_of::<Instance>() / RUN * RUN;
+            self.per_buffer = data.len().next_power_of_two().clamp(RUN, most);
+            let buffer = |_| gpu.buffer(self.per_buffer * size_of::<Instance>(), wgpu::BufferUsages::VERTEX);
+            self.buffers = (0..data.len().div_ceil(self.per_buffer)).map(buffer).collect();
+            self.data.clear();
+        }
+        self.batches.clear();
+        for (number, (buffer, new)) in self.buffers.iter().zip(data.chunks(self.per_buffer.max(1))).enumerate() {
+            let first = number * self.per_buffer;
+            for run in changed(self.data.get(first..).unwrap_or_default(), new) {
+                gpu.queue.write_buffer(
+                    buffer,
+                    (run.start * size_of::<Instance>()) as u64,
+                    bytemuck::cast_slice(&new[run]),
+                );
+            }
+            let mut start = first;
+            for same in sorted[first..first + new.len()].chunk_by(|a, b| a.0 == b.0) {
+                self.batches.push(Batch { form: same[0].0, range: start..start + same.len() });
+                start += same.len();
+            }
+        }
+        self.data = data;
+    }
+
+    /// Binds instances that lie in one buffer, and returns their range for a draw.
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, range: &Range<usize>) -> Range<u32> {
+        let offset = range.start % self.per_buffer * size_of::<Instance>();
+        pass.set_vertex_buffer(0, self.buffers[range.start / self.per_buffer].slice(offset as u64..));
+        0..range.len() as u32
+    }
+
+    /// How far along the view's axis a point of an instance's mesh lies.
+    pub fn depth_of(&self, instance: usize, point: glam::Vec3) -> f32 {
+        -glam::Vec4::from(self.data[instance].rows[2]).dot(point.extend(1.0))
+    }
+}
+
+/// The ranges of `new` that differ from `old`, in whole runs.
+pub(super) fn changed<T: Pod>(old: &[T], new: &[T]) -> Vec<Range<usize>> {
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for run in (0..new.len()).step_by(RUN).map(|start| start..new.len().min(start + RUN)) {
+        if old.get(run.clone()).map(bytemuck::cast_slice::<T, u8>) != Some(bytemuck::cast_slice(&new[run.clone()])) {
+            match ranges.last_mut() {
+                Some(last) if last.end == run.start => last.end = run.end,
+                _ => ranges.push(run),
+            }
+        }
+    }
+    ranges
+}

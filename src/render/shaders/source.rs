@@ -1,0 +1,192 @@
+//! WGSL files, built in or from a folder, and their joining by `#include`.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt, fs,
+    path::{Path, PathBuf},
+};
+
+use crate::load::{self, LoadError};
+
+macro_rules! built_in {
+    ($($name:literal),*) => { [$((concat!($name, ".wgsl"), include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*] };
+}
+
+const BUILT_IN: [(&str, &str); 15] = built_in!(
+    "common",
+    "debug",
+    "floor",
+    "lighting",
+    "mesh",
+    "object",
+    "outline",
+    "params",
+    "resolve",
+    "ring",
+    "screen",
+    "shadow",
+    "sphere",
+    "surface",
+    "wireframe"
+);
+
+/// A fault at a place in one file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ShaderError {
+    file: String,
+    line: usize,
+    column: usize,
+    source_line: String,
+    message: String,
+}
+
+impl fmt::Display for ShaderError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, column, source_line, message } = self;
+        write!(f, "{file}:{line}:{column}: {message}")?;
+        if source_line.is_empty() { Ok(()) } else { write!(f, "\n    {source_line}\n    {:>column$}", "^") }
+    }
+}
+
+/// The files of a shader folder at one moment. Any that it lacks is the built-in one.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Sources {
+    folder: PathBuf,
+    /// Each file's text, or why it could not be read.
+    files: BTreeMap<String, Result<String, String>>,
+}
+
+impl Sources {
+    pub fn read(folder: &Path) -> Result<Self, LoadError> {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(folder).map_err(|error| LoadError::new(folder, error))?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.ends_with(".wgsl") && !name.starts_with('.') {
+                files.insert(name, load::read_text(&entry.path()).map_err(|error| error.cause().into()));
+            }
+        }
+        Ok(Self { folder: folder.into(), files })
+    }
+
+    /// Marks the files of `earlier` that are gone. Falling back to the built-in one would hide the accident.
+    pub fn missing_from(mut self, earlier: &Self) -> Self {
+        let deleted = "the file was deleted; put it back, or restart to use the built-in one";
+        for name in earlier.files.keys().filter(|name| BUILT_IN.iter().any(|(own, _)| own == name)) {
+            self.files.entry(name.clone()).or_insert(Err(deleted.into()));
+        }
+        Self { folder: earlier.folder.clone(), ..self }
+    }
+
+    /// Writes the built-in files, or none of them if one there differs. Returns how many there are.
+    pub fn export(folder: &Path) -> Result<usize, LoadError> {
+        fs::create_dir_all(folder).map_err(|error| LoadError::new(folder, error))?;
+        let there = Self::read(folder)?.files;
+        let is_edited = |(name, text): &&(&str, &str)| {
+            there.get(*name).is_some_and(|own| !own.as_ref().is_ok_and(|own| own.lines().eq(text.lines())))
+        };
+        let edited: Vec<_> = BUILT_IN.iter().filter(is_edited).map(|(name, _)| *name).collect();
+        if !edited.is_empty() {
+            let cause = format!("nothing was written, since it would overwrite your edits to {}", edited.join(", "));
+            return Err(LoadError::new(folder, cause));
+        }
+        for (name, text) in BUILT_IN.iter().filter(|(name, _)| !there.contains_key(*name)) {
+            load::write_atomically(&folder.join(name), text.as_bytes())?;
+        }
+        Ok(BUILT_IN.len())
+    }
+
+    /// One file with all that it includes, each once.
+    pub(super) fn join(&self, name: &str) -> Result<Joined, ShaderError> {
+        let mut joined = Joined { root: self.label(name), text: String::new(), origins: Vec::new() };
+        self.append(name, &mut joined, &mut BTreeSet::new())?;
+        Ok(joined)
+    }
+
+    fn append(&self, name: &str, joined: &mut Joined, seen: &mut BTreeSet<String>) -> Result<(), ShaderError> {
+        let (file, is_own) = (self.label(name), self.files.contains_key(name));
+        let fault = |line: usize, source_line: &str, message: &str| ShaderError {
+            file: file.clone(),
+            line,
+            column: 1,
+            source_line: source_line.into(),
+            message: message.into(),
+        };
+        let text = self.text(name).unwrap_or(Err("there is no such file")).map_err(|cause| fault(1, "", cause))?;
+        if text.trim().is_empty() {
+            return Err(fault(1, "", "the file is empty"));
+        }
+        seen.insert(name.into());
+        for (line, number) in text.lines().zip(1..) {
+            let Some(rest) = line.trim_start().strip_prefix("#include") else {
+                joined.text += &format!("{}\n", line.replace('\t', " "));
+                joined.origins.push(Origin { file: file.clone(), line: number, is_own });
+                continue;
+            };
+            match rest.split('"').nth(1).filter(|other| self.text(other).is_some()) {
+                Some(other) if seen.contains(other) => {}
+                Some(other) => self.append(other, joined, seen)?,
+                None => {
+                    return Err(fault(number, line, "an #include must name a .wgsl file of this folder, in quotes"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&self, name: &str) -> Option<Result<&str, &str>> {
+        let own = self.files.get(name).map(|text| text.as_deref().map_err(String::as_str));
+        own.or_else(|| BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| Ok(*text)))
+    }
+
+    fn label(&self, name: &str) -> String {
+        if self.files.contains_key(name) {
+            self.folder.join(name).display().to_string()
+        } else {
+            format!("<built-in>/{name}")
+        }
+    }
+}
+
+pub(super) struct Joined {
+    root: String,
+    pub text: String,
+    /// For each line of `text`.
+    origins: Vec<Origin>,
+}
+
+struct Origin {
+    file: String,
+    line: usize,
+    is_own: bool,
+}
+
+impl Joined {
+    /// An error at the first of some offsets into the text that lies in a file of the user's. If none does,
+    /// a built-in file trips over something that one of theirs lacks, and the error names that one.
+    pub fn error(&self, offsets: impl IntoIterator<Item = usize>, message: &str) -> ShaderError {
+        let at = |offset: usize| {
+            let before = &self.text[..self.text.floor_char_boundary(offset.min(self.text.len().saturating_sub(1)))];
+            let (index, start) = (before.matches('\n').count(), before.rfind('\n').map_or(0, |end| end + 1));
+            let Origin { file, line, is_own } = self.origins.get(index)?;
+            let (column, source_line) =
+                (before[start..].chars().count() + 1, self.text[start..].lines().next()?.into());
+            Some((
+                !is_own,
+                ShaderError { file: file.clone(), line: *line, column, source_line, message: message.into() },
+            ))
+        };
+        let first_line = |file: &str, message: String| ShaderError {
+            file: file.into(),
+            line: 1,
+            column: 1,
+            source_line: String::new(),
+            message,
+        };
+        let own: BTreeSet<_> = self.origins.iter().filter(|origin| origin.is_own).map(|origin| &origin.file).collect();
+        match (offsets.into_iter().filter_map(at).min_by_key(|(is_built_in, _)| *is_built_in), own.first()) {
+            (Some((true, error)), Some(file)) if own.len() == 1 => first_line(file, format!("it does not fit {error}")),
+            (Some((_, error)), _) => error,
+            (None, _) => first_line(&self.root, message.into()),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The search for the simplest set of mistakes that explains a depth image.
+
+use glam::{DAffine2, DVec2};
+use rayon::prelude::*;
+
+use super::{
+    Comparison, DepthKind, Dispute, Finding, blame, fit,
+    guess::{Guess, Sample, Score},
+};
+
+/// A guess that fits this share of every part of the sample ends the search.
+const CONVINCING: f64 = 0.985;
+
+/// The findings and the kind that they suppose. `comparison` is `None` if the claim makes no camera.
+pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Option<(Vec<Finding>, DepthKind)> {
+    let sample = Sample::new(dispute, comparison);
+    let bases = comparison.map_or(Vec::new(), |comparison| Guess::all(dispute, &comparison.view));
+    let readable = || bases.par_iter().filter(|guess| guess.is_readable());
+    let scored = |guess: Guess<'_>| Some((guess.score(&sample)?, guess.findings, guess.reading.kind));
+    let matrices = || {
+        let views =
+            dispute.claim.corrections().into_iter().filter_map(|(claim, finding)| Some((claim.view().ok()?, finding)));
+        let guesses = views
+            .flat_map(|(view, finding)| Guess::all(dispute, &view).into_iter().map(move |g| g.and(finding.clone())));
+        guesses.filter(Guess::is_readable).collect::<Vec<_>>().into_par_iter()
+    };
+    // From mistakes that have no number to fit to those that take a search.
+    let stages: [&dyn Fn() -> Vec<(Score, Vec<Finding>, DepthKind)>; 4] = [
+        &|| readable().cloned().chain(readable().map(mirrored)).chain(matrices()).filter_map(scored).collect(),
+        &|| bases.par_iter().flat_map_iter(|base| fit::values(base, &sample)).filter_map(scored).collect(),
+        &|| readable().filter_map(|base| blame::object(base, &sample)).collect(),
+        &|| {
+            readable()
+                .flat_map(|base| [(base, false), (base, true)])
+                .filter_map(|(base, zoom)| fit::lens(base, zoom, &sample))
+                .filter_map(scored)
+                .collect()
+        },
+    ];
+    let mut accepted = Vec::new();
+    for stage in stages {
+        accepted.extend(stage().into_iter().filter(|(_, findings, _)| !findings.is_empty()));
+        let is_final = |(score, findings, _): &(Score, Vec<Finding>, _)| {
+            score.least >= CONVINCING && findings.iter().all(|finding| finding.cause != "object")
+        };
+        if accepted.iter().any(is_final) {
+            break;
+        }
+    }
+    // To blame an object is to leave its pixels unexplained, so that counts as more than one mistake.
+    let cost = |findings: &[Finding]| {
+        findings.iter().map(|finding| if finding.cause == "object" { 3 } else { 2 }).sum::<u32>()
+    };
+    let rank = |(score, findings, _): &(Score, Vec<Finding>, _)| {
+        (score.least < CONVINCING, cost(findings), ((1.0 - score.least) * 200.0) as u32)
+    };
+    let (score, findings, kind) = accepted.into_iter().min_by_key(rank)?;
+    Some((findings.into_iter().map(|finding| finding.explaining(score.explains)).collect(), kind))
+}
+
+fn mirrored<'a>(base: &Guess<'a>) -> Guess<'a> {
+    let mirror = DAffine2::from_scale_angle_translation(DVec2::new(-1.0, 1.0), 0.0, base.view.extent() * DVec2::X);
+    let message = "The image is mirrored left to right: reverse each row, or check the camera's handedness.";
+    Guess { warp: mirror * base.warp, ..base.clone() }.and(Finding::new("flipped-x", message))
+}

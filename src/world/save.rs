@@ -1,0 +1,158 @@
+//! A [`World`] to a scene file that opens to the same picks.
+
+use std::path::{Component, Path, PathBuf};
+
+use glam::{DAffine3, DMat3, DMat4};
+use serde_json::{Map, Value, json};
+
+use super::{
+    Camera, Lens, World,
+    entry::{Fields, VERSION},
+    format_color,
+};
+use crate::{
+    load::{self, LoadError},
+    pick::Kind,
+};
+
+impl World {
+    /// Saves over the scene file that was opened or last saved, else under a new name beside the first file.
+    pub fn save(&mut self, camera: &Camera) -> Result<PathBuf, LoadError> {
+        let path = if self.is_scene_file { self.files[0].clone() } else { self.unused_path("scene") };
+        self.save_as(&path, camera)?;
+        (self.files, self.is_scene_file) = (vec![path.clone()], true);
+        Ok(path)
+    }
+
+    /// `NAME.KIND.json`, with a number if that exists.
+    pub fn unused_path(&self, kind: &str) -> PathBuf {
+        let first = self.files.first().map_or(Path::new("raypick"), |path| path);
+        let number = |n: u32| if n == 1 { String::new() } else { format!("-{n}") };
+        let mut paths = (1..).map(|n| first.with_extension(format!("{kind}{}.json", number(n))));
+        paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    }
+
+    /// Whether a scene file can say where this object has moved: a part of a flattened model has no such matrix.
+    pub fn can_move(&self, index: usize) -> bool {
+        let entry = self.items[index].source.map(|(entry, _)| &self.entries[entry]);
+        entry.is_none_or(|entry| entry.parts.len() <= 1 || entry.world_from_entry.inverse().is_finite())
+    }
+
+    pub fn save_as(&self, path: &Path, camera: &Camera) -> Result<(), LoadError> {
+        if load::read(path).is_ok_and(|bytes| !load::is_scene(path, &bytes)) {
+            return Err(LoadError::new(path, "it is not a scene file, so it is not overwritten"));
+        }
+        let folder = std::path::absolute(path).map_err(|error| LoadError::new(path, error))?.with_file_name("");
+        let mut document = self.document.clone();
+        document.insert("version".into(), VERSION.into());
+        write_camera(object_at(&mut document, "camera"), camera);
+        document.shift_remove("objects");
+        // One object a line, which keeps a large scene small and its changes easy to compare.
+        let mut text = String::from("{\n");
+        document.iter().for_each(|(key, value)| text += &format!("  {}: {value},\n", json!(key)));
+        let objects: Vec<_> = self.objects(&folder).map(|object| format!("    {}", Value::Object(object))).collect();
+        text += &format!("  \"objects\": [\n{}\n  ]\n}}\n", objects.join(",\n"));
+        load::write_atomically(path, text.as_bytes())
+    }
+
+    fn objects(&self, folder: &Path) -> impl Iterator<Item = Map<String, Value>> {
+        let mut objects: Vec<_> = self.entries.iter().map(|entry| entry.json.clone()).collect();
+        for (json, entry) in objects.iter_mut().zip(&self.entries) {
+            let is_absolute =
+                Fields(json).text("path").ok().flatten().is_some_and(|path| Path::new(path).is_absolute());
+            if let Some(path) = entry.path.as_ref().filter(|_| !is_absolute) {
+                json.insert("path".into(), relative(folder, path).into());
+            }
+        }
+        for (index, item) in self.items.iter().enumerate() {
+            let Some((number, part)) = item.source else { continue };
+            let (entry, json) = (&self.entries[number], &mut objects[number]);
+            let (place, hidden) = (self.object(index).world_from_object(), self.scene.is_hidden(index));
+            let entry_hidden = entry.json.get("hidden") == Some(&Value::Bool(true));
+            let Some((name, was)) = entry.parts.get(part) else {
+                if place != entry.world_from_entry {
+                    write_place(json, place);
+                }
+                if hidden != entry_hidden {
+                    json.insert("hidden".into(), hidden.into());
+                }
+                continue;
+            };
+            let was_hidden = entry.json.get("parts").and_then(|parts| parts.get(name)?.get("hidden")?.as_bool());
+            if hidden != was_hidden.unwrap_or(entry_hidden) {
+                object_at(object_at(json, "parts"), name).insert("hidden".into(), hidden.into());
+            }
+            if place != *was && entry.parts.len() == 1 {
+                let shift = DAffine3::from_translation(place.translation - was.translation);
+                write_place(json, shift * entry.world_from_entry);
+            } else if place != *was {
+                let matrix = DMat4::from(entry.world_from_entry.inverse() * place).to_cols_array();
+                object_at(object_at(json, "parts"), name).insert("matrix".into(), json!(matrix));
+            }
+        }
+        let made = (0..self.items.len()).filter(|&index| self.items[index].source.is_none());
+        objects.into_iter().chain(made.map(|index| self.describe(index)))
+    }
+
+    /// The entry for an object that no file gave.
+    fn describe(&self, index: usize) -> Map<String, Value> {
+        let (item, object) = (&self.items[index], self.object(index));
+        let (shape, size) = match object.shape().0 {
+            Kind::Sphere { radius } => ("sphere", Some(("radius", json!(radius)))),
+            Kind::Cuboid { half } => ("box", Some(("size", json!((2.0 * half).to_array())))),
+            Kind::Plane | Kind::Mesh(_) => ("plane", None),
+        };
+        let color = item.color.map(|color| ("color", json!(format_color(&color))));
+        let hidden = (self.scene.is_hidden(index) && self.floor != Some(index)).then_some(("hidden", json!(true)));
+        let fields = [("name", json!(item.name)), ("shape", json!(shape))].into_iter().chain(size).chain(color);
+        let mut json = fields.chain(hidden).map(|(key, value)| (key.into(), value)).collect();
+        let place = object.world_from_object();
+        write_place(&mut json, place);
+        if place.matrix3 != DMat3::IDENTITY {
+            json.shift_remove("position");
+            json.insert("matrix".into(), json!(DMat4::from(place).to_cols_array()));
+        }
+        json
+    }
+}
+
+/// Objects are only ever slid, so a rotation and a scale in the file still hold.
+fn write_place(json: &mut Map<String, Value>, place: DAffine3) {
+    match json.get_mut("matrix").filter(|matrix| !matrix.is_null()) {
+        Some(matrix) => *matrix = json!(DMat4::from(place).to_cols_array()),
+        None => drop(json.insert("position".into(), json!(place.translation.to_array()))),
+    }
+}
+
+fn write_camera(json: &mut Map<String, Value>, camera: &Camera) {
+    for (key, vector) in [("eye", camera.eye), ("target", camera.target), ("up", camera.up)] {
+        json.insert(key.into(), json!(vector.to_array()));
+    }
+    let (key, value, other) = match camera.lens {
+        Lens::Fov(fov) => ("fov", fov, "ortho"),
+        Lens::Ortho(height) => ("ortho", height, "fov"),
+    };
+    json.insert(key.into(), value.into());
+    json.shift_remove(other);
+}
+
+/// The object under `key`, which is made if there is none.
+fn object_at<'a>(json: &'a mut Map<String, Value>, key: &str) -> &'a mut Map<String, Value> {
+    let value = json.entry(key).or_insert(Value::Null);
+    if !value.is_object() {
+        *value = json!({});
+    }
+    value.as_object_mut().expect("it was just made an object")
+}
+
+/// The way from `folder` to `file`, with forward slashes, or all of `file` if there is none.
+fn relative(folder: &Path, file: &Path) -> String {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+    let (folder, file) = (real(folder), real(&file.with_file_name("")).join(file.file_name().unwrap_or_default()));
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return file.to_string_lossy().into();
+    }
+    let steps = folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared));
+    steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}
