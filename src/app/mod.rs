@@ -1,1 +1,325 @@
+//! The window. A frame takes one way: events become actions, actions change the state, the state is drawn.
 
+mod compare;
+mod events;
+mod frame_times;
+mod job;
+mod state;
+mod tuning;
+mod ui;
+mod window;
+
+use std::{
+    io::Write,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use compare::{Compare, Verdict};
+use egui_wgpu::ScreenDescriptor;
+pub(crate) use frame_times::frame_times;
+use job::Job;
+pub(crate) use state::{Command, Input, State};
+use tuning::Tuning;
+pub(crate) use window::run;
+
+use crate::{
+    load::{LoadError, Progress},
+    render::{Canvas, Renderer, Settings},
+    verify::{Comparison, DepthReport},
+    world::World,
+};
+
+/// What the window opens with.
+pub(crate) struct Launch {
+    pub state: State,
+    /// The viewport in physical pixels.
+    pub size: Option<[u32; 2]>,
+    /// The shaders to watch.
+    pub folder: Option<PathBuf>,
+    pub settings: Settings,
+    /// Another renderer's depth, of the view that `state` has pinned.
+    pub dump: Option<(Comparison, DepthReport)>,
+}
+
+enum Action {
+    Input(Input),
+    /// Choose files in a dialog.
+    Browse,
+    Open(Vec<PathBuf>),
+    Close,
+    /// The answer to "save the moves first?", which is `None` for "cancel".
+    Answer(Option<bool>),
+    Copy,
+    HeatMap,
+    Worst {
+        back: bool,
+    },
+    SaveSettings,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Input(Input::Command(command))
+    }
+}
+
+/// What would lose unsaved moves, and waits for an answer.
+enum Leaving {
+    Close,
+    For(Box<World>),
+}
+
+/// All of the window but the window itself, so that tests and benchmarks can drive it.
+struct App {
+    ctx: egui::Context,
+    state: State,
+    renderer: Renderer,
+    painter: egui_wgpu::Renderer,
+    /// The scene, and the same from above. Each is a texture to egui.
+    canvases: [(Canvas, egui::TextureId); 2],
+    panels: ui::Panels,
+    compare: Compare,
+    tuning: Option<Tuning>,
+    browsing: Job<Vec<PathBuf>>,
+    loading: Job<Result<World, LoadError>>,
+    progress: Arc<Progress>,
+    leaving: Option<Leaving>,
+    is_closed: bool,
+    /// The CPU time of the last frame.
+    frame_time: Duration,
+}
+
+impl App {
+    /// `renderer` has the built-in shaders, and `format` is that of what frames are drawn into.
+    fn new(launch: Launch, mut renderer: Renderer, format: wgpu::TextureFormat) -> Self {
+        let (Launch { state, folder, settings, dump, .. }, ctx) = (launch, ui::context());
+        renderer.settings = settings;
+        let device = &renderer.gpu.device;
+        let mut painter = egui_wgpu::Renderer::new(
+            device,
+            format,
+            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+        );
+        let canvases = [(); 2].map(|()| {
+            let canvas = Canvas::new(&renderer.gpu);
+            let texture = painter.register_native_texture(device, canvas.output(), wgpu::FilterMode::Nearest);
+            (canvas, texture)
+        });
+        let mut compare = Compare::default();
+        compare.dump = dump.zip(state.pinned.clone()).map(|((comparison, report), view)| {
+            (Verdict::new(&ctx, &state.world.scene, comparison, Vec::new(), 0), report, view)
+        });
+        compare.shows_heat_map = compare.dump.is_some();
+        Self {
+            tuning: folder.as_ref().map(|folder| Tuning::new(folder.clone(), &renderer, &ctx)),
+            panels: ui::Panels::new(compare.dump.is_some(), folder.is_some()),
+            ctx,
+            state,
+            renderer,
+            painter,
+            canvases,
+            compare,
+            browsing: Job::default(),
+            loading: Job::default(),
+            progress: Arc::default(),
+            leaving: None,
+            is_closed: false,
+            frame_time: Duration::ZERO,
+        }
+    }
+
+    /// Takes in `input`, and draws into `target` if there is one.
+    fn frame(&mut self, input: egui::RawInput, target: Option<&wgpu::TextureView>) -> egui::FullOutput {
+        let (start, ctx) = (Instant::now(), self.ctx.clone());
+        self.collect();
+        let mut output = ctx.run_ui(input, |ui| {
+            let (viewport, size) = ui::viewport(&ctx, &self.state, self.renderer.gpu.max_side());
+            self.state.apply(Input::Resize { size, scale: ctx.pixels_per_point().into() });
+            if self.leaving.is_none() {
+                events::actions(&ctx, viewport).into_iter().for_each(|action| self.act(action));
+            }
+            self.state.preview_region();
+            for action in ui::show(ui, self, viewport) {
+                self.act(action);
+                ctx.request_repaint();
+            }
+        });
+        if target.is_some() {
+            self.draw_scene(ctx.input(|input| input.time));
+        }
+        self.paint(&mut output, target);
+        if self.compare.is_waiting() {
+            ctx.request_repaint_after(Duration::from_millis(20));
+        }
+        self.frame_time = start.elapsed();
+        output
+    }
+
+    /// Takes in what other threads and the GPU have finished.
+    fn collect(&mut self) {
+        // A failure here is the device's fault, which the window checks after each frame.
+        drop(self.renderer.gpu.device.poll(wgpu::PollType::Poll));
+        self.compare.collect(&self.ctx, &self.renderer.gpu, &self.state);
+        if self.tuning.as_mut().is_some_and(|tuning| tuning.update(&mut self.renderer)) {
+            self.compare.check_next_frame();
+        }
+        match self.browsing.finished() {
+            Some(paths) if paths.is_empty() => {
+                self.state.notice = Some(Ok("No file was chosen. Files can also be dropped on the window".into()))
+            }
+            Some(paths) => self.act(Action::Open(paths)),
+            None => {}
+        }
+        match self.loading.finished() {
+            Some(Ok(world)) => self.leave(Leaving::For(Box::new(world)), true),
+            Some(Err(error)) => {
+                log(&format!("error: {error}"));
+                self.state.notice = Some(Err(error.to_string()));
+            }
+            None => {}
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Input(input) => self.state.apply(input),
+            Action::Browse if self.browsing.is_running() => {}
+            Action::Browse => {
+                let dialog = rfd::AsyncFileDialog::new().set_title("Open models or a scene").pick_files();
+                let paths =
+                    move || pollster::block_on(dialog).iter().flatten().map(|file| file.path().into()).collect();
+                self.browsing.start(&self.ctx, paths);
+            }
+            Action::Open(paths) => {
+                self.progress = Arc::default();
+                let progress = self.progress.clone();
+                self.loading.start(&self.ctx, move || World::open(&paths, &progress));
+            }
+            Action::Close => self.leave(Leaving::Close, true),
+            Action::Answer(answer) => {
+                if answer == Some(true) {
+                    self.act(Command::Save.into());
+                }
+                let may_leave = answer.is_some_and(|save| !save || !self.state.history.has_unsaved_moves());
+                self.leaving.take().filter(|_| may_leave).into_iter().for_each(|leaving| self.leave(leaving, false));
+            }
+            Action::Copy => {
+                if let Some([from, to]) = self.state.measurement() {
+                    let [x, y, z] = (to - from).to_array();
+                    self.ctx.copy_text(format!("length {} dx {x} dy {y} dz {z}", from.distance(to)));
+                    self.state.notice = Some(Ok("The measurement is copied".into()));
+                }
+            }
+            Action::HeatMap => {
+                (self.compare.shows_heat_map, self.compare.marked) = (!self.compare.shows_heat_map, None)
+            }
+            Action::Worst { back } => self.compare.step(&self.state, back),
+            Action::SaveSettings => {
+                let saved =
+                    self.tuning.as_ref().map(|tuning| (self.renderer.settings.save(&tuning.folder), &tuning.folder));
+                let file = |folder: &PathBuf| format!("Saved {}", folder.join(crate::render::SETTINGS_FILE).display());
+                self.state.notice =
+                    saved.map(|(saved, folder)| saved.map(|()| file(folder)).map_err(|error| error.to_string()));
+            }
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving, may_ask: bool) {
+        match leaving {
+            _ if may_ask && self.state.history.has_unsaved_moves() => self.leaving = Some(leaving),
+            Leaving::Close => self.is_closed = true,
+            Leaving::For(world) => {
+                world.warnings.iter().for_each(|warning| log(&format!("warning: {warning}")));
+                self.state.open(*world);
+                self.compare = Compare::default();
+            }
+        }
+    }
+
+    fn draw_scene(&mut self, time: f64) {
+        let Some(frame) = self.state.frame(time) else { return };
+        let [(scene, _), (overview, _)] = &mut self.canvases;
+        let is_new_scene = self.renderer.draw(scene, &frame);
+        self.compare.request(&self.renderer.gpu, scene, &self.state, is_new_scene);
+        if let Some((camera, view)) = &self.panels.overview {
+            let from_above = crate::render::Frame::new(&self.state.world, camera, view);
+            self.renderer.draw(
+                overview,
+                &crate::render::Frame {
+                    selection: frame.selection,
+                    scale: frame.scale / 2.0,
+                    up: frame.up,
+                    ..from_above
+                },
+            );
+        }
+        for (canvas, texture) in &self.canvases {
+            self.painter.update_egui_texture_from_wgpu_texture(
+                &self.renderer.gpu.device,
+                canvas.output(),
+                wgpu::FilterMode::Nearest,
+                *texture,
+            );
+        }
+        if self.renderer.shaders.uses(crate::render::Live::Time) {
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// egui's textures are kept current even when there is nothing to draw into.
+    fn paint(&mut self, output: &mut egui::FullOutput, target: Option<&wgpu::TextureView>) {
+        let (device, queue) = (&self.renderer.gpu.device, &self.renderer.gpu.queue);
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut commands = Vec::new();
+        if let Some(view) = target {
+            let size_in_pixels = [view.texture().width(), view.texture().height()];
+            let screen = ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
+            let shapes = self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+            commands = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+            let color_attachments =
+                &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+            let pass =
+                encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
+        }
+        queue.submit(commands.into_iter().chain([encoder.finish()]));
+        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+    }
+
+    /// Why the GPU can draw no more, if so. Unsaved moves are then saved beside the scene.
+    fn check(&self) -> Result<(), String> {
+        self.renderer.gpu.check().map_err(|fault| self.rescue(fault))
+    }
+
+    fn rescue(&self, fault: String) -> String {
+        if !self.state.history.has_unsaved_moves() {
+            return fault;
+        }
+        let beside = self.state.world.unused_path("recovered");
+        let elsewhere = std::env::temp_dir().join(format!("raypick-{}.recovered.json", std::process::id()));
+        match [beside, elsewhere].iter().find(|path| self.state.world.save_as(path, &self.state.camera).is_ok()) {
+            Some(path) => format!("{fault}; your unsaved moves are in {}", path.display()),
+            None => format!("{fault}; your unsaved moves could not be written"),
+        }
+    }
+}
+
+/// Writes a message to standard error. A closed one is no reason to stop.
+pub(crate) fn log(message: &str) {
+    let lines: Vec<_> = message.split('\n').map(printable).collect();
+    drop(writeln!(std::io::stderr(), "{}", lines.join("\n")));
+}
+
+/// Text from a file, with any control character spelled out, so that it cannot drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -21,9 +21,11 @@ pub(super) struct Library {
     opened: HashSet<String>,
     any_missing: bool,
     entries: HashMap<String, Entry>,
-    /// By the folder and the names of the colour map and the opacity map.
-    images: HashMap<(PathBuf, [Option<String>; 2]), Option<Arc<Image>>>,
+    images: HashMap<Maps, Option<Arc<Image>>>,
 }
+
+/// A folder, and the names of a colour map and an opacity map in it.
+type Maps = (PathBuf, [Option<String>; 2]);
 
 #[derive(Clone, Default)]
 struct Entry {

@@ -39,7 +39,9 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<Dump> {
         [height, width] | [height, width, 1..=4] => ([0, 1], [height, width]),
         [1..=4, height, width] | [1, height, width, 1] => ([1, 2], [height, width]),
         _ => {
-            return Err(format!("its shape is {shape:?}, but a depth image is (height, width), or that with a channel"));
+            return Err(format!(
+                "its shape is {shape:?}, but a depth image is (height, width), or that with a channel"
+            ));
         }
     };
     let by_columns = field("fortran_order:", &[',', '}'])? == "True";

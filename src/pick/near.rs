@@ -23,6 +23,12 @@ pub enum SnapKind {
     Surface,
 }
 
+impl SnapKind {
+    pub(crate) fn name(self) -> &'static str {
+        ["vertex", "edge", "surface"][self as usize]
+    }
+}
+
 /// A point that the cursor snapped to: see [`Scene::snap`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {

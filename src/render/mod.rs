@@ -22,13 +22,14 @@ pub(crate) use gpu::Gpu;
 use meshes::Meshes;
 use outline::{Mark, OutlinePass};
 use readback::Download;
-pub(crate) use readback::{Capture, Readback};
+pub(crate) use readback::Readback;
 use recorder::{Recorder, Use};
 use scene::ScenePass;
 use shaders::Pipe;
-pub(crate) use shaders::{Control, Live, Param, SETTINGS_FILE, Settings, ShaderError, Shaders, Sources};
+pub(crate) use shaders::{Control, Live, SETTINGS_FILE, Settings, ShaderError, Shaders, Sources};
 use shadow::ShadowPass;
 use targets::Targets;
+pub(crate) use targets::target;
 use timer::Timer;
 use uniforms::Uniforms;
 
@@ -119,7 +120,6 @@ pub(crate) struct Renderer {
     shadow: ShadowPass,
     /// What the shadow map was drawn from, and the sun's view if there is one.
     sun: Option<(Inputs, Option<View>)>,
-    timer: Timer,
 }
 
 /// One view's targets, and what each layer was last drawn from.
@@ -131,6 +131,7 @@ pub(crate) struct Canvas {
     scene_inputs: Option<(Inputs, View, uniforms::Camera, LiveInputs)>,
     picture_inputs: Option<(Option<u64>, LiveInputs)>,
     hovered: Option<usize>,
+    timer: Timer,
     /// Of the last frame that drew anything.
     pub draws: usize,
 }
@@ -139,7 +140,17 @@ impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
         let (targets, uniforms, (scene, outlines)) =
             (Targets::new(gpu, [1, 1]), Uniforms::new(gpu), Default::default());
-        Self { targets, uniforms, scene, outlines, scene_inputs: None, picture_inputs: None, hovered: None, draws: 0 }
+        Self {
+            targets,
+            uniforms,
+            scene,
+            outlines,
+            scene_inputs: None,
+            picture_inputs: None,
+            hovered: None,
+            timer: Timer::new(gpu),
+            draws: 0,
+        }
     }
 
     /// The finished frame, in sRGB. It is another texture after a change of size.
@@ -153,6 +164,12 @@ impl Canvas {
         Readback::start(gpu, &self.targets, view, pixel)
     }
 
+    /// Each pass's last known time on the GPU, in milliseconds.
+    pub fn pass_times(&mut self, gpu: &Gpu) -> &[(&'static str, f64)] {
+        self.timer.collect(gpu);
+        &self.timer.times
+    }
+
     /// The last frame's pixels.
     pub fn colors(&self, gpu: &Gpu) -> Result<Vec<[u8; 4]>, String> {
         Download::start(gpu, &self.targets.output, [0; 2], self.targets.size).wait(gpu)
@@ -161,13 +178,7 @@ impl Canvas {
 
 impl Renderer {
     pub fn new(gpu: Gpu, shaders: Shaders, settings: Settings) -> Self {
-        Self { shadow: ShadowPass::new(&gpu), timer: Timer::new(&gpu), meshes: None, sun: None, gpu, shaders, settings }
-    }
-
-    /// Each pass's last known time on the GPU, in milliseconds.
-    pub fn pass_times(&mut self) -> &[(&'static str, f64)] {
-        self.timer.collect(&self.gpu);
-        &self.timer.times
+        Self { shadow: ShadowPass::new(&gpu), meshes: None, sun: None, gpu, shaders, settings }
     }
 
     /// Brings `canvas` up to date, and returns whether its scene layer was drawn again.
@@ -185,8 +196,9 @@ impl Renderer {
         let (gpu, shaders) = (&self.gpu, &self.shaders);
         self.meshes.take_if(|meshes| meshes.world != frame.world.identity);
         let meshes = self.meshes.get_or_insert_with(|| Meshes::new(gpu, frame.world));
+        canvas.timer.collect(gpu);
         let encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut recorder = Recorder { gpu, frame, shaders, meshes, timer: &mut self.timer, encoder, draws: 0 };
+        let mut recorder = Recorder { gpu, frame, shaders, meshes, timer: &mut canvas.timer, encoder, draws: 0 };
 
         self.sun.take_if(|(earlier, _)| *earlier != inputs);
         let (_, sun) = self.sun.get_or_insert_with(|| {
@@ -237,7 +249,7 @@ impl Renderer {
             canvas.draws = recorder.draws;
         }
         let encoder = recorder.encoder;
-        self.timer.submit(gpu, encoder);
+        canvas.timer.submit(gpu, encoder);
         new_scene
     }
 

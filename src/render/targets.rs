@@ -56,7 +56,7 @@ impl Targets {
     }
 }
 
-pub(super) fn target(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> TextureView {
+pub(crate) fn target(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> TextureView {
     let usage = match format {
         STENCIL => TextureUsages::empty(),
         COLOR => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,

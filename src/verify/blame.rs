@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::{
-    Class, Comparison, DepthKind, Detail, Finding,
+    Class, Comparison, Detail, Finding,
     classify::Seen,
     fit::rounded,
-    guess::{Guess, Sample, Score},
+    guess::{Explanation, Guess, Sample, Score},
 };
 use crate::pick::{Bounds, Hit, Kind, Object, Ray, Scene};
 
@@ -28,7 +28,7 @@ impl Residue {
 }
 
 /// Blames an object if all that `guess` leaves wrong lies on it, or where it could have been moved to.
-pub(super) fn object(guess: &Guess, sample: &Sample) -> Option<(Score, Vec<Finding>, DepthKind)> {
+pub(super) fn object(guess: &Guess, sample: &Sample) -> Option<Explanation> {
     let scene = guess.dispute.scene;
     let (mut residues, mut agreeing) = (Vec::new(), Vec::new());
     for &(index, weight) in &sample.pixels {

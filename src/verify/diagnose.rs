@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{
     Comparison, DepthKind, Dispute, Finding, blame, fit,
-    guess::{Guess, Sample, Score},
+    guess::{Explanation, Guess, Sample},
 };
 
 /// A guess that fits this share of every part of the sample ends the search.
@@ -25,7 +25,7 @@ pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Op
         guesses.filter(Guess::is_readable).collect::<Vec<_>>().into_par_iter()
     };
     // From mistakes that have no number to fit to those that take a search.
-    let stages: [&dyn Fn() -> Vec<(Score, Vec<Finding>, DepthKind)>; 4] = [
+    let stages: [&dyn Fn() -> Vec<Explanation>; 4] = [
         &|| readable().cloned().chain(readable().map(mirrored)).chain(matrices()).filter_map(scored).collect(),
         &|| bases.par_iter().flat_map_iter(|base| fit::values(base, &sample)).filter_map(scored).collect(),
         &|| readable().filter_map(|base| blame::object(base, &sample)).collect(),
@@ -40,7 +40,7 @@ pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Op
     let mut accepted = Vec::new();
     for stage in stages {
         accepted.extend(stage().into_iter().filter(|(_, findings, _)| !findings.is_empty()));
-        let is_final = |(score, findings, _): &(Score, Vec<Finding>, _)| {
+        let is_final = |(score, findings, _): &Explanation| {
             score.least >= CONVINCING && findings.iter().all(|finding| finding.cause != "object")
         };
         if accepted.iter().any(is_final) {
@@ -51,7 +51,7 @@ pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Op
     let cost = |findings: &[Finding]| {
         findings.iter().map(|finding| if finding.cause == "object" { 3 } else { 2 }).sum::<u32>()
     };
-    let rank = |(score, findings, _): &(Score, Vec<Finding>, _)| {
+    let rank = |(score, findings, _): &Explanation| {
         (score.least < CONVINCING, cost(findings), ((1.0 - score.least) * 200.0) as u32)
     };
     let (score, findings, kind) = accepted.into_iter().min_by_key(rank)?;

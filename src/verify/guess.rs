@@ -161,6 +161,9 @@ pub(super) struct Score {
     pub least: f64,
 }
 
+/// A guess that fits: how well, the mistakes that it supposes, and the kind that it reads the values as.
+pub(super) type Explanation = (Score, Vec<Finding>, DepthKind);
+
 /// How to read the image for the comparison itself.
 pub(super) fn best_reading(dispute: &Dispute, view: &View, picks: &PickImage) -> Reading {
     let depths = dispute.depths;

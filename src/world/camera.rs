@@ -38,7 +38,10 @@ impl Camera {
     pub fn framing(bounds: Bounds, up: DVec3, lens: Lens, size: [u32; 2]) -> Self {
         let turn = DQuat::from_rotation_arc(DVec3::Y, up.normalize_or(DVec3::Y));
         let mut camera = Self { eye: turn * DVec3::new(3.0, 2.6, 5.0), target: DVec3::ZERO, up, lens };
-        camera.frame(bounds, size);
+        // A camera that makes no view is left as it is, for `check` to report.
+        if camera.check().is_ok() {
+            camera.frame(bounds, size);
+        }
         camera
     }
 

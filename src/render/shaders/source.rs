@@ -68,13 +68,18 @@ impl Sources {
         Ok(Self { folder: folder.into(), files })
     }
 
+    /// A folder that has no files, or that is gone.
+    pub fn none_in(folder: &Path) -> Self {
+        Self { folder: folder.into(), files: BTreeMap::new() }
+    }
+
     /// Marks the files of `earlier` that are gone. Falling back to the built-in one would hide the accident.
     pub fn missing_from(mut self, earlier: &Self) -> Self {
         let deleted = "the file was deleted; put it back, or restart to use the built-in one";
         for name in earlier.files.keys().filter(|name| BUILT_IN.iter().any(|(own, _)| own == name)) {
             self.files.entry(name.clone()).or_insert(Err(deleted.into()));
         }
-        Self { folder: earlier.folder.clone(), ..self }
+        self
     }
 
     /// Writes the built-in files, or none of them if one there differs. Returns how many there are.

@@ -1,0 +1,221 @@
+//! The winit window and its surface. It draws only when something asks for a frame.
+
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use wgpu::CurrentSurfaceTexture;
+use winit::{
+    application::ApplicationHandler,
+    dpi::PhysicalSize,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
+    window::{Window, WindowId},
+};
+
+use super::{Action, App, Launch, ui};
+use crate::render::{Gpu, Renderer, Settings, Shaders, Sources};
+
+/// Opens the window, and returns when it is closed.
+pub(crate) fn run(launch: Launch) -> Result<(), String> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
+        "no display could be opened; with none, use `raypick render -o out.png`, `raypick pick` or `raypick verify`"
+    })?;
+    let mut shell =
+        Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, due: None, outcome: Ok(()) };
+    let ended = event_loop.run_app(&mut shell).map_err(|error| format!("the display failed: {error}"));
+    shell.outcome.and(ended.map_err(|fault| shell.open.map_or(fault.clone(), |open| open.app.rescue(fault))))
+}
+
+struct Shell {
+    launch: Option<Launch>,
+    /// Carries the times at which a frame is wanted, from any thread.
+    proxy: EventLoopProxy<Instant>,
+    open: Option<Open>,
+    due: Option<Instant>,
+    outcome: Result<(), String>,
+}
+
+struct Open {
+    app: App,
+    egui: egui_winit::State,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    title: String,
+    dropped: Vec<PathBuf>,
+}
+
+impl ApplicationHandler<Instant> for Shell {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| Open::new(event_loop, launch, self.proxy.clone())) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(fault)) => {
+                self.outcome = Err(fault);
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, due: Instant) {
+        self.due = Some(self.due.map_or(due, |earlier| earlier.min(due)));
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let wants_frame = match event {
+            WindowEvent::RedrawRequested => {
+                self.outcome = open.frame().map_err(|fault| open.app.rescue(fault)).and_then(|()| open.app.check());
+                false
+            }
+            WindowEvent::CloseRequested => {
+                open.app.act(Action::Close);
+                true
+            }
+            WindowEvent::Destroyed => {
+                self.outcome = if open.app.state.history.has_unsaved_moves() {
+                    Err(open.app.rescue("the window was destroyed".into()))
+                } else {
+                    Ok(())
+                };
+                return event_loop.exit();
+            }
+            WindowEvent::DroppedFile(path) => {
+                open.dropped.push(path);
+                true
+            }
+            event => open.egui.on_window_event(&open.window, &event).repaint,
+        };
+        if self.outcome.is_err() || open.app.is_closed {
+            event_loop.exit();
+        } else if wants_frame {
+            open.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((open, _)) = self.open.as_ref().zip(self.due.take_if(|due| *due <= Instant::now())) {
+            open.window.request_redraw();
+        }
+        event_loop.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go while the connection to the display still stands.
+        self.open
+            .take_if(|open| open.app.is_closed || self.outcome.is_err() || !open.app.state.history.has_unsaved_moves());
+    }
+}
+
+impl Open {
+    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Instant>) -> Result<Self, String> {
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
+        let screen = monitor.map(|monitor| monitor.size().into()).filter(|size: &[u32; 2]| !size.contains(&0));
+        let size: PhysicalSize<u32> = ui::window_size(launch.size, scale as f32, screen).into();
+        let attributes = Window::default_attributes().with_title("raypick").with_inner_size(size);
+        let window = Arc::new(
+            event_loop.create_window(attributes).map_err(|error| format!("no window could be opened: {error}"))?,
+        );
+
+        let display = Box::new(event_loop.owned_display_handle());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let surface = instance
+            .create_surface(window.clone())
+            .map_err(|error| format!("no GPU adapter can draw into the window: {error}"))?;
+        let (gpu, adapter) = Gpu::new(&instance, Some(&surface))?;
+        let mut config = surface.get_default_config(&adapter, 0, 0).ok_or("the GPU cannot draw into the window")?;
+        // egui blends in sRGB, so it wants a format that does not convert.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        config.format = surface
+            .get_capabilities(&adapter)
+            .formats
+            .into_iter()
+            .find(|format| plain.contains(format))
+            .unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let (max_side, shaders) =
+            (gpu.max_side(), Shaders::build(&gpu, &Sources::default(), None).map_err(|error| error.to_string())?);
+        let app = App::new(launch, Renderer::new(gpu, shaders, Settings::default()), config.format);
+        app.ctx.set_request_repaint_callback(move |request| {
+            Instant::now().checked_add(request.delay).into_iter().for_each(|due| _ = proxy.send_event(due));
+        });
+        let scale = Some(window.scale_factor() as f32);
+        let egui = egui_winit::State::new(
+            app.ctx.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            scale,
+            None,
+            Some(max_side as usize),
+        );
+        window.request_redraw();
+        Ok(Self { app, egui, surface, config, instance, window, title: "raypick".into(), dropped: Vec::new() })
+    }
+
+    fn frame(&mut self) -> Result<(), String> {
+        if !self.dropped.is_empty() {
+            self.app.act(Action::Open(std::mem::take(&mut self.dropped)));
+        }
+        let texture = self.acquire()?;
+        let view = texture.as_ref().map(|texture| texture.texture.create_view(&Default::default()));
+        let output = self.app.frame(self.egui.take_egui_input(&self.window), view.as_ref());
+        if let Some(texture) = texture {
+            self.window.pre_present_notify();
+            self.app.renderer.gpu.queue.present(texture);
+        }
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        if crate::render::replace(&mut self.title, self.app.state.title()) {
+            self.window.set_title(&self.title);
+        }
+        Ok(())
+    }
+
+    /// The texture to draw into, or `None` if there is nothing to draw on just now.
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, String> {
+        let gpu = &self.app.renderer.gpu;
+        let [width, height] = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(gpu.max_side()));
+        if width == 0 || height == 0 || self.window.is_minimized() == Some(true) {
+            return Ok(None);
+        }
+        if (self.config.width, self.config.height) != (width, height) {
+            (self.config.width, self.config.height) = (width, height);
+            // That can fail for a moment, as while another thread waits on the device. The next frame tries again.
+            let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            self.surface.configure(&gpu.device, &self.config);
+            if pollster::block_on(scope.pop()).is_some() {
+                return Ok(self.retry());
+            }
+        }
+        Ok(match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => Some(texture),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.config.width = 0;
+                Some(texture)
+            }
+            CurrentSurfaceTexture::Occluded => None,
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self
+                    .instance
+                    .create_surface(self.window.clone())
+                    .map_err(|error| format!("the window's surface was lost: {error}"))?;
+                self.retry()
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => {
+                self.retry()
+            }
+        })
+    }
+
+    /// Skips this frame, and configures the surface afresh for the next.
+    fn retry(&mut self) -> Option<wgpu::SurfaceTexture> {
+        self.config.width = 0;
+        self.app.ctx.request_repaint_after(Duration::from_millis(50));
+        None
+    }
+}

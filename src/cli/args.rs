@@ -1,0 +1,297 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand, builder::TypedValueParser};
+
+use crate::{
+    pick::BoxMode,
+    render::{Show, Spheres},
+    verify::DepthKind,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  raypick                                      the demo, in a window
+  raypick engine.glb                           a model, in a window
+  raypick pick --pixel 640.5,360.5 --json      what lies under a pixel
+  raypick render -o demo.png --hover 640,360   a picture, with an outline
+  raypick verify --views 20                    every pick against the GPU's depth buffer
+  raypick verify scene.glb --depth frame.exr --camera camera.json
+                                               the same against another renderer's, with a diagnosis
+  raypick shaders export look && raypick --shaders look
+                                               edit the shaders while the window runs
+
+Exit status: 0 done, 1 verify found a mismatch, 2 bad usage or input, 3 no adapter or no display.";
+
+/// What you click is exactly what you see: exact ray picking on the CPU, checked against the GPU.
+#[derive(Parser)]
+#[command(name = "raypick", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: ViewArgs,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Open the window (the default)
+    View(ViewArgs),
+    /// Print what a pixel or a ray hits
+    Pick(PickArgs),
+    /// Print the objects in a box or a lasso
+    Select(SelectArgs),
+    /// Draw a picture with no window
+    Render(RenderArgs),
+    /// Compare the pick of every pixel with a depth buffer
+    Verify(VerifyArgs),
+    /// Print a scene's objects, triangles and bounds
+    Info(InfoArgs),
+    /// Export or check WGSL shaders
+    #[command(subcommand)]
+    Shaders(ShadersCommand),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Time frames, readbacks and shader reloads. `scripts/bench` reads its output
+    #[command(hide = true)]
+    FrameTimes(SceneArgs),
+}
+
+#[derive(Subcommand)]
+pub(super) enum ShadersCommand {
+    /// Write the built-in shaders into a folder, unless that would overwrite an edit
+    Export { dir: PathBuf },
+    /// Report the first error in a folder's shaders, with no GPU
+    Check { dir: PathBuf },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Scene and camera")]
+pub(super) struct SceneArgs {
+    /// Scene files (.json) and models (glTF, GLB, OBJ, PLY, STL); with none, the demo
+    #[arg(value_name = "FILE", help_heading = None)]
+    pub files: Vec<PathBuf>,
+    /// A seeded scene of N boxes and spheres, in place of a file
+    #[arg(long, value_name = "N", conflicts_with = "files", value_parser = clap::value_parser!(u32).range(0..=20_000_000))]
+    pub generate: Option<u32>,
+    /// The viewport in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size, allow_hyphen_values = true)]
+    pub size: Option<[u32; 2]>,
+    /// Where the camera is
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    pub eye: Option<[f64; 3]>,
+    /// What it looks at
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    pub target: Option<[f64; 3]>,
+    /// Which way is up; 0,0,1 shows a Z-up model upright
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    pub up: Option<[f64; 3]>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", value_parser = positive, allow_hyphen_values = true)]
+    pub fov: Option<f64>,
+    /// An orthographic view of this height, in world units
+    #[arg(long, value_name = "HEIGHT", value_parser = positive, allow_hyphen_values = true, conflicts_with = "fov")]
+    pub ortho: Option<f64>,
+    /// Keep only where ax + by + cz + d >= 0
+    #[arg(long, value_name = "A,B,C,D", value_parser = numbers::<4>, allow_hyphen_values = true)]
+    pub section: Option<[f64; 4]>,
+    /// How spheres are drawn
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true, value_name = "exact|faceted")]
+    pub spheres: Spheres,
+    /// Use the WGSL files and params.json of this folder; the window reloads the WGSL as it changes
+    #[arg(long, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
+    /// Set a shader parameter, such as outline_width=5
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Another renderer's depth")]
+pub(super) struct DumpArgs {
+    /// Its depth image: .npy, .exr, 16-bit .png, or raw float32 with --size
+    #[arg(long, value_name = "DUMP")]
+    pub depth: Option<PathBuf>,
+    /// Its camera: "view", "projection" and "clip_depth", or Open3D's PinholeCameraParameters
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["eye", "target", "fov", "ortho"])]
+    pub camera: Option<PathBuf>,
+    /// What the values measure
+    #[arg(long, value_name = "KIND", default_value = "auto", requires = "depth", value_parser = named(
+        ["auto", "distance", "view-z", "buffer", "reversed"],
+        [DepthKind::Auto, DepthKind::Distance, DepthKind::ViewZ, DepthKind::Buffer, DepthKind::Reversed],
+    ))]
+    pub depth_kind: DepthKind,
+    /// Multiply the values by this: 0.001 for millimetres in a scene of metres
+    #[arg(long, value_name = "FACTOR", value_parser = positive, allow_hyphen_values = true, requires = "depth")]
+    pub depth_scale: Option<f64>,
+    /// The EXR channel [default: Z, one named depth, or R]
+    #[arg(long, value_name = "NAME", requires = "depth")]
+    pub depth_channel: Option<String>,
+    /// Its near plane, in place of the projection's
+    #[arg(long, value_name = "DISTANCE", value_parser = plane, allow_hyphen_values = true, requires = "depth")]
+    pub near: Option<f64>,
+    /// Its far plane, which may be inf
+    #[arg(long, value_name = "DISTANCE", value_parser = plane, allow_hyphen_values = true, requires = "depth")]
+    pub far: Option<f64>,
+}
+
+#[derive(Args)]
+pub(super) struct ViewArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    pub dump: DumpArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("query").required(true))]
+pub(super) struct PickArgs {
+    /// From the viewport's top left corner; the first pixel's centre is 0.5,0.5
+    #[arg(long, value_name = "X,Y", value_parser = numbers::<2>, allow_hyphen_values = true, group = "query")]
+    pub pixel: Option<[f64; 2]>,
+    /// An origin and a direction
+    #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = numbers::<6>, allow_hyphen_values = true, group = "query")]
+    pub ray: Option<[f64; 6]>,
+    /// One ray a line; - is standard input
+    #[arg(long, value_name = "FILE", group = "query")]
+    pub rays: Option<PathBuf>,
+    /// Also list every object along the ray, nearest first
+    #[arg(long)]
+    pub all: bool,
+    /// If the pixel shows nothing or a plane, take the nearest visible object within this many pixels
+    #[arg(long, value_name = "PIXELS", value_parser = pixels, allow_hyphen_values = true, conflicts_with_all = ["ray", "rays"])]
+    pub radius: Option<f64>,
+    /// Also find the nearest visible vertex, else edge, within this many pixels
+    #[arg(long, value_name = "PIXELS", value_parser = pixels, allow_hyphen_values = true, conflicts_with_all = ["ray", "rays"])]
+    pub snap: Option<f64>,
+    /// One line of JSON for each ray
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("region").required(true))]
+pub(super) struct SelectArgs {
+    /// Two opposite corners, in pixels
+    #[arg(long = "box", value_name = "X0,Y0,X1,Y1", value_parser = numbers::<4>, allow_hyphen_values = true, group = "region")]
+    pub corners: Option<[f64; 4]>,
+    /// A closed outline of three or more points
+    #[arg(long, value_name = "X,Y,X,Y,...", value_parser = outline, allow_hyphen_values = true, group = "region")]
+    pub lasso: Option<std::sync::Arc<[[f64; 2]]>>,
+    /// What is seen in the region, what reaches into the box, or what lies wholly in it
+    #[arg(long, default_value = "visible", value_parser = named(
+        ["visible", "crossing", "inside"],
+        [BoxMode::Visible, BoxMode::Crossing, BoxMode::Inside],
+    ))]
+    pub mode: BoxMode,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(Args)]
+pub(super) struct RenderArgs {
+    /// The picture
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// Put the cursor on this pixel
+    #[arg(long, value_name = "X,Y", value_parser = numbers::<2>, allow_hyphen_values = true)]
+    pub hover: Option<[f64; 2]>,
+    /// Select an object; repeat it for more
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    pub select: Vec<String>,
+    /// Also save each pixel's distance from the GPU's depth buffer, as float32
+    #[arg(long, value_name = "OUT.npy")]
+    pub depth_out: Option<PathBuf>,
+    /// What to draw
+    #[arg(long, value_enum, default_value_t)]
+    pub show: Show,
+    /// The time that shaders are given
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
+    pub time: f64,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+#[derive(Args)]
+pub(super) struct VerifyArgs {
+    /// The scene's own camera, and then seeded ones around it
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub views: u32,
+    /// Save the classes of the worst view's pixels as a picture
+    #[arg(long, value_name = "OUT.png")]
+    pub heatmap: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    pub dump: DumpArgs,
+}
+
+#[derive(Args)]
+pub(super) struct InfoArgs {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+}
+
+fn named<T: Copy + Send + Sync + 'static, const N: usize>(
+    names: [&'static str; N],
+    values: [T; N],
+) -> impl TypedValueParser<Value = T> {
+    clap::builder::PossibleValuesParser::new(names)
+        .map(move |name| values[names.iter().position(|own| *own == name).unwrap_or(0)])
+}
+
+fn plane(text: &str) -> Result<f64, String> {
+    let hint = if text.contains(',') { " (a decimal comma? write a point)" } else { "" };
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|value: &f64| !value.is_nan())
+        .ok_or_else(|| format!("{text:?} is not a number{hint}"))
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    Some(plane(text)?).filter(|value| value.is_finite()).ok_or_else(|| format!("{text:?} is not finite"))
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&value| value > 0.0).ok_or_else(|| "it must be greater than zero".into())
+}
+
+fn pixels(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&value| value >= 0.0).ok_or_else(|| "it must not be negative".into())
+}
+
+fn list(text: &str) -> Result<Vec<f64>, String> {
+    text.split(',').map(number).collect()
+}
+
+fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    list(text)?
+        .try_into()
+        .map_err(|list: Vec<f64>| format!("it needs {N} numbers with commas between, not {}", list.len()))
+}
+
+fn outline(text: &str) -> Result<std::sync::Arc<[[f64; 2]]>, String> {
+    match list(text)?.as_chunks() {
+        (points @ [_, _, _, ..], []) => Ok(points.into()),
+        _ => Err("it needs an x and a y for each of three or more points".into()),
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=32768).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "write a width and a height from 1 to 32768, like 1280x720".into())
+}

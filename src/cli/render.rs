@@ -1,0 +1,57 @@
+//! `render`: the window's frame, with no window.
+
+use std::{collections::HashMap, path::Path};
+
+use glam::DVec2;
+
+use super::{
+    Failure,
+    args::RenderArgs,
+    setup::{self, Setup},
+};
+use crate::{
+    load::npy,
+    render::{Canvas, Frame},
+    world::Selection,
+};
+
+pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
+    let setup = Setup::new(&args.scene)?;
+    let (world, view) = (&setup.world, setup.view()?);
+    let named = world.items.iter().enumerate().filter(|_| !args.select.is_empty());
+    let indices: HashMap<&String, usize> = named.map(|(index, item)| (&item.name, index)).collect();
+    let find = |name: &String| {
+        indices
+            .get(name)
+            .copied()
+            .ok_or_else(|| format!("--select: no object is named {name:?}; `raypick info` lists the names"))
+    };
+    let mut selection = Selection::default();
+    selection.set(args.select.iter().map(find).collect::<Result<Vec<_>, _>>()?);
+    let cursor = args.hover.map(|pixel| DVec2::from(pixel).floor() + 0.5);
+    let cursor = cursor.filter(|cursor| cursor.min_element() > 0.0 && cursor.cmplt(view.extent()).all());
+    let hit = cursor.and_then(|cursor| world.scene.pick(&view, cursor.to_array()));
+
+    let mut renderer = setup::renderer(&args.scene, setup.size)?;
+    let mut canvas = Canvas::new(&renderer.gpu);
+    let frame = Frame {
+        selection: Some(&selection),
+        hovered: hit.map(|hit| hit.object().index()),
+        cursor,
+        hit,
+        time: args.time,
+        spheres: args.scene.spheres,
+        show: args.show,
+        ..Frame::new(world, &setup.camera, &view)
+    };
+    renderer.draw(&mut canvas, &frame);
+    let (gpu, inputs): (_, Vec<&Path>) = (&renderer.gpu, args.scene.files.iter().map(AsRef::as_ref).collect());
+    let rgb: Vec<u8> =
+        canvas.colors(gpu).map_err(Failure::Device)?.into_iter().flat_map(|[r, g, b, _]| [r, g, b]).collect();
+    setup::write(&args.output, &setup::png(&rgb, view.size)?, &inputs)?;
+    if let Some(path) = &args.depth_out {
+        let capture = canvas.read(gpu, None).wait(gpu).map_err(Failure::Device)?;
+        setup::write(path, &npy::write(&capture.distances, view.size), &inputs)?;
+    }
+    Ok(())
+}
