@@ -1,9 +1,10 @@
 //! The window. A frame takes one way: events become actions, actions change the state, the state is drawn.
 
+mod bench;
 mod compare;
 mod events;
-mod frame_times;
 mod job;
+mod offscreen;
 mod state;
 mod tuning;
 mod ui;
@@ -16,9 +17,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub(crate) use bench::bench;
 use compare::{Compare, Verdict};
 use egui_wgpu::ScreenDescriptor;
-pub(crate) use frame_times::frame_times;
 use job::Job;
 pub(crate) use state::{Command, Input, State};
 use tuning::Tuning;

@@ -53,9 +53,9 @@ pub(super) enum Command {
     Shaders(ShadersCommand),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    /// Time frames, readbacks and shader reloads. `scripts/bench` reads its output
+    /// For `scripts/bench` alone: its output may change with any release
     #[command(hide = true)]
-    FrameTimes(SceneArgs),
+    Bench(SceneArgs),
 }
 
 #[derive(Subcommand)]

@@ -92,10 +92,10 @@ fn run(command: Command, out: &mut dyn Write) -> Outcome {
             clap_complete::generate(shell, &mut Cli::command(), "raypick", &mut script);
             out.write_all(&script)?;
         }
-        Command::FrameTimes(args) => {
+        Command::Bench(args) => {
             let Setup { world, camera, size } = Setup::new(&args)?;
             let times =
-                app::frame_times(setup::renderer(&args, size)?, world, camera, size).map_err(Failure::Device)?;
+                app::bench(setup::renderer(&args, size)?, world, camera, size).map_err(|error| error.to_string())?;
             writeln!(out, "{times}")?;
         }
     }

@@ -35,14 +35,14 @@ pub use scene::{ObjectId, Scene};
 pub use shape::Shape;
 pub use view::{ClipDepth, View};
 
-#[cfg(feature = "app")]
-pub(crate) use mesh::Mesh;
 pub(crate) use {
     bounds::Bounds,
     object::Object,
     polygon::{Convex, edges},
     shape::Kind,
 };
+#[cfg(feature = "app")]
+pub(crate) use {mesh::Mesh, region::BoxTest};
 
 #[cfg(test)]
 mod tests;

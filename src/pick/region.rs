@@ -3,7 +3,8 @@
 use glam::DVec2;
 
 use super::{
-    Convex, Error, ObjectId, Real, Scene, View,
+    Convex, Error, Object, ObjectId, Real, Scene, View,
+    bvh::Bits,
     polygon::{Side, edges},
     scene,
 };
@@ -19,6 +20,26 @@ pub enum BoxMode {
     Crossing,
     /// Those that lie wholly in the box.
     Inside,
+}
+
+/// The exact test of one object against a box, in a mode other than [`BoxMode::Visible`].
+pub(crate) struct BoxTest {
+    region: Convex,
+    /// What an object must not reach into.
+    outsides: Vec<Convex>,
+}
+
+impl BoxTest {
+    pub fn new(scene: &Scene, view: &View, [a, b]: [DVec2; 2], mode: BoxMode) -> Self {
+        let frustum = view.frustum(a, b);
+        let outsides =
+            frustum.outsides().filter(|_| mode == BoxMode::Inside).map(|outside| outside.cut(scene.section)).collect();
+        Self { region: frustum.cut(scene.section), outsides }
+    }
+
+    pub fn selects(&self, object: &Object) -> bool {
+        self.region.touches(object) && !self.outsides.iter().any(|outside| outside.touches(object))
+    }
 }
 
 impl Scene {
@@ -42,19 +63,27 @@ impl Scene {
         if mode == BoxMode::Visible {
             return Ok(self.visible_within(view, a.min(b), a.max(b), |_, row| row.fill(true)));
         }
-        let frustum = view.frustum(a, b);
-        let region = frustum.clone().cut(self.section);
-        let outsides: Vec<Convex> = frustum.outsides().map(|outside| outside.cut(self.section)).collect();
-        let mut ids = Vec::new();
-        self.near_region(&region, |index, side| {
-            let Some((id, object)) = self.at(index) else { return };
-            let contained = || !outsides.iter().any(|outside| outside.touches(object));
-            if side == Side::Inside || region.touches(object) && (mode == BoxMode::Crossing || contained()) {
-                ids.push(id);
-            }
+        let test = BoxTest::new(self, view, [a, b], mode);
+        let (mut inside, mut near) = (Vec::new(), Vec::new());
+        self.near_region(&test.region, |index, side| {
+            if side == Side::Inside { &mut inside } else { &mut near }.push(index as u32)
         });
+        inside.extend(
+            near.into_iter().filter(|&index| self.at(index as usize).is_some_and(|(_, object)| test.selects(object))),
+        );
+        Ok(self.in_order(inside))
+    }
+
+    /// The ids of the objects with these indices, in the order of insertion, and with no plane among them.
+    fn in_order(&self, indices: impl IntoIterator<Item = u32>) -> Vec<ObjectId> {
+        // Bits put the indices in order faster than a sort does, and that is nearly always the ids' order too.
+        let mut marks = vec![0_u64; self.slots.len().div_ceil(64)];
+        indices.into_iter().for_each(|index| marks[index as usize / 64] |= 1 << (index % 64));
+        self.planes.iter().for_each(|&index| marks[index as usize / 64] &= !(1 << (index % 64)));
+        let indices = marks.into_iter().enumerate().flat_map(|(word, bits)| Bits(bits).map(move |bit| 64 * word + bit));
+        let mut ids: Vec<_> = indices.filter_map(|index| self.at(index)).map(|(id, _)| id).collect();
         ids.sort_unstable();
-        Ok(ids)
+        ids
     }
 
     /// The objects that are the pick of some pixel centre within a closed outline, in the order of insertion.
@@ -92,15 +121,14 @@ impl Scene {
         }
         let whole = |value: DVec2| [value.x as usize, value.y as usize];
         let image = self.pick_area(view, whole(first), whole(count));
-        let (mut marks, mut seen) = (vec![false; count.x as usize], vec![false; self.slots.len() + 1]);
+        let (mut marks, mut seen) = (vec![false; count.x as usize], Vec::new());
         for (y, row) in image.objects.chunks(marks.len()).enumerate() {
             mark(first + DVec2::new(0.5, y as f64 + 0.5), &mut marks);
-            row.iter().zip(&marks).for_each(|(&object, &marked)| seen[object as usize] |= marked);
+            seen.extend(
+                row.iter().zip(&marks).filter(|(_, marked)| **marked).filter_map(|(object, _)| object.checked_sub(1)),
+            );
         }
-        let objects = (0..self.slots.len()).filter(|index| seen[index + 1]).filter_map(|index| self.at(index));
-        let mut ids: Vec<_> = objects.filter(|(_, object)| !object.is_plane()).map(|(id, _)| id).collect();
-        ids.sort_unstable();
-        ids
+        self.in_order(seen)
     }
 
     /// Gives `each` the index of every visible object whose bounds may reach into `region`, but no plane.

@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, app: &App) {
     let color = if state.hovered().is_some() { HOVERED } else { ui.visuals().text_color() };
     row(ui, "Hovered", RichText::new(name.unwrap_or("nothing".into())).color(color).size(14.0));
     row(ui, "t", field(&|hit| Some(number(hit.t(), hit.t() / 100.0))));
-    row(ui, "Point", field(&|hit| Some(numbers(&hit.point(), 10.0 * hit.t().min(state.camera.distance())))));
+    row(ui, "Point", field(&|hit| Some(numbers(&hit.point(), hit.t().min(state.camera.distance()) / 2.0))));
     row(ui, "Normal", field(&|hit| Some(numbers(&hit.normal(), 10.0))));
     let surface = hit.and_then(|hit| surface(world, hit));
     row(ui, "Triangle", surface.as_ref().map_or(NONE, |(triangle, _)| triangle));

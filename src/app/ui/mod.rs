@@ -88,6 +88,8 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, viewport: Rect) -> Vec<Action> {
     let (side, bar, status) = (frame(12, 10), frame(8, 5), frame(8, 3));
     overlay::show(ui, app, viewport);
     Panel::right("side").resizable(false).exact_size(SIDE).frame(side).show_separator_line(false).show(ui, |ui| {
+        // A child takes no room of its own, so nothing that is too wide can push the other panels about.
+        let ui = &mut ui.new_child(egui::UiBuilder::new());
         inspector::show(ui, app);
         overview::show(ui, app);
         tabs::show(ui, app, actions);

@@ -17,13 +17,13 @@ pub(super) enum Tab {
     Parts,
     View,
     Shaders,
-    Statistics,
+    Stats,
 }
 
 pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        for tab in [Tab::Controls, Tab::Parts, Tab::View, Tab::Shaders, Tab::Statistics] {
+        for tab in [Tab::Controls, Tab::Parts, Tab::View, Tab::Shaders, Tab::Stats] {
             ui.selectable_value(&mut app.panels.tab, tab, format!("{tab:?}"));
         }
     });
@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             Tab::Parts => {}
             Tab::View => view(ui, &mut app.state, actions),
             Tab::Shaders => shaders::show(ui, &mut app.renderer, app.tuning.is_some(), actions),
-            Tab::Statistics => statistics(ui, app),
+            Tab::Stats => statistics(ui, app),
         }
     });
 }

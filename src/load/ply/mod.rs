@@ -14,7 +14,7 @@ use super::{
 };
 
 /// One row of an element: all its values, and where each property's begin.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Row {
     values: Vec<f64>,
     starts: Vec<usize>,
@@ -37,18 +37,35 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     let vertices = vertices.filter(|vertices| Columns::of(vertices).position.is_some());
     let vertex_count = vertices.ok_or("the header has no element \"vertex\" with x, y and z")?.count;
     let (mut soup, mut row, mut polygon) = (Soup::default(), Row::default(), Vec::new());
-    let mut has_vertices = false;
+    // Faces that come before the vertices wait for them.
+    let (mut has_vertices, mut waiting) = (false, Vec::new());
+    let mut add_face = |element: &Element, columns: &Columns, row: &Row, soup: &mut Soup, draft: &mut Draft| {
+        let (indices, is_strips) =
+            (columns.indices.map_or(&[][..], |column| row.list(column)), element.name == "tristrips");
+        for piece in indices.split(|&index| index == -1.0 && is_strips) {
+            corners(piece, vertex_count, &mut polygon)?;
+            if is_strips {
+                soup.triangles.extend(soup::strip(&polygon));
+            } else {
+                draft.points += usize::from(polygon.len() == 1);
+                draft.lines += usize::from(polygon.len() == 2);
+                row.dress(columns, &mut polygon, soup);
+                soup.polygon(&polygon);
+            }
+        }
+        Ok(())
+    };
+    let place = |element: &Element, index: usize, cause: String| {
+        format!("{} {index} of {}: {cause}", element.name, element.count)
+    };
     for element in header.elements.iter().filter(|element| !element.properties.is_empty()) {
         let columns = Columns::of(element);
         let is_vertex = element.name == "vertex" && !std::mem::replace(&mut has_vertices, true);
         let is_face = matches!(element.name.as_str(), "face" | "tristrips") && element.count > 0;
-        if is_face && (!has_vertices || columns.indices.is_none()) {
-            return Err(format!(
-                "the element {:?} needs a list \"vertex_indices\", and the vertices before it",
-                element.name
-            ));
+        if is_face && columns.indices.is_none() {
+            return Err(format!("the element {:?} needs a list \"vertex_indices\"", element.name));
         }
-        draft.lines += if element.name == "edge" { element.count } else { 0 };
+        draft.lines = draft.lines.saturating_add(if element.name == "edge" { element.count } else { 0 });
         let mut surplus = false;
         for index in 0..element.count {
             draft.tick(index, body.left(), bytes.len());
@@ -57,27 +74,22 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
                 surplus |= body.end_row();
                 if is_vertex {
                     soup.vertex(row.vertex(&columns)?);
+                } else if is_face && has_vertices {
+                    add_face(element, &columns, &row, &mut soup, draft)?;
                 } else if is_face {
-                    let indices = columns.indices.map_or(&[][..], |column| row.list(column));
-                    for piece in indices.split(|&index| index == -1.0 && element.name == "tristrips") {
-                        corners(piece, vertex_count, &mut polygon)?;
-                        if element.name == "tristrips" {
-                            soup.triangles.extend(soup::strip(&polygon));
-                        } else {
-                            draft.points += usize::from(polygon.len() == 1);
-                            draft.lines += usize::from(polygon.len() == 2);
-                            row.dress(&columns, &mut polygon, &mut soup);
-                            soup.polygon(&polygon);
-                        }
-                    }
+                    waiting.push((element, index, row.clone()));
                 }
                 Ok(())
             };
-            step().map_err(|cause: String| format!("{} {index} of {}: {cause}", element.name, element.count))?;
+            step().map_err(|cause| place(element, index, cause))?;
         }
         if surplus {
             draft.warn(format!("rows of {:?} have more values than the header names; they are ignored", element.name));
         }
+    }
+    for (element, index, row) in waiting {
+        add_face(element, &Columns::of(element), &row, &mut soup, draft)
+            .map_err(|cause| place(element, index, cause))?;
     }
     if soup.triangles.is_empty() {
         draft.points = vertex_count;

@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# What the scripts share.
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
+
+# A linker, Vulkan with Mesa's drivers, and what winit loads to open a window, beside the packages named.
+need() {
+    "$root/scripts/packages" gcc libc6-dev libvulkan1 mesa-vulkan-drivers \
+        libx11-6 libx11-xcb1 libxcursor1 libxi6 libxrandr2 libxkbcommon-x11-0 libwayland-client0 "$@"
+}
+
+# Builds the program, and leaves its path in $RAYPICK.
+build() {
+    cargo build --release --locked --manifest-path "$root/Cargo.toml" >&2
+    export RAYPICK=$target/release/raypick
+}

@@ -1,0 +1,49 @@
+//! The app with no window, for tests and benchmarks.
+
+use std::path::PathBuf;
+
+use egui::{Event, Pos2};
+use glam::DVec2;
+
+use super::{App, Launch, State, ui};
+use crate::render::Renderer;
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub(super) struct Offscreen {
+    pub app: App,
+    /// The window's size in pixels, and its scale factor.
+    pub size: [u32; 2],
+    pub scale: f32,
+    pub time: f64,
+    target: Option<wgpu::TextureView>,
+}
+
+impl Offscreen {
+    pub fn new(renderer: Renderer, state: State, viewport: [u32; 2], folder: Option<PathBuf>) -> Self {
+        let launch = Launch { state, size: None, folder, settings: renderer.settings.clone(), dump: None };
+        let size = ui::window_size(Some(viewport), 1.0, None);
+        Self { app: App::new(launch, renderer, FORMAT), size, scale: 1.0, time: 0.0, target: None }
+    }
+
+    /// Runs one frame, and waits for the GPU to finish it.
+    pub fn frame(&mut self, events: Vec<Event>) -> Result<egui::FullOutput, String> {
+        let [width, height] = self.size;
+        self.target.take_if(|target| [target.texture().width(), target.texture().height()] != self.size);
+        if self.target.is_none() && width * height > 0 {
+            self.target = Some(crate::render::target(&self.app.renderer.gpu, self.size, FORMAT));
+        }
+        self.time += 1.0 / 60.0;
+        let screen = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(width as f32, height as f32) / self.scale);
+        let mut input =
+            egui::RawInput { screen_rect: Some(screen), time: Some(self.time), events, ..Default::default() };
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
+        let output = self.app.frame(input, self.target.as_ref());
+        self.app.renderer.gpu.finish().map(|()| output)
+    }
+
+    /// The event of moving the cursor to a pixel of the viewport.
+    pub fn moved(&self, pixel: DVec2) -> Event {
+        Event::PointerMoved(Pos2::new(pixel.x as f32, pixel.y as f32) / self.scale + egui::vec2(0.0, ui::TOOLBAR))
+    }
+}
