@@ -51,7 +51,7 @@ pub(crate) fn bench(
     let mut random = Random::new(1);
     let pixels =
         std::iter::repeat_with(|| (random.vector(0.0, 1.0).truncate() * view.extent()).floor() + 0.5).take(100_000);
-    let pick = |pixel: &DVec2| scene.pick(&view, pixel.to_array());
+    let pick = |pixel: &DVec2| scene.pick(&view, *pixel);
     let is_object = |pixel: &DVec2| {
         pick(pixel).is_some_and(|hit| scene.object(hit.object()).is_ok_and(|object| !object.is_plane()))
     };
@@ -76,8 +76,7 @@ pub(crate) fn bench(
 /// A box that holds a tenth of the objects: through the tree, and by giving every object the same exact test.
 fn boxes(scene: &Scene, view: &View, mode: BoxMode) -> Result<[f64; 2], Box<dyn std::error::Error>> {
     let corners = |half: f64| [view.extent() / 2.0 - half, view.extent() / 2.0 + half];
-    let select =
-        |half: f64| scene.select_box(view, corners(half).map(Into::into), mode).map_err(|error| error.to_string());
+    let select = |half: f64| scene.select_box(view, corners(half), mode).map_err(|error| error.to_string());
     let half = (1..1000)
         .map(|step| 4.0 * f64::from(step))
         .find(|&half| select(half).is_ok_and(|ids| 10 * ids.len() >= scene.len()));

@@ -107,7 +107,7 @@ impl Compare {
         if let Some((readback, pixel, scene)) = self.probe.take_if(|(readback, ..)| readback.is_ready()) {
             self.answers = readback.wait(gpu).ok().map(|capture| {
                 let (view, id, t) = (&capture.view, capture.ids[0], capture.distances[0]);
-                let (ray, hit) = (view.ray_through(pixel), scene.pick(view, pixel.to_array()));
+                let (ray, hit) = (view.ray_through(pixel), scene.pick(view, pixel));
                 let cpu = hit.map_or((None, f64::INFINITY), |hit| (Some(hit.object().index()), hit.t()));
                 Answers {
                     cpu,

@@ -33,13 +33,19 @@ impl Offscreen {
         if self.target.is_none() && width * height > 0 {
             self.target = Some(crate::render::target(&self.app.renderer.gpu, self.size, FORMAT));
         }
+        let input = self.input(events);
+        let output = self.app.frame(input, self.target.as_ref());
+        self.app.renderer.gpu.finish().map(|()| output)
+    }
+
+    pub fn input(&mut self, events: Vec<Event>) -> egui::RawInput {
+        let [width, height] = self.size;
         self.time += 1.0 / 60.0;
         let screen = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(width as f32, height as f32) / self.scale);
         let mut input =
             egui::RawInput { screen_rect: Some(screen), time: Some(self.time), events, ..Default::default() };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
-        let output = self.app.frame(input, self.target.as_ref());
-        self.app.renderer.gpu.finish().map(|()| output)
+        input
     }
 
     /// The event of moving the cursor to a pixel of the viewport.

@@ -30,7 +30,7 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     selection.set(args.select.iter().map(find).collect::<Result<Vec<_>, _>>()?);
     let cursor = args.hover.map(|pixel| DVec2::from(pixel).floor() + 0.5);
     let cursor = cursor.filter(|cursor| cursor.min_element() > 0.0 && cursor.cmplt(view.extent()).all());
-    let hit = cursor.and_then(|cursor| world.scene.pick(&view, cursor.to_array()));
+    let hit = cursor.and_then(|cursor| world.scene.pick(&view, cursor));
 
     let mut renderer = setup::renderer(&args.scene, setup.size)?;
     let mut canvas = Canvas::new(&renderer.gpu);

@@ -82,7 +82,7 @@ enum Wanted {
 impl Scene {
     /// What is drawn at `pixel`: the nearest hit of [`View::ray`]. A pixel that is not finite shows nothing.
     #[inline]
-    pub fn pick(&self, view: &View, pixel: [impl Real; 2]) -> Option<Hit> {
+    pub fn pick<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>) -> Option<Hit> {
         self.cast(&view.ray(pixel).ok()?)
     }
 

@@ -1,6 +1,6 @@
 //! How plain arrays become checked f64 vectors and matrices.
 
-use glam::{DAffine3, DMat4, DVec3, DVec4};
+use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4};
 
 use super::Error;
 
@@ -36,6 +36,11 @@ impl<T: Real> Matrix for [[T; 4]; 4] {
     fn to_columns(&self) -> [f64; 16] {
         std::array::from_fn(|i| self[i / 4][i % 4].into())
     }
+}
+
+#[inline]
+pub(super) fn pixel<T: Real>(value: impl Into<[T; 2]>) -> DVec2 {
+    value.into().map(Into::into).into()
 }
 
 pub(super) fn vector(value: [impl Real; 3], what: &'static str) -> Result<DVec3, Error> {

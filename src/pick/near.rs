@@ -1,15 +1,17 @@
 //! Queries around the cursor: a pick with a tolerance, and snapping to vertices and edges.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, f64::consts::TAU};
 
 use glam::{DVec2, DVec3};
 
 use super::{
-    Convex, Hit, Object, ObjectId, Ray, Real, Scene, View,
+    Convex, Hit, Object, ObjectId, Ray, Real, Scene, View, input,
     polygon::{edges, nearest_share},
-    scene,
     shape::Kind,
 };
+
+/// A polygon of this many sides lies within 0.12% of its circle's radius.
+const RIM: usize = 64;
 
 /// What a [`Snap`] lies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +98,8 @@ impl Disc<'_> {
 impl Scene {
     /// [`Scene::pick`], but where that finds nothing or only a plane, the visible object that is drawn nearest
     /// to `pixel`, if that is within `radius` pixels. It finds things that are thinner than a pixel too.
-    pub fn pick_near(&self, view: &View, pixel: [impl Real; 2], radius: f64) -> Option<Hit> {
+    pub fn pick_near<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>, radius: f64) -> Option<Hit> {
+        let pixel = input::pixel(pixel);
         let is_object = |hit: &Hit| self.object(hit.object).is_ok_and(|object| !object.is_plane());
         let exact = self.pick(view, pixel);
         let Some(disc) = self.disc(view, pixel, radius).filter(|_| !exact.as_ref().is_some_and(is_object)) else {
@@ -107,14 +110,17 @@ impl Scene {
         let mut any = false;
         self.each_near(&disc, |_, object| {
             any = true;
-            targets.extend(sphere_rim(object, &view.ray_through(disc.centre)).map(|point| disc.pixel(point)));
-            disc.region.any_face(object, |face| {
+            let mut aim = |face: &[DVec3]| {
                 let face = disc.region.clip(face);
                 let middle = face.iter().sum::<DVec3>() / face.len() as f64;
                 let nearest = edges(&face).filter_map(|(a, b)| disc.along(a, b).next());
                 targets.extend(nearest.map(|point| disc.pixel(point.lerp(middle, 1e-4))));
                 false
-            });
+            };
+            match sphere_rim(object, view, &view.ray_through(pixel)) {
+                Some(rim) => aim(&rim),
+                None => disc.region.any_face(object, aim),
+            };
         });
         if any {
             let low = (disc.centre - radius).floor().max(DVec2::ZERO).as_uvec2();
@@ -130,7 +136,8 @@ impl Scene {
 
     /// The visible vertex that is drawn nearest to `pixel` within `radius` pixels, else the nearest point of
     /// such an edge, else the surface at `pixel`. A diagonal across a flat face is no edge.
-    pub fn snap(&self, view: &View, pixel: [impl Real; 2], radius: f64) -> Option<Snap> {
+    pub fn snap<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>, radius: f64) -> Option<Snap> {
+        let pixel = input::pixel(pixel);
         let on_surface = |hit: Hit| Snap { kind: SnapKind::Surface, object: hit.object, point: hit.point };
         let feature = self.disc(view, pixel, radius).and_then(|disc| {
             let mut near = Vec::new();
@@ -148,8 +155,7 @@ impl Scene {
         feature.or_else(|| self.pick(view, pixel).map(on_surface))
     }
 
-    fn disc<'a>(&self, view: &'a View, pixel: [impl Real; 2], radius: f64) -> Option<Disc<'a>> {
-        let centre = scene::pixel(pixel);
+    fn disc<'a>(&self, view: &'a View, centre: DVec2, radius: f64) -> Option<Disc<'a>> {
         (radius > 0.0 && centre.is_finite()).then(|| {
             let radius = radius.min(view.extent().length() + centre.length());
             Disc { view, centre, radius, region: view.frustum(centre - radius, centre + radius).cut(self.section) }
@@ -221,12 +227,18 @@ fn vertex_rounding(object: &Object) -> f64 {
     object.shape().as_mesh().map_or(0.0, |mesh| f64::from(4.0 * f32::EPSILON * mesh.tree.reach()) * stretch)
 }
 
-/// For a sphere, a point just within it, where it comes nearest to `ray`.
-fn sphere_rim(object: &Object, ray: &Ray) -> Option<DVec3> {
+/// For a sphere, a polygon just within its outline, as that is seen from the origin of `ray`.
+fn sphere_rim(object: &Object, view: &View, ray: &Ray) -> Option<[DVec3; RIM]> {
     let Kind::Sphere { radius } = object.shape().0 else { return None };
-    let local = object.local_ray(ray);
-    let towards = local.origin.reject_from(local.direction).try_normalize()?;
-    Some(object.world_from_object().transform_point3(towards * radius * (1.0 - 1e-6)))
+    let Ray { origin, direction, .. } = object.local_ray(ray);
+    let (axis, rise) = if view.is_perspective() { (origin, radius / origin.length()) } else { (direction, 0.0) };
+    let axis = axis.try_normalize().filter(|_| rise < 1.0)?;
+    let (u, v) = axis.any_orthonormal_pair();
+    Some(std::array::from_fn(|step| {
+        let (sin, cos) = (step as f64 * TAU / RIM as f64).sin_cos();
+        let on_rim = axis * rise + (u * cos + v * sin) * (1.0 - rise * rise).sqrt();
+        object.world_from_object().transform_point3(on_rim * radius)
+    }))
 }
 
 fn bits(point: DVec3) -> [u64; 3] {

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::{
     Convex, Error, Object, ObjectId, Real, Scene, View,
     bvh::Bits,
+    input,
     polygon::{Side, edges},
-    scene,
 };
 
 /// Which objects a box selects.
@@ -53,10 +53,10 @@ impl Scene {
     pub fn select_box<T: Real>(
         &self,
         view: &View,
-        corners: [[T; 2]; 2],
+        corners: [impl Into<[T; 2]>; 2],
         mode: BoxMode,
     ) -> Result<Vec<ObjectId>, Error> {
-        let [a, b] = corners.map(scene::pixel);
+        let [a, b] = corners.map(input::pixel);
         if !(a.is_finite() && b.is_finite()) {
             return Err(Error::NotFinite("box"));
         }
@@ -92,8 +92,12 @@ impl Scene {
     ///
     /// # Errors
     /// If a point is not finite.
-    pub fn select_lasso<T: Real>(&self, view: &View, outline: &[[T; 2]]) -> Result<Vec<ObjectId>, Error> {
-        let outline: Vec<DVec2> = outline.iter().copied().map(scene::pixel).collect();
+    pub fn select_lasso<T: Real>(
+        &self,
+        view: &View,
+        outline: &[impl Into<[T; 2]> + Copy],
+    ) -> Result<Vec<ObjectId>, Error> {
+        let outline: Vec<DVec2> = outline.iter().copied().map(input::pixel).collect();
         if !outline.iter().all(|point| point.is_finite()) {
             return Err(Error::NotFinite("lasso"));
         }

@@ -10,7 +10,7 @@ use glam::{DMat4, DVec3, DVec4};
 use rayon::prelude::*;
 
 use super::{
-    Error, Matrix, Object, Real, Shape,
+    Error, Matrix, Object, Shape,
     bounds::Bounds,
     bvh::{self, DynamicBvh, Item},
     input,
@@ -288,9 +288,4 @@ impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scene").field("len", &self.len()).finish_non_exhaustive()
     }
-}
-
-/// A pixel as the queries take it.
-pub(super) fn pixel(pixel: [impl Real; 2]) -> glam::DVec2 {
-    pixel.map(Into::into).into()
 }

@@ -132,8 +132,8 @@ impl View {
     /// # Errors
     /// If the pixel is not finite.
     #[inline]
-    pub fn ray(&self, pixel: [impl Real; 2]) -> Result<Ray, Error> {
-        let ray = self.ray_through(pixel.map(Into::into).into());
+    pub fn ray<T: Real>(&self, pixel: impl Into<[T; 2]>) -> Result<Ray, Error> {
+        let ray = self.ray_through(input::pixel(pixel));
         if ray.direction.is_finite() && ray.origin.is_finite() { Ok(ray) } else { Err(Error::NotFinite("pixel")) }
     }
 
@@ -157,8 +157,8 @@ impl View {
     }
 
     /// The world point at a pixel and a clip depth, or `None` if that is at infinity.
-    pub fn unproject<T: Real>(&self, pixel_and_depth: [T; 3]) -> Option<[f64; 3]> {
-        let [x, y, depth] = pixel_and_depth.map(Into::into);
+    pub fn unproject<T: Real>(&self, pixel_and_depth: impl Into<[T; 3]>) -> Option<[f64; 3]> {
+        let [x, y, depth] = pixel_and_depth.into().map(Into::into);
         let ray = self.ray_through(DVec2::new(x, y));
         let point = ray.at(self.distance_at_depth(&ray, depth));
         point.is_finite().then_some(point.into())

@@ -1,1 +1,247 @@
+use std::{fs, path::Path};
 
+use glam::{DAffine3, DMat4};
+use serde_json::json;
+
+use super::*;
+use crate::{
+    pick::BoxMode,
+    verify::{Class, Comparison},
+    world::Lens,
+};
+
+const SIZE: [u32; 2] = [480, 270];
+const ORANGE: [u8; 4] = [0xff, 0x8c, 0x1a, 0xff];
+
+impl Renderer {
+    pub fn with(gpu: Gpu, sources: &Sources) -> Self {
+        Self::new(gpu.clone(), Shaders::build(&gpu, sources, None).unwrap(), Settings::default())
+    }
+}
+
+struct Studio {
+    renderer: Renderer,
+    canvas: Canvas,
+}
+
+impl Studio {
+    fn new(sources: &Sources) -> Self {
+        let renderer = Renderer::with(Gpu::headless().unwrap(), sources);
+        Self { canvas: Canvas::new(&renderer.gpu), renderer }
+    }
+
+    fn capture(&mut self, frame: &Frame) -> readback::Capture {
+        self.renderer.draw(&mut self.canvas, frame);
+        self.canvas.read(&self.renderer.gpu, None).wait(&self.renderer.gpu).unwrap()
+    }
+
+    fn colors(&mut self, frame: &Frame) -> Vec<[u8; 4]> {
+        self.renderer.draw(&mut self.canvas, frame);
+        self.canvas.colors(&self.renderer.gpu).unwrap()
+    }
+
+    fn compare(&mut self, world: &World, camera: &Camera, size: [u32; 2]) -> Comparison {
+        let view = view(world, camera, size);
+        let capture = self.capture(&Frame::new(world, camera, &view));
+        Comparison::of_frame(&world.scene, &view, &capture.ids, &capture.distances)
+    }
+}
+
+fn view(world: &World, camera: &Camera, size: [u32; 2]) -> View {
+    camera.view(size, world.scene.loose_bounds()).unwrap()
+}
+
+fn demo() -> (World, Camera, View) {
+    let world = World::demo();
+    let camera = world.camera.unwrap();
+    let view = view(&world, &camera, SIZE);
+    (world, camera, view)
+}
+
+fn from_z(distance: f64) -> Camera {
+    Camera { eye: DVec3::Z * distance, target: DVec3::ZERO, up: DVec3::Y, lens: Lens::Fov(45.0) }
+}
+
+#[test]
+fn every_pick_is_what_is_drawn() {
+    let studio = &mut Studio::new(&Sources::default());
+    let (mut cut, mut hidden) = (World::demo(), World::demo());
+    cut.set_section(Some([0.3, -1.0, -0.2, 0.9])).unwrap();
+    hidden.set_hidden(1, true);
+    let odd = |size: f64, at: f64| {
+        World::of(json!([
+            {"shape": "sphere", "scale": [size, -2.0 * size, 0.5 * size], "rotation": [20, 30, 40], "position": [at, 0, at]},
+            {"shape": "box", "scale": [-3.0 * size, size, size], "rotation": [0, 50, 10], "position": [at, size, at]},
+        ]))
+    };
+    for world in [World::demo(), cut, hidden, World::generate(2_000), odd(1e-3, 0.0), odd(0.01, 5e6), odd(1e6, 0.0)] {
+        let bounds = world.bounds();
+        let framed = Camera::framing(bounds, DVec3::Y, Lens::default(), SIZE);
+        let inside = Camera { eye: world.object(1).world_from_object().translation, ..framed };
+        for camera in (1..5).map(|seed| framed.seeded(bounds, seed)).chain([framed, inside]) {
+            let comparison = studio.compare(&world, &camera, SIZE);
+            assert!(comparison.passed() && !comparison.is_blank(), "{:?} from {camera:?}", comparison.counts);
+        }
+    }
+}
+
+#[test]
+fn rows_are_read_back_right_at_any_width() {
+    let (studio, (world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
+    for width in [1, 63, 64, 65, 801] {
+        let comparison = studio.compare(&world, &camera, [width, 40]);
+        assert!(comparison.passed() && !comparison.is_blank(), "{:?} at a width of {width}", comparison.counts);
+    }
+}
+
+#[test]
+fn each_injected_fault_is_caught() {
+    let (studio, (world, camera, view)) = (&mut Studio::new(&Sources::default()), demo());
+    let passes = |ids: &[u32], distances: &[f64]| Comparison::of_frame(&world.scene, &view, ids, distances).passed();
+    let readback::Capture { ids, distances, .. } = studio.capture(&Frame::new(&world, &camera, &view));
+    assert!(passes(&ids, &distances));
+
+    fn flipped<T: Copy>(image: &[T]) -> Vec<T> {
+        image.rchunks(SIZE[0] as usize).flatten().copied().collect()
+    }
+    assert!(!passes(&flipped(&ids), &flipped(&distances)), "a flipped y");
+    assert!(!passes(&ids, &Vec::from_iter(distances.iter().map(|t| t * 1.001))), "a distance 0.1% off");
+    assert!(!passes(&Vec::from_iter(ids.iter().map(|&id| if id == 3 { 4 } else { id })), &distances), "a wrong id");
+
+    for quarter in [DVec2::X, DVec2::Y].map(|axis| axis * 0.5 / view.extent()) {
+        let lens = DMat4::from_translation(quarter.extend(0.0)) * view.clip_from_view;
+        let shifted = View::placed(view.world_from_view, lens, view.depth, SIZE).unwrap();
+        let capture = studio.capture(&Frame::new(&world, &camera, &shifted));
+        assert!(!passes(&capture.ids, &capture.distances), "a quarter of a pixel");
+    }
+
+    // From near enough that 0.1% of the radius is more than the tolerance on the distance.
+    let camera = Camera { eye: DVec3::new(0.0, 2.0, 4.0), target: DVec3::Y, ..camera };
+    let view = self::view(&world, &camera, SIZE);
+    let mut larger = world.clone();
+    larger.place(1, world.object(1).world_from_object() * DAffine3::from_scale(DVec3::splat(1.001))).unwrap();
+    let capture = studio.capture(&Frame::new(&larger, &camera, &view));
+    assert!(!Comparison::of_frame(&world.scene, &view, &capture.ids, &capture.distances).passed(), "a radius 0.1% off");
+    assert!(studio.compare(&world, &camera, SIZE).passed());
+}
+
+#[test]
+fn coincident_faces_are_ties_and_not_mismatches() {
+    let world = World::of(json!([{"shape": "box", "size": [3, 1, 1]}, {"shape": "box", "size": [1, 3, 1]}]));
+    let comparison =
+        Studio::new(&Sources::default()).compare(&world, &Camera { eye: DVec3::splat(3.0), ..from_z(1.0) }, SIZE);
+    assert!(comparison.passed() && comparison.counts[Class::Tie as usize] > 0, "{:?}", comparison.counts);
+}
+
+#[test]
+fn a_visible_box_selects_what_the_id_image_holds() {
+    let world = World::generate(3_000);
+    let camera = Camera::framing(world.bounds(), DVec3::Y, Lens::default(), SIZE);
+    let view = view(&world, &camera, SIZE);
+    let ids = Studio::new(&Sources::default()).capture(&Frame::new(&world, &camera, &view));
+    let comparison = Comparison::of_frame(&world.scene, &view, &ids.ids, &ids.distances);
+    let selected = world.scene.select_box(&view, [[200.0, 80.0], [300.0, 180.0]], BoxMode::Visible).unwrap();
+    let mut selected = std::collections::BTreeSet::from_iter(selected.iter().map(|id| id.index() as u32 + 1));
+    let pixels = (80..180).flat_map(|y| (200..300).map(move |x| y * 480 + x));
+    let (same, rounded): (Vec<_>, Vec<_>) = pixels.partition(|&at| ids.ids[at] == comparison.picks.objects[at]);
+    assert!(comparison.passed() && selected.len() > 300 && rounded.len() < 30);
+    assert!(same.iter().all(|&at| ids.ids[at] == 0 || selected.contains(&ids.ids[at])));
+    same.iter().for_each(|&at| _ = selected.remove(&ids.ids[at]));
+    assert!(selected.iter().all(|&id| rounded.iter().any(|&at| comparison.picks.objects[at] == id)));
+}
+
+#[test]
+fn the_outline_is_every_pixel_within_three_of_the_silhouette() {
+    let folder = tempfile::tempdir().unwrap();
+    let frame = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\n\
+        f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
+    fs::write(folder.path().join("holed.obj"), frame).unwrap();
+    let holed = World::open(&[folder.path().join("holed.obj")], &Default::default()).unwrap();
+    let solid = |shape: &str| World::of(json!([{"shape": shape, "rotation": [30, 40, 0], "scale": [2, 1, 1]}]));
+    let studio = &mut Studio::new(&Sources::default());
+    for world in [solid("box"), solid("sphere"), holed] {
+        for (distance, scale, width) in [(5.0, 1.0, 3), (90.0, 1.0, 3), (5.0, 2.0, 6)] {
+            let view = view(&world, &from_z(distance), [160, 120]);
+            let plain = Frame { scale, ..Frame::new(&world, &from_z(distance), &view) };
+            let (before, hovered) = (studio.capture(&plain), Frame { hovered: Some(0), ..plain });
+            let (colors, after) = (studio.colors(&hovered), studio.capture(&hovered));
+            assert!(before.ids == after.ids && before.distances == after.distances);
+            let object =
+                Vec::from_iter((0..colors.len()).filter(|&at| before.ids[at] == 1).map(|at| view.centre_of(at)));
+            for (at, color) in colors.iter().enumerate() {
+                let gap = object.iter().map(|pixel| pixel.distance(view.centre_of(at))).reduce(f64::min).unwrap();
+                assert_eq!(*color == ORANGE, gap > 0.0 && gap <= f64::from(width), "{gap} pixels away");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_outline_is_dimmed_behind_something_and_the_selection_has_its_own_colour() {
+    let world = World::of(json!([
+        {"shape": "box", "size": [2, 2, 0.01]},
+        {"shape": "box", "size": [4, 4, 0.01], "position": [2, 0, 1], "color": "#000"},
+    ]));
+    let camera = Camera { lens: Lens::Ortho(10.0), ..from_z(5.0) };
+    let (view, mut selection) = (view(&world, &camera, [100, 100]), Selection::default());
+    let (studio, frame) = (&mut Studio::new(&Sources::default()), Frame::new(&world, &camera, &view));
+    let (left, right) = (50 * 100 + 38, 50 * 100 + 61);
+    let (plain, hovered) = (studio.colors(&frame), studio.colors(&Frame { hovered: Some(0), ..frame }));
+    assert_eq!(hovered[left], ORANGE);
+    assert!((f64::from(hovered[right][0]) - 0.35 * 255.0 - 0.65 * f64::from(plain[right][0])).abs() < 1.5);
+    selection.set([0]);
+    assert_eq!(studio.colors(&Frame { selection: Some(&selection), ..frame })[left], [0x3c, 0xe1, 0xff, 0xff]);
+}
+
+#[test]
+fn a_hover_keeps_the_scene_and_draws_do_not_grow_with_the_selection() {
+    let studio = &mut Studio::new(&Sources::default());
+    let draws = [100, 10_000].map(|count| {
+        let (world, mut all) = (World::generate(count), Selection::default());
+        let camera = Camera::framing(world.bounds(), DVec3::Y, Lens::default(), [64, 64]);
+        let view = view(&world, &camera, [64, 64]);
+        let frame = Frame::new(&world, &camera, &view);
+        all.set(0..count);
+        assert!(studio.renderer.draw(&mut studio.canvas, &frame));
+        assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { hovered: Some(1), ..frame }));
+        assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { selection: Some(&all), ..frame }));
+        studio.canvas.draws
+    });
+    assert!(draws[0] == draws[1] && draws[0] < 8, "{draws:?}");
+}
+
+#[test]
+fn only_the_runs_of_instances_that_changed_are_uploaded() {
+    let (old, mut new) = ([0_u32; 1_000], [0_u32; 1_100]);
+    new[300] = 1;
+    assert_eq!(instances::changed(&old, &new), [256..512, 768..1_100]);
+}
+
+#[test]
+fn each_debug_view_is_another_picture_and_the_stencil_holds_the_silhouette() {
+    let (studio, (world, camera, view)) = (&mut Studio::new(&Sources::default()), demo());
+    let frame = Frame { hovered: Some(6), ..Frame::new(&world, &camera, &view) };
+    let shows = <Show as clap::ValueEnum>::value_variants();
+    let pictures = Vec::from_iter(shows.iter().map(|&show| studio.colors(&Frame { show, ..frame })));
+    assert_eq!(std::collections::BTreeSet::from_iter(&pictures).len(), 6);
+    let (stencil, ids) = (&pictures[Show::Stencil as usize], studio.capture(&frame).ids);
+    assert!(stencil.iter().zip(ids).all(|(color, id)| (*color != stencil[0]) == (id == 7)));
+}
+
+#[test]
+fn the_example_shaders_change_the_picture_and_not_the_picks() {
+    let (world, camera, view) = demo();
+    let hit = world.scene.pick(&view, [240.5, 130.5]);
+    let frame =
+        Frame { hovered: Some(1), hit, cursor: Some(DVec2::new(240.5, 130.5)), ..Frame::new(&world, &camera, &view) };
+    let built_in = Studio::new(&Sources::default()).colors(&frame);
+    for (name, moves) in [("pulse", true), ("toon", false), ("ripple", true)] {
+        let studio = &mut Studio::new(&Sources::read(&Path::new("examples/shaders").join(name)).unwrap());
+        let [now, later] = [0.0, 0.4].map(|time| studio.colors(&Frame { time, ..frame }));
+        assert!(
+            now != built_in && (now != later) == moves && studio.renderer.shaders.uses(Live::Time) == moves,
+            "{name}"
+        );
+        assert!(studio.compare(&world, &camera, SIZE).passed());
+    }
+}

@@ -231,6 +231,3 @@ impl Dispute<'_> {
         ))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,1 +1,164 @@
+use std::{fs, path::Path};
 
+use glam::DVec2;
+use serde_json::json;
+
+use super::*;
+use crate::{Ray, load::LoadError};
+
+const TWO_PARTS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no lid\nf 1 2 3\no lid\nf 1 2 4\n";
+
+fn open_file(path: &Path) -> Result<World, LoadError> {
+    World::open(&[path.into()], &Default::default())
+}
+
+/// A scene file beside `two.obj` and `one.obj`.
+fn open(folder: &Path, scene: Value) -> Result<World, LoadError> {
+    fs::write(folder.join("two.obj"), TWO_PARTS).unwrap();
+    fs::write(folder.join("one.obj"), TWO_PARTS.replace("o lid", "")).unwrap();
+    fs::write(folder.join("scene.json"), scene.to_string()).unwrap();
+    open_file(&folder.join("scene.json"))
+}
+
+impl World {
+    /// From a scene file's `objects`, with no models.
+    pub fn of(objects: Value) -> Self {
+        open(tempfile::tempdir().unwrap().path(), json!({"objects": objects})).unwrap()
+    }
+}
+
+fn names(world: &World) -> Vec<&str> {
+    world.items.iter().map(|item| item.name.as_str()).collect()
+}
+
+/// Seen from above, every demo object covers its own patch of the floor, so no two can intersect.
+#[test]
+fn the_demo_is_seven_objects_that_stand_apart_on_the_floor() {
+    let world = World::demo();
+    assert_eq!(world.items.len(), 8);
+    assert!((1..8).all(|index| world.object(index).loose_bounds().min.y.abs() < 1e-12));
+    let mut covered = [0; 8];
+    for (x, z) in (-250..250).flat_map(|x| (-250..250).map(move |z| (f64::from(x) / 50.0, f64::from(z) / 50.0))) {
+        let hits = world.scene.cast_all(&Ray::new([x, 9.0, z], [0.0, -1.0, 0.0]).unwrap());
+        assert!(hits.len() <= 2, "two objects meet above {x}, {z}");
+        covered[hits[0].object().index()] += 1;
+    }
+    assert!(covered.iter().all(|&rays| rays > 1_000), "{covered:?}");
+}
+
+#[test]
+fn an_object_is_scaled_then_turned_about_x_y_and_z_then_moved() {
+    let world =
+        World::of(json!([{"shape": "box", "scale": [2, 3, 4], "rotation": [90, 90, 0], "position": [1, 0, 0]}]));
+    // (2, 3, 4), then (2, -4, 3), then (3, -4, -2).
+    assert_eq!(world.object(0).world_from_object().transform_point3(DVec3::ONE), DVec3::new(4.0, -4.0, -2.0));
+}
+
+#[test]
+fn names_are_unique_and_entries_share_their_meshes() {
+    let objects = json!([
+        {"shape": "box"}, {"shape": "box"}, {"shape": "sphere", "name": "box#2"},
+        {"shape": "model", "path": "two.obj", "name": "crate"},
+        {"shape": "model", "path": "./two.obj", "name": "other", "position": [0, 5, 0]},
+        {"shape": "model", "path": "one.obj", "name": "whole"},
+    ]);
+    let world = open(tempfile::tempdir().unwrap().path(), json!({"objects": objects})).unwrap();
+    assert_eq!(
+        names(&world),
+        ["box", "box#3", "box#2", "crate/lid", "crate/lid#2", "other/lid", "other/lid#2", "whole"]
+    );
+    assert_eq!((world.models.len(), world.triangles()), (3, 6));
+    assert_eq!((world.bounds().min, world.bounds().max), (DVec3::NEG_ONE, DVec3::new(1.0, 6.0, 1.0)));
+}
+
+#[test]
+fn an_unknown_key_and_a_matrix_with_no_inverse_are_warnings() {
+    let world = World::of(json!([{"shape": "box", "colour": 1}, {"shape": "sphere", "scale": [1, 0, 1]}]));
+    assert_eq!(names(&world), ["box"]);
+    assert!(world.warnings[0].ends_with("objects[0]: unknown key \"colour\""));
+    assert!(world.warnings[1].contains("\"sphere\" is neither drawn nor picked"));
+}
+
+#[test]
+fn a_bad_scene_is_refused_with_the_place_and_the_cause() {
+    for (scene, cause) in [
+        (json!({"version": 2, "objects": []}), "its version is 2"),
+        (json!({"objects": [{"shape": "cone"}]}), "objects[0]: \"cone\" is not a shape"),
+        (json!({"objects": [{"shape": "sphere", "radius": -1}]}), "radius must be greater than zero"),
+        (json!({"objects": [{"shape": "box", "position": [1, 5, 2, 0]}]}), "decimal comma"),
+        (json!({"objects": [{"shape": "model", "path": "gone.glb"}]}), "gone.glb: no such file"),
+        (json!({"objects": [], "camera": {"eye": [1, 1, 1], "target": [1, 1, 1]}}), "its eye at its target"),
+    ] {
+        let message = open(tempfile::tempdir().unwrap().path(), scene).err().unwrap().to_string();
+        assert!(message.contains("scene.json: ") && message.contains(cause), "{message:?} lacks {cause:?}");
+    }
+}
+
+/// Each pixel's name and distance, to nine digits.
+fn picks(world: &World, camera: &Camera) -> Vec<Option<(String, i64)>> {
+    let view = camera.view([160, 120], world.bounds()).unwrap();
+    let hits = (0..view.pixel_count()).map(|index| world.scene.pick(&view, view.centre_of(index).to_array()));
+    hits.map(|hit| hit.map(|hit| (world.name(hit.object()).into(), (hit.t() * 1e7).round() as i64))).collect()
+}
+
+#[test]
+fn a_saved_scene_opens_to_the_same_picks_and_keeps_unknown_keys() {
+    let folder = tempfile::tempdir().unwrap();
+    let objects = json!([
+        {"shape": "box", "rotation": [10, 20, 30], "note": "mine"},
+        {"shape": "sphere", "matrix": [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1], "hidden": true},
+        {"shape": "model", "path": "two.obj", "scale": [2, -1, 2], "rotation": [0, 40, 0], "position": [0, 2, 0]},
+        {"shape": "model", "path": "one.obj", "name": "a \"b\"\n", "position": [-2, 0, 0]},
+    ]);
+    let scene = open(folder.path(), json!({"objects": objects, "author": {"a": 1}})).unwrap();
+    let mut model = open_file(&folder.path().join("two.obj")).unwrap();
+    model.lay_floor(DVec3::Y);
+    for mut world in [scene, model, World::generate(30)] {
+        let camera = Camera::framing(world.bounds(), DVec3::Y, Lens::Fov(60.0), [160, 120]);
+        let before = picks(&world, &camera);
+        for index in 0..world.items.len() {
+            let shift = DAffine3::from_translation(DVec3::new(0.1, 0.0, 0.2) * index as f64);
+            world.place(index, shift * world.object(index).world_from_object()).unwrap();
+            world.set_hidden(index, index % 4 == 3);
+        }
+        let elsewhere = tempfile::tempdir_in(folder.path()).unwrap();
+        let path = elsewhere.path().join("saved.json");
+        world.save_as(&path, &camera).unwrap();
+        let opened = open_file(&path).unwrap();
+        assert_eq!((names(&opened), opened.camera), (names(&world), Some(camera)));
+        assert!(picks(&opened, &camera) == picks(&world, &camera) && picks(&world, &camera) != before);
+        let text = fs::read_to_string(path).unwrap();
+        assert_eq!(text.contains(r#""note":"mine""#) && text.contains(r#""author": {"a":1}"#), world.is_scene_file);
+    }
+}
+
+#[test]
+fn saving_never_overwrites_a_model_or_another_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (model, taken) = (folder.path().join("two.json"), folder.path().join("two.scene.json"));
+    fs::write(&model, TWO_PARTS).unwrap();
+    fs::write(&taken, "mine").unwrap();
+    let (mut world, camera) = (open_file(&model).unwrap(), World::demo().camera.unwrap());
+    assert!(world.save_as(&model, &camera).is_err());
+    for _ in 0..2 {
+        assert_eq!(world.save(&camera).unwrap(), folder.path().join("two.scene-2.json"));
+    }
+    assert_eq!([model, taken].map(|path| fs::read_to_string(path).unwrap()), [TWO_PARTS, "mine"]);
+}
+
+#[test]
+fn a_camera_that_looks_straight_down_keeps_x_to_the_right() {
+    let camera = Camera { eye: DVec3::Y * 5.0, target: DVec3::ZERO, up: DVec3::Y, lens: Lens::Fov(90.0) };
+    let [x, y, _] = camera.view([100, 100], Bounds::EMPTY).unwrap().project([1.0, 0.0, 2.0]).unwrap();
+    assert!(DVec2::new(x, y).abs_diff_eq(DVec2::new(60.0, 70.0), 1e-9), "{x}, {y}");
+}
+
+#[test]
+fn a_framed_view_holds_the_bounds_and_little_more() {
+    let bounds = Bounds::around(DVec3::new(5e6, 0.0, 4e6), DVec3::new(0.03, 0.01, 0.02));
+    for (lens, size) in [(Lens::Fov(45.0), [300, 900]), (Lens::Ortho(1.0), [900, 300])] {
+        let view = Camera::framing(bounds, DVec3::Z, lens, size).view(size, bounds).unwrap();
+        let reach = bounds.corners().map(|corner| view.clip(corner).project().truncate().abs().max_element());
+        assert!((0.8..1.0).contains(&reach.into_iter().fold(0.0, f64::max)), "{reach:?}");
+    }
+}

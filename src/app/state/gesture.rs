@@ -151,9 +151,9 @@ impl State {
         let Some(view) = self.view.as_ref().filter(|_| std::mem::replace(shown, *reached) != *reached) else { return };
         let found = match (self.tool, &path[..]) {
             (Tool::Box, [first, _, opposite, _]) => {
-                self.world.scene.select_box(view, [first.to_array(), opposite.to_array()], self.box_mode)
+                self.world.scene.select_box(view, [*first, *opposite], self.box_mode)
             }
-            _ => self.world.scene.select_lasso(view, &Vec::from_iter(path.iter().map(DVec2::to_array))),
+            _ => self.world.scene.select_lasso(view, path),
         };
         let found = found.unwrap_or_default().into_iter().map(|id| id.index()).collect();
         self.selection.set(self.modifiers.combine(before, found));

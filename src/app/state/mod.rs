@@ -221,10 +221,9 @@ impl State {
         let within = |(view, pixel): &(&View, DVec2)| pixel.min_element() > 0.0 && pixel.cmplt(view.extent()).all();
         self.hover = self.view.as_ref().zip(pixel).filter(within).map_or_else(Hover::default, |(view, pixel)| {
             let (start, reach) = (Instant::now(), REACH * self.scale);
-            let hit = scene.pick_near(view, pixel.to_array(), if self.is_forgiving { reach } else { 0.0 });
+            let hit = scene.pick_near(view, pixel, if self.is_forgiving { reach } else { 0.0 });
             let (pick_time, ray) = (start.elapsed(), view.ray_through(pixel));
-            let snap =
-                (self.tool == Tool::Measure && !self.is_dragging()).then(|| scene.snap(view, pixel.to_array(), reach));
+            let snap = (self.tool == Tool::Measure && !self.is_dragging()).then(|| scene.snap(view, pixel, reach));
             Hover {
                 pixel: Some(pixel),
                 hit,

@@ -1,1 +1,246 @@
+use serde_json::json;
 
+use super::*;
+use crate::world::Lens;
+
+const NONE: Modifiers = Modifiers { shift: false, ctrl: false, alt: false };
+const SHIFT: Modifiers = Modifiers { shift: true, ..NONE };
+const CTRL: Modifiers = Modifiers { ctrl: true, ..NONE };
+
+const LEFT: DVec3 = DVec3::new(-3.0, 1.0, 1.0);
+const RIGHT: DVec3 = DVec3::new(3.0, 1.0, 1.0);
+const FLOOR: DVec3 = DVec3::new(0.0, 0.0, 3.0);
+
+/// A user at the window, who aims at points of the world.
+struct User {
+    state: State,
+    time: f64,
+}
+
+impl User {
+    /// `LEFT` and `RIGHT` are the middles of two cubes' fronts. A small ball hides behind the left cube.
+    fn new() -> Self {
+        let world = World::of(json!([
+            {"shape": "plane", "name": "floor"},
+            {"shape": "box", "name": "left", "size": 2, "position": [-3, 1, 0]},
+            {"shape": "box", "name": "right", "size": 2, "position": [3, 1, 0]},
+            {"shape": "sphere", "name": "behind", "radius": 0.2, "position": [-3.75, 0.25, -1.75]},
+        ]));
+        let camera = Camera { eye: DVec3::new(0.0, 4.0, 12.0), target: DVec3::Y, up: DVec3::Y, lens: Lens::Fov(45.0) };
+        let mut state = State::new(world, camera);
+        state.apply(Input::Resize { size: [800, 600], scale: 1.0 });
+        Self { state, time: 0.0 }
+    }
+
+    fn pixel(&self, point: DVec3) -> DVec2 {
+        DVec3::from(self.state.view.as_ref().unwrap().project(point.to_array()).unwrap()).truncate()
+    }
+
+    fn go(&mut self, to: DVec2) {
+        self.state.apply(Input::Move { to, over_scene: true });
+    }
+
+    fn press(&mut self, button: Button, at: DVec2) {
+        self.go(at);
+        self.time += 1.0;
+        self.state.apply(Input::Press(button, self.time));
+    }
+
+    fn stroke(&mut self, button: Button, path: &[DVec2], keys: Modifiers) {
+        self.state.apply(Input::Modifiers(keys));
+        self.press(button, path[0]);
+        path.iter().for_each(|&pixel| self.go(pixel));
+        self.state.apply(Input::Release(button));
+        self.state.apply(Input::Modifiers(NONE));
+    }
+
+    /// Returns the selection.
+    fn click(&mut self, point: DVec3, keys: Modifiers) -> String {
+        self.stroke(Button::Left, &[self.pixel(point)], keys);
+        self.selected()
+    }
+
+    fn run(&mut self, command: Command) {
+        self.state.apply(Input::Command(command));
+    }
+
+    fn selected(&self) -> String {
+        let names = self.state.selection.indices().iter().map(|&index| self.state.world.items[index].name.as_str());
+        Vec::from_iter(names).join(" ")
+    }
+
+    fn position(&self, index: usize) -> DVec3 {
+        self.state.world.object(index).world_from_object().translation
+    }
+}
+
+#[test]
+fn a_click_selects_shift_adds_ctrl_toggles_and_the_background_clears() {
+    let mut user = User::new();
+    assert_eq!((user.click(LEFT, NONE), user.state.title()), ("left".into(), "raypick: left".into()));
+    assert_eq!(user.click(RIGHT, SHIFT), "left right");
+    assert_eq!(user.click(FLOOR, SHIFT), "left right");
+    assert_eq!(user.click(LEFT, CTRL), "right");
+    assert_eq!((user.click(FLOOR, NONE), user.state.title()), (String::new(), "raypick".into()));
+    user.click(LEFT, NONE);
+    user.run(Command::Escape);
+    assert_eq!(user.selected(), "");
+}
+
+#[test]
+fn a_wobble_is_a_click_and_a_drag_is_not_though_it_comes_back() {
+    let mut user = User::new();
+    let (start, camera) = (user.pixel(LEFT), user.state.camera);
+    user.stroke(Button::Left, &[start, start + 2.0], NONE);
+    assert_eq!((user.selected(), user.state.camera), ("left".into(), camera));
+    let start = user.pixel(RIGHT);
+    user.stroke(Button::Left, &[start, start + 30.0, start], NONE);
+    assert_eq!(user.selected(), "left");
+}
+
+#[test]
+fn the_hover_follows_the_camera_and_stops_at_panels_and_the_border() {
+    let mut user = User::new();
+    let to = user.pixel(LEFT);
+    user.go(to);
+    assert_eq!((user.state.hovered(), user.state.hover.pixel), (Some(1), Some(to.floor() + 0.5)));
+    for input in [Input::Leave, Input::Move { to, over_scene: false }, Input::Resize { size: [100, 600], scale: 1.0 }] {
+        user.go(to);
+        user.state.apply(input);
+        assert!(user.state.hover.hit.is_none());
+    }
+    user.state.apply(Input::Resize { size: [800, 600], scale: 1.0 });
+    assert_eq!(user.state.hovered(), Some(1));
+    user.run(Command::Look(DVec3::NEG_Z));
+    assert_eq!(user.state.hovered(), Some(2));
+
+    user.run(Command::Look(DVec3::Y));
+    user.go(user.pixel(FLOOR));
+    assert_eq!((user.state.hovered(), user.state.hover.hit.unwrap().object().index()), (None, 0));
+}
+
+#[test]
+fn alt_clicks_step_through_what_lies_behind() {
+    let mut user = User::new();
+    assert_eq!([(); 3].map(|()| user.click(LEFT, Modifiers { alt: true, ..NONE })), ["left", "behind", "left"]);
+}
+
+#[test]
+fn hidden_objects_are_not_picked_until_all_are_shown() {
+    let mut user = User::new();
+    user.click(LEFT, NONE);
+    user.run(Command::Hide);
+    assert_eq!(user.click(LEFT, NONE), "behind");
+    user.run(Command::ShowAll);
+    assert_eq!(user.click(LEFT, NONE), "left");
+    user.run(Command::Undo);
+    assert_eq!(user.click(LEFT, NONE), "behind");
+}
+
+#[test]
+fn a_box_previews_and_takes_its_mode_and_a_lasso_its_shape() {
+    let mut user = User::new();
+    let (start, end) = (DVec2::new(10.0, 10.0), user.pixel(RIGHT).with_y(590.0));
+    user.run(Command::Tool(Tool::Box));
+    user.press(Button::Left, start);
+    user.go(end);
+    user.state.preview_region();
+    assert_eq!(user.selected(), "left right");
+    user.run(Command::Escape);
+    assert_eq!(user.selected(), "");
+    for (mode, expected) in [(BoxMode::Crossing, "left right behind"), (BoxMode::Inside, "left behind")] {
+        user.state.box_mode = mode;
+        user.stroke(Button::Left, &[start, end], NONE);
+        assert_eq!(user.selected(), expected);
+    }
+    // An L that passes above the left cube, and comes down over the right one.
+    let path = [[10.0, 10.0], [790.0, 10.0], [790.0, 590.0], [400.0, 590.0], [400.0, 50.0], [10.0, 50.0]];
+    user.run(Command::Tool(Tool::Lasso));
+    user.stroke(Button::Left, &path.map(DVec2::from), NONE);
+    assert_eq!(user.selected(), "right");
+}
+
+#[test]
+fn a_near_miss_counts_only_when_forgiven() {
+    let mut user = User::new();
+    assert_eq!(user.click(LEFT - DVec3::X * 1.08, NONE), "");
+    user.run(Command::Forgive);
+    assert_eq!(user.click(LEFT - DVec3::X * 1.08, NONE), "left");
+}
+
+#[test]
+fn a_measurement_runs_between_snapped_corners() {
+    let mut user = User::new();
+    user.run(Command::Tool(Tool::Measure));
+    let corners = [DVec3::new(-2.0, 2.0, 1.0), DVec3::new(2.0, 0.0, 1.0)];
+    assert_eq!(corners.map(|corner| user.click(corner + DVec3::X * 0.07, NONE)), ["", ""]);
+    assert_eq!(user.state.measurement(), Some(corners));
+}
+
+#[test]
+fn the_wheel_and_an_orbit_after_a_double_click_keep_their_point_in_place() {
+    for is_orthographic in [false, true] {
+        let mut user = User::new();
+        if is_orthographic {
+            user.run(Command::SwitchLens);
+        }
+        user.click(LEFT, NONE);
+        user.time -= 0.8;
+        user.click(LEFT, NONE);
+        let (point, height) = (user.state.hover.hit.unwrap().point, user.state.camera.height());
+        let (pixel, other) = (user.pixel(point), user.pixel(RIGHT));
+        user.state.apply(Input::Wheel(3.0));
+        assert!((user.state.camera.height() / height - 0.729).abs() < 1e-9);
+        user.stroke(Button::Right, &[pixel, pixel + 80.0], NONE);
+        assert!(user.pixel(point).distance(pixel) < 1e-6 && user.pixel(RIGHT).distance(other) > 20.0);
+    }
+}
+
+#[test]
+fn the_middle_button_pans_with_the_cursor_and_f_frames_the_selection() {
+    let mut user = User::new();
+    let start = user.pixel(DVec3::Y);
+    user.stroke(Button::Middle, &[start, start + DVec2::new(40.0, -25.0)], NONE);
+    assert!(user.pixel(DVec3::Y).distance(start) - 47.17 < 1.0 && user.pixel(DVec3::Y).x > start.x + 39.0);
+    user.click(RIGHT, NONE);
+    user.run(Command::Frame);
+    assert!(
+        user.state.camera.target.abs_diff_eq(DVec3::new(3.0, 1.0, 0.0), 1e-9) && user.state.camera.distance() < 6.0
+    );
+}
+
+#[test]
+fn a_drag_keeps_the_grabbed_point_under_the_cursor_and_can_be_undone() {
+    let mut user = User::new();
+    user.click(LEFT, NONE);
+    let (home, grabbed, start) = (user.position(1), user.state.hover.hit.unwrap().point, user.pixel(LEFT));
+    let end = (start + DVec2::new(120.0, 40.0)).floor() + 0.5;
+    user.press(Button::Left, start);
+    user.go(end);
+    let shift = user.position(1) - home;
+    assert!(shift.y == 0.0 && user.pixel(grabbed + shift).distance(end) < 1e-6);
+    assert!(user.state.hover.hit.unwrap().point.distance(grabbed + shift) < 1e-9);
+    user.state.apply(Input::Release(Button::Left));
+
+    user.stroke(Button::Left, &[end, end - 50.0], SHIFT);
+    let lift = user.position(1) - home - shift;
+    assert!(lift.y > 0.5 && lift.with_y(0.0).length() < 1e-12);
+
+    user.run(Command::Undo);
+    assert!(user.state.history.has_unsaved_moves());
+    user.run(Command::Undo);
+    assert_eq!((user.position(1), user.state.history.has_unsaved_moves()), (home, false));
+    user.run(Command::Redo);
+    user.press(Button::Left, end);
+    user.go(start);
+    user.run(Command::Escape);
+    assert_eq!(user.position(1), home + shift);
+}
+
+#[test]
+fn a_section_cuts_the_hover() {
+    let mut user = User::new();
+    user.go(user.pixel(RIGHT));
+    user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
+    assert!((user.state.hover.hit.unwrap().point.z + 1.0).abs() < 1e-9);
+}

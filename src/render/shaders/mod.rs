@@ -173,3 +173,6 @@ fn check_version(source: &Joined) -> Result<(), ShaderError> {
         _ => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,222 @@
+//! The whole app, driven by egui's events and read by its labels.
+
+mod endurance;
+
+use std::{fs, path::Path};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use glam::DVec2;
+
+use super::{offscreen::Offscreen, *};
+use crate::render::{Gpu, Sources};
+
+const SIZE: [u32; 2] = [640, 640];
+/// On the demo's blue ball.
+const BALL: DVec2 = DVec2::new(320.0, 300.0);
+
+fn key(key: Key, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+}
+
+fn button(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
+    Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }
+}
+
+/// The demo, as a scene file in `folder`.
+fn demo_in(folder: &Path) -> World {
+    fs::copy("src/world/demo.json", folder.join("demo.json")).unwrap();
+    World::open(&[folder.join("demo.json")], &Progress::default()).unwrap()
+}
+
+impl Offscreen {
+    fn on(gpu: Gpu, world: World, folder: Option<&Path>) -> Self {
+        let state = State::new(world, World::demo().camera.unwrap());
+        let mut window = Self::new(Renderer::with(gpu, &Sources::default()), state, SIZE, folder.map(Into::into));
+        window.send([]);
+        window
+    }
+
+    /// A frame for each event, and one more.
+    fn send<const N: usize>(&mut self, events: [Event; N]) {
+        events.into_iter().map(Some).chain([None]).for_each(|event| drop(self.frame(Vec::from_iter(event)).unwrap()));
+    }
+
+    /// Each text on screen, with its middle.
+    fn labels(&mut self) -> Vec<(String, Pos2)> {
+        let input = self.input(Vec::new());
+        let shapes = self.app.frame(input, None).shapes.into_iter();
+        let label = |shape: egui::Shape| match shape {
+            egui::Shape::Text(text) => Some((text.galley.text().into(), text.visual_bounding_rect().center())),
+            _ => None,
+        };
+        shapes.filter_map(|clipped| label(clipped.shape)).collect()
+    }
+
+    /// Runs frames until a label holds `text`.
+    #[track_caller]
+    fn find(&mut self, text: &str) -> Pos2 {
+        let start = Instant::now();
+        loop {
+            self.send([]);
+            let labels = self.labels();
+            let holding = labels.iter().filter(|(label, _)| label.contains(text));
+            match holding.min_by_key(|(label, _)| label.len()) {
+                Some((_, place)) => return *place,
+                None => assert!(start.elapsed().as_secs() < 60, "{text:?} is not among {labels:?}"),
+            }
+        }
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        let left = PointerButton::Primary;
+        self.send([
+            Event::PointerMoved(from),
+            button(from, left, true),
+            Event::PointerMoved(to),
+            button(to, left, false),
+        ]);
+    }
+
+    #[track_caller]
+    fn click(&mut self, text: &str) {
+        let place = self.find(text);
+        self.drag(place, place);
+    }
+
+    fn move_the_ball(&mut self) {
+        let Event::PointerMoved(ball) = self.moved(BALL) else { unreachable!() };
+        self.drag(ball, ball);
+        self.drag(ball, ball + egui::vec2(0.0, 40.0));
+        assert!(self.app.state.history.has_unsaved_moves());
+    }
+}
+
+#[test]
+fn the_viewport_is_smaller_than_the_window_at_any_scale_factor() {
+    let mut window = Offscreen::on(Gpu::validator(), World::demo(), None);
+    for (scale, size) in [(1.0, [960, 696]), (1.5, [1120, 724]), (2.0, [1280, 752])] {
+        (window.scale, window.size) = (scale, size);
+        window.send([]);
+        assert_eq!(window.app.state.view.as_ref().unwrap().size(), SIZE);
+        for (x, y) in [(0.0, 0.0), (211.0, 307.0), (639.0, 639.0), (640.0, 300.0), (300.0, 640.0), (300.0, -1.0)] {
+            window.send([Event::PointerMoved(Pos2::new(x, y + 32.0 * scale) / scale)]);
+            let is_within = (0.0..640.0).contains(&x) && (0.0..640.0).contains(&y);
+            assert_eq!(window.app.state.hover.pixel, is_within.then_some(DVec2::new(x.into(), y.into()) + 0.5));
+        }
+    }
+}
+
+#[test]
+fn the_panel_shows_both_answers_and_an_idle_window_asks_for_no_frame() {
+    let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
+    window.send([window.moved(BALL)]);
+    window.find("agree");
+    assert_eq!(window.labels().iter().filter(|(label, _)| label.ends_with("blue ball")).count(), 3);
+    window.time += 10.0;
+    window.send([]);
+    assert_eq!(window.frame(Vec::new()).unwrap().viewport_output[&egui::ViewportId::ROOT].repaint_delay, Duration::MAX);
+}
+
+#[test]
+fn the_heat_map_shows_the_gap_of_faceted_spheres_and_its_worst_pixel() {
+    let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
+    window.send([key(Key::V, Modifiers::NONE)]);
+    let legend = window.find("W steps through");
+    assert!(window.app.compare.verdict(&window.app.state).unwrap().comparison.passed());
+    window.send([key(Key::S, Modifiers::NONE), key(Key::W, Modifiers::NONE), Event::PointerMoved(legend)]);
+    window.find("Spheres are drawn up to 1.7");
+    window.find("   mismatch");
+    assert!(window.app.state.hover.pixel.is_none(), "the hover went through the legend");
+}
+
+#[test]
+fn the_list_of_parts_shares_the_hover_and_the_selection() {
+    let mut window = Offscreen::on(Gpu::validator(), World::demo(), None);
+    window.click("Parts");
+    window.click("Search");
+    window.send([Event::Text("CUBE".into()), key(Key::B, Modifiers::NONE)]);
+    window.find("2 of 8");
+    window.click("lime cube");
+    let state = &window.app.state;
+    assert_eq!(
+        (state.title().as_str(), state.hovered(), state.tool),
+        ("raypick: lime cube", Some(7), Default::default())
+    );
+}
+
+#[test]
+fn a_failed_load_is_shown_and_leaves_the_scene() {
+    let (folder, mut window) = (tempfile::tempdir().unwrap(), Offscreen::on(Gpu::validator(), World::demo(), None));
+    let path = folder.path().join("wedge.obj");
+    for (last, shown, objects) in [(4, "wedge.obj: line 4: vertex index 4", 8), (3, "From above", 2)] {
+        fs::write(&path, format!("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 {last}\n")).unwrap();
+        window.app.act(Action::Open(vec![path.clone()]));
+        while window.app.loading.is_running() {
+            window.send([]);
+        }
+        window.find(shown);
+        assert_eq!(window.app.state.world.items.len(), objects);
+    }
+}
+
+#[test]
+fn closing_with_unsaved_moves_asks_first() {
+    for (answer, is_closed, is_saved) in [("Cancel", false, false), ("Discard", true, false), ("Save (", true, true)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut window = Offscreen::on(Gpu::validator(), demo_in(folder.path()), None);
+        window.move_the_ball();
+        window.app.act(Action::Close);
+        assert!(!window.app.is_closed);
+        window.click(answer);
+        let saved = World::open(&[folder.path().join("demo.json")], &Progress::default()).unwrap();
+        let places = [&saved, &window.app.state.world].map(|world| world.object(1).world_from_object());
+        assert_eq!((window.app.is_closed, places[0] == places[1]), (is_closed, is_saved));
+    }
+}
+
+#[test]
+fn a_lost_device_is_reported_and_the_moves_are_rescued() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Offscreen::on(Gpu::headless().unwrap(), demo_in(folder.path()), None);
+    window.move_the_ball();
+    window.app.renderer.gpu.device.destroy();
+    assert!(window.frame(vec![key(Key::F, Modifiers::NONE)]).is_err());
+    let (message, path) = (window.app.check().unwrap_err(), folder.path().join("demo.recovered.json"));
+    assert!(message.contains("lost") && message.contains(path.to_str().unwrap()), "{message}");
+    let rescued = World::open(&[path], &Progress::default()).unwrap();
+    assert_eq!(rescued.object(1).world_from_object(), window.app.state.world.object(1).world_from_object());
+}
+
+#[test]
+fn a_new_field_gets_a_slider_whose_value_outlives_a_reload_and_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Offscreen::on(Gpu::validator(), World::demo(), Some(folder.path()));
+    let add = |fields: &str| {
+        let text =
+            fs::read_to_string("shaders/params.wgsl").unwrap().replace("Params {", &format!("Params {{\n{fields}"));
+        fs::write(folder.path().join("params.wgsl"), text).unwrap();
+    };
+    add("glow: f32, // default 1, range 0..7");
+    let row = window.find("glow").y;
+    window.drag(Pos2::new(820.0, row), Pos2::new(955.0, row));
+    add("haze: f32,\nglow: f32, // default 1, range 0..7");
+    window.find("haze");
+    for (action, expected) in [("Save to", serde_json::json!({"glow": 7.0})), ("Reset", serde_json::json!({}))] {
+        window.click(action);
+        window.click("Save to");
+        let saved: serde_json::Value =
+            serde_json::from_slice(&fs::read(folder.path().join("params.json")).unwrap()).unwrap();
+        assert_eq!(saved["values"], expected);
+    }
+}
+
+#[test]
+fn an_edit_that_moves_geometry_raises_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), Some(folder.path()));
+    let swollen = fs::read_to_string("shaders/mesh.wgsl")
+        .unwrap()
+        .replace("instance, in.position", "instance, in.position * 1.1");
+    fs::write(folder.path().join("mesh.wgsl"), swollen).unwrap();
+    window.find("pixels no longer match the picks");
+}

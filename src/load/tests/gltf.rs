@@ -1,0 +1,252 @@
+use base64::{Engine, engine::general_purpose::STANDARD};
+use meshopt_rs::{index, vertex};
+use serde_json::{Value, json};
+
+use super::*;
+
+const SQUARE: [f32; 12] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0];
+
+fn floats(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// A document with its one buffer.
+#[derive(Clone)]
+pub struct File {
+    pub json: Value,
+    buffer: Vec<u8>,
+}
+
+impl File {
+    /// One node with the unit square in x and y.
+    pub fn square() -> Self {
+        let json = json!({
+            "asset": {"version": "2.0"}, "accessors": [], "bufferViews": [], "nodes": [{"mesh": 0}],
+            "meshes": [{"name": "square", "primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        });
+        let mut file = Self { json, buffer: Vec::new() };
+        file.accessor(&floats(&SQUARE), 5126, "VEC3", 4);
+        file.accessor(&[0, 1, 2, 0, 2, 3], 5121, "SCALAR", 6);
+        file
+    }
+
+    fn view(&mut self, bytes: &[u8]) -> usize {
+        let views = self.json["bufferViews"].as_array_mut().unwrap();
+        views.push(json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": bytes.len()}));
+        self.buffer.extend(bytes);
+        self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
+        views.len() - 1
+    }
+
+    fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
+        let accessor =
+            json!({"bufferView": self.view(bytes), "componentType": component, "type": shape, "count": count});
+        let accessors = self.json["accessors"].as_array_mut().unwrap();
+        accessors.push(accessor);
+        accessors.len() - 1
+    }
+
+    fn primitive(&mut self) -> &mut Value {
+        &mut self.json["meshes"][0]["primitives"][0]
+    }
+
+    fn gltf(&self, uri: &str) -> Vec<u8> {
+        let mut json = self.json.clone();
+        json["buffers"] = json!([{"byteLength": self.buffer.len(), "uri": uri}]);
+        json.to_string().into()
+    }
+
+    pub fn glb(&self) -> Vec<u8> {
+        let mut json = self.json.clone();
+        json["buffers"] = json!([{"byteLength": self.buffer.len()}]);
+        let json = format!("{json}    ").into_bytes();
+        let (json, word) = (&json[..json.len() / 4 * 4], |value: usize| (value as u32).to_le_bytes());
+        let header = [*b"glTF", word(2), word(28 + json.len() + self.buffer.len()), word(json.len()), *b"JSON"];
+        [header.as_flattened(), json, &word(self.buffer.len()), b"BIN\0", &self.buffer].concat()
+    }
+
+    fn model(&self) -> Model {
+        parse("a.glb", self.glb()).unwrap()
+    }
+
+    /// The least and the greatest corner, to six decimals.
+    fn bounds(&self) -> [[f64; 3]; 2] {
+        let corners = || triangles(&self.model()).into_iter().flatten().map(DVec3::from);
+        [DVec3::min, DVec3::max].map(|extreme| ((corners().reduce(extreme).unwrap() * 1e6).round() / 1e6).into())
+    }
+}
+
+#[test]
+fn buffers_may_be_embedded_external_or_in_the_container() {
+    let (file, folder) = (File::square(), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("my data.bin"), &file.buffer).unwrap();
+    let embedded = format!("data:application/octet-stream;base64,{}", STANDARD.encode(&file.buffer));
+    for bytes in [file.glb(), file.gltf(&embedded), file.gltf("my%20data.bin"), file.gltf("My Data.BIN")] {
+        let model = parse(folder.path().join("a.obj"), bytes).unwrap();
+        assert_eq!((names(&model), area(&model)), (vec!["square"], 1.0));
+    }
+    assert_refused("a.gltf", file.gltf("https://example.com/a.bin"), "URLs are never fetched");
+    assert_refused("a.gltf", file.gltf("src"), "not a regular file");
+}
+
+#[test]
+fn nodes_compose_and_share_their_mesh_in_the_default_scene() {
+    let mut file = File::square();
+    file.json["nodes"] = json!([
+        {"mesh": 0, "name": "other scene"},
+        {"children": [2, 3], "translation": [10, 0, 0], "rotation": [0, 0, 0.5_f64.sqrt(), 0.5_f64.sqrt()]},
+        {"mesh": 0, "name": "mirrored", "scale": [-2, 3, 1]},
+        {"mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1]},
+    ]);
+    (file.json["scenes"], file.json["scene"]) = (json!([{"nodes": [0]}, {"nodes": [1]}]), json!(1));
+    let model = file.model();
+    assert_eq!((names(&model), file.bounds()), (vec!["mirrored", "square"], [[7.0, -2.0, 0.0], [10.0, 1.0, 5.0]]));
+    let [a, b] = [0, 1].map(|part| model.parts()[part].shape().as_mesh().unwrap());
+    assert!(std::sync::Arc::ptr_eq(a, b));
+}
+
+#[test]
+fn each_gpu_instance_is_a_part() {
+    let mut file = File::square();
+    let places = file.accessor(&floats(&[0.0, 0.0, 1.0, 5.0, 0.0, 2.0]), 5126, "VEC3", 2);
+    file.json["nodes"][0]["scale"] = json!([2, 1, 1]);
+    file.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}});
+    assert_eq!((file.model().parts().len(), file.bounds()), (2, [[0.0, 0.0, 1.0], [12.0, 1.0, 2.0]]));
+}
+
+#[test]
+fn strips_fans_and_unindexed_meshes_are_triangles() {
+    // The square's corners run round it, so as a strip they overlap and leave its top open.
+    for (mode, expected) in [(4, [true, false, false]), (5, [true, true, false]), (6, [true, true, true])] {
+        let mut file = File::square();
+        *file.primitive() = json!({"attributes": {"POSITION": 0}, "mode": mode});
+        assert_eq!([[0.5, 0.1], [0.5, 0.9], [0.1, 0.5]].map(|[x, y]| covers(&file.model(), x, y)), expected);
+    }
+}
+
+#[test]
+fn interleaved_quantised_and_sparse_accessors_are_read() {
+    let mut file = File::square();
+    let rows = [[9, 0, 0, 0], [9, 127, 0, 0], [9, 127, 127, 0], [9, 0x80, 127, 0]];
+    let positions = file.accessor(rows.as_flattened(), 5120, "VEC3", 4);
+    file.json["bufferViews"][2]["byteStride"] = json!(4);
+    (file.json["accessors"][2]["byteOffset"], file.json["accessors"][2]["normalized"]) = (json!(1), json!(true));
+    file.primitive()["attributes"]["POSITION"] = json!(positions);
+    assert_eq!(file.bounds(), [[-1.0, 0.0, 0.0], [1.0, 1.0, 0.0]]);
+
+    let (row, value) = (file.view(&[3]), file.view(&[0, 127, 127]));
+    file.json["accessors"][2]["sparse"] =
+        json!({"count": 1, "indices": {"bufferView": row, "componentType": 5121}, "values": {"bufferView": value}});
+    assert_eq!(file.bounds(), [[0.0; 3], [1.0; 3]]);
+}
+
+/// Its corners are raised by 2 by a morph target, and the last two are then half moved by a joint.
+pub fn posed() -> File {
+    let mut file = File::square();
+    let shifts = file.accessor(&floats([[0.0, 0.0, 4.0]; 4].as_flattened()), 5126, "VEC3", 4);
+    let joints = file.accessor([[0, 1, 0, 0]; 4].as_flattened(), 5121, "VEC4", 4);
+    let weights = [[1.0, 0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0]];
+    let weights = file.accessor(&floats(weights.as_flattened()), 5126, "VEC4", 4);
+    file.primitive()["targets"] = json!([{"POSITION": shifts}]);
+    file.primitive()["attributes"] = json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+    file.json["meshes"][0]["weights"] = json!([0.5]);
+    file.json["skins"] = json!([{"joints": [1, 2]}]);
+    file.json["nodes"] = json!([{"mesh": 0, "skin": 0, "translation": [9, 9, 9]}, {}, {"translation": [0, 6, 0]}]);
+    file
+}
+
+#[test]
+fn morph_targets_and_skins_are_baked() {
+    assert_eq!(posed().bounds(), [[0.0, 0.0, 2.0], [1.0, 4.0, 2.0]]);
+}
+
+pub fn compressed() -> File {
+    let mut file = File::square();
+    let (mut vertices, mut indices) = (vec![0; 1024], vec![0; 1024]);
+    let version = vertex::VertexEncodingVersion::V0;
+    let length = vertex::buffer::encode_vertex_buffer(&mut vertices, SQUARE.as_chunks::<3>().0, version).unwrap();
+    vertices.truncate(length);
+    let version = index::IndexEncodingVersion::V1;
+    let length = index::buffer::encode_index_buffer(&mut indices, &[0, 1, 2, 0, 2, 3], version).unwrap();
+    indices.truncate(length);
+    for (view, bytes, mode, stride, count) in [(0, vertices, "ATTRIBUTES", 12, 4), (1, indices, "TRIANGLES", 2, 6)] {
+        let packed = file.view(&bytes);
+        let mut packed = file.json["bufferViews"][packed].clone();
+        (packed["mode"], packed["byteStride"], packed["count"]) = (json!(mode), json!(stride), json!(count));
+        file.json["bufferViews"][view] = json!({"buffer": 1, "extensions": {"EXT_meshopt_compression": packed}});
+    }
+    file.json["accessors"][1]["componentType"] = json!(5123);
+    file
+}
+
+#[test]
+fn meshopt_views_are_decoded() {
+    assert_eq!((area(&compressed().model()), compressed().bounds()), (1.0, [[0.0; 3], [1.0, 1.0, 0.0]]));
+}
+
+/// The square under the half-clear texture, with u along x.
+pub fn textured(mode: &str, sampler: Value, transform: Value) -> File {
+    let mut file = File::square();
+    let uvs = file.accessor(&floats(&[0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0, 1.0]), 5126, "VEC2", 4);
+    (file.primitive()["attributes"]["TEXCOORD_0"], file.primitive()["material"]) = (json!(uvs), json!(0));
+    file.json["images"] = json!([{"bufferView": file.view(&half_clear_png())}]);
+    (file.json["textures"], file.json["samplers"]) = (json!([{"source": 0, "sampler": 0}]), json!([sampler]));
+    let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": transform}});
+    file.json["materials"] = json!([{"alphaMode": mode, "pbrMetallicRoughness": {"baseColorTexture": texture}}]);
+    file
+}
+
+#[test]
+fn see_through_materials_have_their_holes() {
+    let (clamp, twice) = (json!({"wrapS": 33071}), json!({"scale": [2, 1]}));
+    for (mode, sampler, transform, expected) in [
+        ("OPAQUE", json!({}), json!({}), "##########"),
+        ("MASK", json!({}), json!({}), "#####....."),
+        ("MASK", json!({}), json!({"offset": [0.2, 0]}), "###.....##"),
+        ("MASK", json!({"wrapS": 33648}), json!({"scale": [2.5, 1]}), "##....####"),
+        ("MASK", clamp.clone(), twice.clone(), "###......."),
+        ("BLEND", clamp, twice, "####......"),
+    ] {
+        let model = textured(mode, sampler, transform).model();
+        let row = (0..10).map(|x| if covers(&model, (f64::from(x) + 0.4) / 10.0, 0.5) { '#' } else { '.' });
+        assert_eq!(String::from_iter(row), expected);
+    }
+}
+
+#[test]
+fn an_unknown_extension_is_an_error_only_if_it_may_affect_geometry() {
+    let mut file = File::square();
+    file.json["extensionsRequired"] = json!(["KHR_materials_sheen"]);
+    assert!(file.model().warnings()[0].contains("KHR_materials_sheen"));
+    file.json["extensionsRequired"] = json!(["ACME_displace"]);
+    assert_refused("a.glb", file.glb(), "ACME_displace");
+}
+
+#[test]
+fn a_bad_file_is_refused_with_the_place_and_the_cause() {
+    for (pointer, value, cause) in [
+        ("/nodes", json!([{"children": [1]}, {"children": [0], "mesh": 0}]), "node 0 is in or below a cycle"),
+        ("/nodes/0/mesh", json!(7), "node 0: mesh 7 is out of range"),
+        ("/accessors/0/count", json!(3), "mesh 0, primitive 0: vertex index 3 is out of range"),
+        ("/accessors/0/count", json!(1_u64 << 40), "accessor 0: it claims 1099511627776 values"),
+        ("/accessors/1/count", json!(3_u64 << 40), "over the limit"),
+        ("/bufferViews/0/byteLength", json!(999), "reach past the end of buffer 0"),
+        ("/asset/version", json!("1.0"), "is not supported, only 2"),
+    ] {
+        let mut file = File::square();
+        *file.json.pointer_mut(pointer).unwrap() = value;
+        assert_refused("a.glb", file.glb(), cause);
+    }
+    let mut file = File::square();
+    assert_refused("a.glb", &file.glb()[..200], "but the file ends after 200");
+    file.buffer[12..16].copy_from_slice(&f32::NAN.to_le_bytes());
+    assert_refused("a.glb", file.glb(), "the position of vertex 1 is NaN");
+}
+
+#[test]
+fn nodes_nest_without_limit() {
+    let mut file = File::square();
+    let chain = (1..50_000).map(|child| json!({"children": [child], "translation": [1, 0, 0]}));
+    file.json["nodes"] = chain.chain([json!({"mesh": 0})]).collect();
+    assert_eq!(file.bounds()[0], [49_999.0, 0.0, 0.0]);
+}

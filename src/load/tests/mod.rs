@@ -1,0 +1,55 @@
+#[cfg(feature = "app")]
+mod files;
+mod fuzz;
+mod gltf;
+mod plain;
+
+use std::path::Path;
+
+use glam::DVec3;
+
+use super::{LoadError, Model, model::Progress};
+use crate::{Ray, Scene};
+
+fn parse(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Model, LoadError> {
+    Model::parse(name.as_ref(), bytes.into(), &Progress::default())
+}
+
+fn names(model: &Model) -> Vec<&str> {
+    model.parts().iter().map(|part| part.name()).collect()
+}
+
+/// Every triangle of every part, in the model's space.
+fn triangles(model: &Model) -> Vec<[[f64; 3]; 3]> {
+    let placed = model.parts().iter().flat_map(|part| {
+        let place = |corner: [f64; 3]| part.model_from_part.transform_point3(corner.into()).to_array();
+        part.shape().triangles().map(move |triangle| triangle.map(place))
+    });
+    placed.collect()
+}
+
+fn area(model: &Model) -> f64 {
+    let corners = triangles(model).into_iter().map(|triangle| triangle.map(DVec3::from));
+    corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+}
+
+/// Whether a ray down the z axis at `x`, `y` hits the model.
+fn covers(model: &Model, x: f64, y: f64) -> bool {
+    let mut scene = Scene::new();
+    scene.insert_all(model.parts().iter().map(|part| (part.shape().clone(), part.transform()))).unwrap();
+    scene.hits_any(&Ray::new([x, y, 100.0], [0.0, 0.0, -1.0]).unwrap())
+}
+
+#[track_caller]
+fn assert_refused(name: &str, bytes: impl Into<Vec<u8>>, cause: &str) {
+    let message = parse(name, bytes).unwrap_err().to_string();
+    assert!(message.starts_with(name) && message.contains(cause), "{message:?} lacks {cause:?}");
+}
+
+/// Two texels side by side: the left is solid and the right is clear.
+fn half_clear_png() -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let image = image::RgbaImage::from_raw(2, 1, vec![255, 0, 0, 255, 0, 255, 0, 0]).unwrap();
+    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}

@@ -1,0 +1,133 @@
+//! The trees and the SIMD kernels, against brute force.
+
+use fastrand::Rng;
+use fearless_simd::Level;
+
+use super::{oracle::*, *};
+
+/// The scene with this CPU's best instruction set, and with the portable one.
+fn on_each_path(scene: Scene) -> [Scene; 2] {
+    let mut portable = scene.clone();
+    portable.level = Level::baseline();
+    [scene, portable]
+}
+
+#[test]
+fn the_trees_find_what_brute_force_finds() {
+    let rng = &mut Rng::with_seed(1);
+    let (scene, bodies) = random_scene(rng, 500);
+    let [scene, portable] = on_each_path(scene);
+    let mut hits = 0;
+    for _ in 0..5_000 {
+        let ray = random_ray(rng);
+        let expected = all_hits(&bodies, &ray, 0.0);
+        assert_same(scene.cast(&ray), expected.first().copied());
+        assert_same(scene.cast_all(&ray), expected.clone());
+        assert_eq!(scene.hits_any(&ray), !expected.is_empty());
+        assert_eq!([portable.cast(&ray), scene.trace(&ray).hit()], [scene.cast(&ray); 2]);
+
+        let is_odd = |id: ObjectId| id.index() % 2 == 1;
+        assert_same(scene.cast_filtered(&ray, is_odd), expected.into_iter().find(|hit| is_odd(hit.0)));
+        let in_range = all_hits(&bodies, &ray, 35.0).into_iter().find(|hit| hit.1 <= 45.0);
+        assert_same(scene.cast(&ray.within(35.0, 45.0).unwrap()), in_range);
+
+        if let Some(hit) = scene.cast(&ray) {
+            let (_, normal, triangle) = bodies[hit.object().index()].1.first_surface(&ray, 0.0).unwrap();
+            let facing = normal * -normal.dot(ray.direction().into()).signum();
+            assert_near(hit.normal(), facing.into(), 1e-7);
+            assert!(hit.triangle().is_none_or(|found| found == triangle));
+            hits += 1;
+        }
+    }
+    assert!(hits > 3_000, "only {hits} rays hit anything");
+}
+
+#[test]
+fn a_section_keeps_what_brute_force_finds_beyond_it() {
+    let rng = &mut Rng::with_seed(2);
+    let (mut scene, bodies) = random_scene(rng, 300);
+    scene.set_section(Some([0.0, 0.0, -1.0, 2.0])).unwrap();
+    let view = view_from([3.0, 5.0, 40.0], [48, 48]);
+    let mut hits = 0;
+    for index in 0..view.pixel_count() {
+        let ray = view.ray_through(view.centre_of(index));
+        let expected = all_hits(&bodies, &ray, -38.0 / ray.direction()[2]);
+        assert_same(scene.cast(&ray), expected.first().copied());
+        hits += usize::from(!expected.is_empty());
+    }
+    assert!(hits > 500, "only {hits} rays hit anything");
+}
+
+#[test]
+fn no_ray_leaks_through_the_vertices_and_edges_of_a_closed_mesh() {
+    let rng = &mut Rng::with_seed(3);
+    let (positions, triangles) = bumpy_ball(rng, 40);
+    for (scale, distance) in [(1.0, 0.0), (1e-6, 0.0), (1e6, 0.0), (1.0, 1e7)] {
+        let matrix = DMat4::from_translation(DVec3::splat(distance))
+            * DMat4::from_scale(DVec3::splat(scale))
+            * transform(rng, 3.0);
+        let mesh = Shape::mesh(&positions, triangles.clone()).unwrap();
+        for scene in on_each_path(scene_of([(mesh, matrix.to_cols_array())]).0) {
+            for triangle in &triangles {
+                let [a, b, c] = triangle.map(|vertex| DVec3::from(positions[vertex as usize].map(f64::from)));
+                for target in [a, a.midpoint(b), b.lerp(c, rng.f64())] {
+                    // From within, and from far outside.
+                    for origin in [vector(rng, 0.3), (target + vector(rng, 0.3)) * 1e3] {
+                        let [origin, target] = [origin, target].map(|point| matrix.transform_point3(point));
+                        let hit = scene.cast(&ray(origin.into(), (target - origin).into())).expect("a leak");
+                        assert!((hit.t() - origin.distance(target)).abs() < 1e-5 * scale, "a leak to the far side");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn an_image_holds_the_single_picks() {
+    let rng = &mut Rng::with_seed(4);
+    let (mut scene, _) = random_scene(rng, 200);
+    let (positions, triangles) = bumpy_ball(rng, 30);
+    let large = DMat4::from_scale(DVec3::new(9.0, -7.0, 8.0)).to_cols_array();
+    scene.insert(Shape::mesh(&positions, triangles).unwrap(), &large).unwrap();
+    scene.insert(Shape::plane(), &at(0.0, -3.0, 0.0)).unwrap();
+    for scene in on_each_path(scene) {
+        for view in [view_from([9.0, 12.0, 40.0], [203, 117]), view_from([1.0, 1.0, 2.0], [33, 9]), front_view()] {
+            let image = scene.pick_image(&view);
+            for (index, found) in image.objects().zip(image.distances()).enumerate() {
+                let hit = scene.pick(&view, view.centre_of(index).to_array());
+                assert_eq!(found, (hit.map(|hit| hit.object().index()), &hit.map_or(f64::INFINITY, |hit| hit.t())));
+            }
+            assert!(image.objects().flatten().count() > view.pixel_count() / 2);
+        }
+    }
+}
+
+#[test]
+fn coincident_and_very_uneven_objects_make_a_tree_that_works() {
+    let mut scene = Scene::new();
+    let ids = scene.insert_all((0..100_000).map(|_| (ball(), IDENTITY))).unwrap();
+    assert_eq!(scene.cast(&ray([0.0, 0.0, 3.0], [0.0, 0.0, -1.0])).map(|hit| hit.object()), Some(ids[0]));
+
+    let sizes = || (-4_000..4_000).map(|power| 1.01_f64.powi(power));
+    let balls = || sizes().map(|x| (Shape::sphere(x / 1e3).unwrap(), at(x, 0.0, 0.0)));
+    let (mut whole, mut piecemeal) = (Scene::new(), Scene::new());
+    whole.insert_all(balls()).unwrap();
+    for (shape, matrix) in balls() {
+        piecemeal.insert(shape, &matrix).unwrap();
+    }
+    for scene in [whole, piecemeal] {
+        for (index, x) in sizes().enumerate().step_by(7) {
+            assert_eq!(scene.cast(&ray([x, x, 0.0], [0.0, -1.0, 0.0])).map(|hit| hit.object().index()), Some(index));
+        }
+    }
+}
+
+#[test]
+fn a_trace_visits_a_small_part_of_a_large_mesh() {
+    let (positions, triangles) = bumpy_ball(&mut Rng::with_seed(5), 150);
+    let (scene, _) = scene_of([(Shape::mesh(&positions, triangles).unwrap(), at(10.0, 0.0, 0.0))]);
+    let trace = scene.trace(&ray([10.2, 0.1, 5.0], [0.0, 0.0, -1.0]));
+    assert!((2..100).contains(&trace.primitives()) && (3..30).contains(&trace.nodes().len()));
+    assert!(trace.nodes().iter().all(|corners| corners[0][0] <= 10.201 && corners[7][0] >= 10.199));
+}

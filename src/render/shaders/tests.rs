@@ -1,0 +1,106 @@
+//! None of these needs a GPU.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+
+/// A folder with one built-in file, edited.
+fn edited(file: &str, from: &str, to: &str) -> TempDir {
+    let (folder, text) = (tempfile::tempdir().unwrap(), fs::read_to_string(format!("shaders/{file}")).unwrap());
+    assert!(text.contains(from));
+    fs::write(folder.path().join(file), text.replacen(from, to, 1)).unwrap();
+    folder
+}
+
+fn build(folder: &TempDir, earlier: Option<&Shaders>) -> Result<Shaders, ShaderError> {
+    Shaders::build(&Gpu::validator(), &Sources::read(folder.path()).unwrap(), earlier)
+}
+
+#[test]
+fn an_error_names_the_line_in_the_users_own_file() {
+    for (file, from, to) in [
+        ("lighting.wgsl", "let lamp =", "let lamp = ="),
+        ("lighting.wgsl", "let lamp = 0.7 *", "let lamp: bool = 0.7 *"),
+        ("lighting.wgsl", "params.ambient", "params.nothing"),
+        ("ring.wgsl", "#include \"common.wgsl\"", "#include \"gone.wgsl\""),
+        ("mesh.wgsl", "fn scene(", "fn renamed("),
+        ("mesh.wgsl", "@location(2) uv: vec2f", "@location(12) uv: vec2f"),
+        ("common.wgsl", "@group(0) @binding(0)", "@group(0) @binding(9)"),
+        ("common.wgsl", "INTERFACE_VERSION = 1", "INTERFACE_VERSION = 2"),
+        ("params.wgsl", "default 0.3, range 0..1", "default 3, range 0..1"),
+    ] {
+        let folder = edited(file, from, to);
+        let path = folder.path().join(file);
+        let text = fs::read_to_string(&path).unwrap();
+        let (number, line) = (1..).zip(text.lines()).find(|(_, line)| line.contains(to)).unwrap();
+        let message = build(&folder, None).err().unwrap().to_string();
+        assert!(message.starts_with(&format!("{}:{number}:", path.display())) && message.contains(line), "{message}");
+    }
+}
+
+#[test]
+fn an_empty_file_and_a_deleted_one_are_errors() {
+    let folder = edited("ring.wgsl", "1.0", "0.5");
+    let (path, before) = (folder.path().join("ring.wgsl"), Sources::read(folder.path()).unwrap());
+    fs::write(&path, "\n").unwrap();
+    assert!(build(&folder, None).err().unwrap().to_string().ends_with("ring.wgsl:1:1: the file is empty"));
+    fs::remove_file(&path).unwrap();
+    let after = Sources::read(folder.path()).unwrap().missing_from(&before);
+    assert!(after.join("outline.wgsl").err().unwrap().to_string().contains("ring.wgsl:1:1: the file was deleted"));
+}
+
+#[test]
+fn only_the_files_that_include_an_edit_are_rebuilt() {
+    let before = build(&tempfile::tempdir().unwrap(), None).unwrap();
+    let after = build(&edited("ring.wgsl", "1.0", "0.5"), Some(&before)).unwrap();
+    let rebuilt = before.0.keys().filter(|&file| !Arc::ptr_eq(&before.0[file], &after.0[file]));
+    assert_eq!(Vec::from_iter(rebuilt), [&"outline.wgsl"]);
+}
+
+#[test]
+fn new_fields_become_controls_at_their_own_offsets() {
+    let fields = "struct Params {\n  steps: i32, // default -2, range -4..4\n  tint: vec4f, // default #ff000000\n  \
+        on: u32, // default true\n  shift: vec2f, // default 1.5 2, range 0..9\n";
+    let shaders = build(&edited("params.wgsl", "struct Params {\n", fields), None).unwrap();
+    let controls = Vec::from_iter(shaders.params()[..3].iter().map(|param| param.control));
+    assert!(controls == [Control::Slider { low: -4.0, high: 4.0, whole: true }, Control::Color, Control::Checkbox]);
+
+    let mut settings = Settings::default();
+    settings.assign(shaders.params(), "shift=3,4").unwrap();
+    let words: Vec<u32> = bytemuck::pod_collect_to_vec(&settings.bytes(shaders.params())[..52]);
+    let [one, three, four] = [1.0, 3.0, 4.0].map(f32::to_bits);
+    assert_eq!(words, [-2_i32 as u32, 0, 0, 0, one, 0, 0, 0, 1, 0, three, four, three]);
+    for bad in ["steps=0.5", "steps=5", "tint=red", "shift=1", "gone=1", "on"] {
+        assert!(settings.assign(shaders.params(), bad).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn saved_settings_keep_what_these_shaders_do_not_know() {
+    let folder = tempfile::tempdir().unwrap();
+    let (shaders, path) = (build(&folder, None).unwrap(), folder.path().join(SETTINGS_FILE));
+    fs::write(&path, r#"{"version": 1, "values": {"outline_width": 5, "gone": 2}, "note": "mine"}"#).unwrap();
+    let mut settings = Settings::open(folder.path()).unwrap();
+    assert_eq!(settings.get(&shaders.params()[0]), [5.0]);
+    settings.assign(shaders.params(), "hover_color=#0f0").unwrap();
+    settings.save(folder.path()).unwrap();
+    let values = serde_json::json!({"outline_width": 5, "gone": 2, "hover_color": "#00ff00"});
+    let saved: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    assert_eq!(saved, serde_json::json!({"version": 1, "values": values, "note": "mine"}));
+
+    fs::write(&path, r#"{"version": 2, "values": {}}"#).unwrap();
+    assert!(Settings::open(folder.path()).err().unwrap().to_string().contains("its version is 2"));
+}
+
+#[test]
+fn an_export_is_the_whole_folder_and_never_overwrites_an_edit() {
+    let folder = tempfile::tempdir().unwrap();
+    for _ in 0..2 {
+        assert_eq!(Sources::export(folder.path()).unwrap(), fs::read_dir("shaders").unwrap().count());
+    }
+    let folder = edited("ring.wgsl", "1.0", "0.5");
+    assert!(Sources::export(folder.path()).unwrap_err().to_string().contains("your edits to ring.wgsl"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}

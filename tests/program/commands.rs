@@ -1,0 +1,168 @@
+//! The headless commands. Their flags and JSON keys are promises, so a change here is a breaking one.
+
+use serde_json::json;
+
+use crate::{Desk, Ran, floats, number};
+
+/// In this view the world's (x, y) is at pixel (100 + 10x, 100 - 10y).
+const FRONT: &str = "scene.json --size 200x200 --ortho 20";
+
+fn desk() -> Desk {
+    let (desk, camera) = (Desk::new(), json!({"eye": [0, 0, 10], "target": [0, 0, 0]}));
+    let objects = json!([
+        {"name": "crate", "shape": "box", "size": [4, 4, 2]},
+        {"name": "ball \"1\"\n", "shape": "sphere", "position": [0, 0, -4]},
+        {"name": "sign", "shape": "model", "path": "sign.obj", "position": [5, 0, 0]},
+    ]);
+    desk.write("scene.json", json!({"version": 1, "camera": camera, "objects": objects}).to_string());
+    desk.write("sign.obj", "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n");
+    desk
+}
+
+#[test]
+fn pick_prints_the_ray_and_its_hits() {
+    let desk = desk();
+    let picked = desk.json("pick scene.json --ray -0,0,10,0,0,-2 --all");
+    assert_eq!(picked["ray"], json!({"origin": [0.0, 0.0, 10.0], "direction": [0.0, 0.0, -1.0]}));
+    let hit = json!({
+        "name": "crate", "t": 9.0, "point": [0.0, 0.0, 1.0], "normal": [0.0, 0.0, 1.0],
+        "triangle": null, "barycentrics": null,
+    });
+    assert_eq!([&picked["hit"], &picked["hits"][0]], [&hit; 2]);
+    assert_eq!([&picked["hits"][1]["name"], &picked["hits"][1]["t"]], [&json!("ball \"1\"\n"), &json!(13.0)]);
+
+    let listed = desk.shell("printf '5.5,1.5,3,0,0,-1\n9 9 9 1 0 0' | raypick pick scene.json --rays -");
+    assert_eq!(
+        (listed.status, listed.out.as_str()),
+        (0, "sign  t 3  point 5.5,1.5,0  normal 0,0,1  triangle 1\nmiss\n")
+    );
+}
+
+#[test]
+fn pick_takes_a_radius_a_snap_and_a_section() {
+    let desk = desk();
+    let pick = |args: &str| desk.json(&format!("pick {FRONT} {args}"));
+    assert_eq!(pick("--pixel 123,100 --radius 2")["hit"], json!(null));
+    assert_eq!(pick("--pixel 123,100 --radius 4")["hit"]["name"], "crate");
+    assert_eq!(
+        pick("--pixel 118,81 --snap 4")["snap"],
+        json!({"kind": "vertex", "point": [2.0, 2.0, 1.0], "name": "crate"})
+    );
+    assert_eq!(pick("--pixel 100,100 --section 0,0,-1,0")["hit"]["t"], 11.0);
+}
+
+#[test]
+fn select_and_info_list_names_in_the_scenes_order() {
+    let desk = desk();
+    let select = |args: &str| desk.json(&format!("select {FRONT} {args}"))["names"].clone();
+    assert_eq!(select("--box 0,0,160,200"), json!(["crate", "sign"]));
+    assert_eq!(select("--box 0,0,160,200 --mode crossing"), json!(["crate", "ball \"1\"\n", "sign"]));
+    assert_eq!(select("--box 0,0,160,200 --mode inside"), json!(["crate", "ball \"1\"\n"]));
+    assert_eq!(select("--lasso 140,0,200,0,160,200"), json!(["sign"]));
+    let info = json!({
+        "objects": 3, "triangles": 2, "bounds": [[-2.0, -2.0, -5.0], [7.0, 2.0, 1.0]],
+        "names": ["crate", "ball \"1\"\n", "sign"], "warnings": [],
+    });
+    assert_eq!(desk.json("info scene.json"), info);
+    assert_eq!(desk.json("info --generate 30")["objects"], 30);
+}
+
+#[test]
+fn render_writes_outlines_and_distances() {
+    let desk = desk();
+    std::fs::create_dir(desk.path("look")).unwrap();
+    desk.write("look/params.json", r##"{"version": 1, "values": {"hover_color": "#00ff00", "outline_width": 9}}"##);
+    let args = "-o a.png --hover 100,100 --select sign --depth-out a.npy --shaders look --set outline_width=5";
+    assert_eq!(desk.run(&format!("render {FRONT} {args}")).status, 0);
+    let picture = image::open(desk.path("a.png")).unwrap().into_rgb8();
+    let columns = |color: [u8; 3]| Vec::from_iter((0..200).filter(|&x| picture[(x, 90)].0 == color));
+    assert_eq!(columns([0, 255, 0]), Vec::from_iter((75..80).chain(120..125)));
+    assert_eq!(columns([0x3c, 0xe1, 0xff]), Vec::from_iter((145..150).chain(170..175)));
+    let row = &floats(&desk.path("a.npy"))[90 * 200..];
+    assert!(row[0] == f32::INFINITY && (row[100] - 9.0).abs() < 1e-4 && (row[160] - 10.0).abs() < 1e-4);
+}
+
+#[test]
+fn verify_passes_on_vulkan_and_on_opengl() {
+    let desk = Desk::new();
+    for (backend, name) in [("vulkan", "Vulkan"), ("gl", "Gl")] {
+        let ran = Ran::of(desk.command("verify --views 8 --size 400x250 --json").env("WGPU_BACKEND", backend));
+        let report = ran.json();
+        assert!(ran.status == 0 && report["passed"] == true && report["diagnosis"] == json!([]), "{report}");
+        assert!(report["adapter"].as_str().unwrap().contains(name) && report["pixels"] == 800_000);
+        assert_eq!(["agree", "edge", "tie"].map(|class| number(&report[class])).iter().sum::<f64>(), 800_000.0);
+    }
+}
+
+#[test]
+fn verify_fails_on_faceted_spheres_and_measures_their_gap() {
+    let desk = Desk::new();
+    let ran = desk.run("verify --spheres faceted --size 640x360 --heatmap heat.png --json");
+    assert!(ran.status == 1 && (0.017..0.018).contains(&number(&ran.json()["diagnosis"][0]["gap"])), "{ran:?}");
+    let heat = image::open(desk.path("heat.png")).unwrap().into_rgb8();
+    let red = heat.pixels().filter(|pixel| pixel[0] > 3 * (pixel[1] / 2).min(80)).count();
+    assert!((red as f64 / number(&ran.json()["mismatch"]) - 1.0).abs() < 0.05, "{red} pixels are red");
+}
+
+#[test]
+fn verify_holds_on_cut_outs_and_blended_surfaces() {
+    let desk = Desk::new();
+    let leaf = image::GrayImage::from_fn(16, 16, |x, y| [if (x * x + 3 * y) % 7 < 3 { 0 } else { 255 }].into());
+    leaf.save(desk.path("leaf.png")).unwrap();
+    desk.write("a.mtl", "newmtl leaf\nmap_d leaf.png\nnewmtl glass\nd 0.3\n");
+    let corners = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nv 0 0 -1\nv 2 2 -1\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n";
+    desk.write(
+        "a.obj",
+        format!("mtllib a.mtl\n{corners}usemtl leaf\nf 1/1 2/2 3/3 4/4\no pane\nusemtl glass\nf 2 5 6\n"),
+    );
+    assert_eq!(desk.json("verify a.obj --views 6 --size 480x270")["passed"], true);
+}
+
+#[test]
+fn bad_input_gets_one_clear_message_and_status_2() {
+    let desk = desk();
+    desk.write("cut.json", "{\"objects\": [");
+    for (args, cause) in [
+        ("info gone.glb", "gone.glb: No such file"),
+        ("info cut.json", "cut.json: EOF while parsing"),
+        ("pick --pixel nan,1", "not a number"),
+        ("pick --ray 0,0,0,0,0,0", "direction is zero"),
+        ("pick --pixel 1,1 --size 0x5", "from 1 to 32768"),
+        ("pick --pixel 1,1 --eye 1,2,3 --target 1,2,3", "its eye at its target"),
+        ("render -o a.png --select nobody", "no object is named \"nobody\""),
+        ("render -o a.png --set outline_width=wide", "from 0 to 32"),
+        ("render sign.obj -o sign.obj --size 8x8", "sign.obj: it is an input"),
+        ("verify --depth sign.obj", "sign.obj: it is not a NumPy"),
+        ("shaders check gone", "gone: No such file"),
+    ] {
+        desk.run(args).assert_fails(2, cause);
+    }
+}
+
+#[test]
+fn with_no_adapter_or_display_only_what_needs_one_fails() {
+    let desk = Desk::new();
+    let run = |args: &str| Ran::of(desk.command(args).env("WGPU_BACKEND", "none"));
+    run("verify").assert_fails(3, "no GPU adapter");
+    run("").assert_fails(3, "no display");
+    for args in
+        ["pick --pixel 1,1", "select --box 0,0,9,9", "info", "shaders export a", "shaders check a", "completions zsh"]
+    {
+        assert_eq!(run(args).status, 0, "{args}");
+    }
+    desk.write("a/ring.wgsl", "\nfn ring(");
+    run("shaders check a").assert_fails(2, "a/ring.wgsl:2:");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_pipe_and_a_full_disk_end_cleanly() {
+    let desk = Desk::new();
+    let piped = desk.shell("raypick info --generate 50000 --json | head -c 1");
+    assert_eq!((piped.status, piped.out.as_str(), piped.err.as_str()), (0, "{", ""));
+    desk.shell("raypick info >/dev/full").assert_fails(2, "No space left");
+
+    let limited = "trap '' XFSZ; ulimit -f 1; raypick shaders export look";
+    desk.shell(limited).assert_fails(2, "common.wgsl: cannot write it");
+    assert_eq!(desk.path("look").read_dir().unwrap().count(), 0);
+}

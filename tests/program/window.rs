@@ -1,0 +1,207 @@
+//! The real window on a display of its own, with real mouse events, judged by its pixels and its title.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use serde_json::json;
+
+use crate::{Desk, Ran, number};
+
+const ORANGE: [u8; 3] = [0xff, 0x8c, 0x1a];
+const CYAN: [u8; 3] = [0x3c, 0xe1, 0xff];
+
+/// Ends its process when it is dropped.
+struct Process(Child);
+
+impl Process {
+    fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; run scripts/test")))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // A signal that it can catch, so that a display server removes its socket.
+        drop(Command::new("bash").args(["-c", &format!("kill {}", self.0.id())]).output());
+        drop(self.0.wait());
+    }
+}
+
+#[track_caller]
+fn eventually<T: PartialEq + std::fmt::Debug>(expected: T, mut found: impl FnMut() -> T) {
+    let start = Instant::now();
+    while found() != expected {
+        assert!(start.elapsed().as_secs() < 60, "{:?} never became {expected:?}", found());
+        std::thread::sleep(Duration::from_millis(30));
+    }
+}
+
+struct Window {
+    program: Process,
+    _server: Process,
+    desk: Desk,
+    display: String,
+    id: String,
+    /// The toolbar's height in pixels.
+    top: usize,
+}
+
+impl Window {
+    /// Two boxes from the front, in a viewport of 400x400, over its columns 80..160 and 240..320 and its rows 160..240.
+    fn open(scale: f64) -> Self {
+        let (desk, camera) = (Desk::new(), json!({"eye": [0, 0, 10], "target": [0, 0, 0], "ortho": 10}));
+        let cube = |name: &str, x: i32| json!({"shape": "box", "name": name, "size": 2, "position": [x, 0, 0]});
+        desk.write(
+            "scene.json",
+            json!({"camera": camera, "objects": [cube("left", -2), cube("right", 2)]}).to_string(),
+        );
+        assert_eq!(desk.run("shaders export look").status, 0);
+
+        let args = ["-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Process::start(Command::new("Xvfb").args(args).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let mut command = desk.command("scene.json --size 400x400 --shaders look");
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let program = Process::start(command.stderr(fs::File::create(desk.path("log")).unwrap()));
+        let mut window =
+            Self { program, _server: server, desk, display, id: String::new(), top: (32.0 * scale) as usize };
+        eventually(false, || {
+            window.id = window.xdotool("search --onlyvisible --name ^raypick");
+            window.id.is_empty()
+        });
+        window.xdotool(&format!("windowfocus --sync {}", window.id));
+        eventually(false, || window.row(200)[0] == [0; 3]);
+        window
+    }
+
+    fn xdotool(&self, args: &str) -> String {
+        Ran::of(Command::new("xdotool").env("DISPLAY", &self.display).args(args.split(' '))).out.trim().into()
+    }
+
+    /// Moves to a pixel of the viewport, and then does more.
+    fn at(&self, x: usize, y: usize, then: &str) {
+        self.xdotool(format!("mousemove --window {} {x} {} {then}", self.id, y + self.top).trim());
+    }
+
+    /// One row of the viewport, on through the side panel.
+    fn row(&self, y: usize) -> Vec<[u8; 3]> {
+        let dump =
+            Command::new("xwd").args(["-display", &self.display, "-id", &self.id, "-silent"]).output().unwrap().stdout;
+        let field = |index: usize| u32::from_be_bytes(dump.as_chunks().0[index]) as usize;
+        let (start, stride) = (field(0) + 12 * field(19), field(12));
+        let pixels = dump[start + stride * (y + self.top)..][..stride].chunks_exact(field(11) / 8);
+        pixels.map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
+    }
+
+    /// Waits until these columns of row 200, and no others, have this colour.
+    #[track_caller]
+    fn shows(&self, color: [u8; 3], columns: &[std::ops::Range<usize>]) {
+        let found =
+            || Vec::from_iter(self.row(200).iter().enumerate().filter(|(_, own)| **own == color).map(|(x, _)| x));
+        eventually(Vec::from_iter(columns.iter().cloned().flatten()), found);
+    }
+
+    #[track_caller]
+    fn is_titled(&self, title: &str) {
+        eventually(title.into(), || self.xdotool(&format!("getwindowname {}", self.id)));
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.desk.path("log")).unwrap()
+    }
+}
+
+#[test]
+fn hovering_outlines_and_clicking_selects_at_each_scale_factor() {
+    for (scale, width) in [(1.0, 3), (1.5, 4), (2.0, 6)] {
+        let window = Window::open(scale);
+        window.at(80, 200, "");
+        window.shows(ORANGE, &[80 - width..80, 160..160 + width]);
+        window.at(79, 200, "");
+        window.shows(ORANGE, &[]);
+        window.at(319, 239, "click 1");
+        window.is_titled("raypick: right");
+        window.shows(CYAN, &[240 - width..240, 320..320 + width]);
+        window.at(319, 240, "sleep 0.4 click 1");
+        window.is_titled("raypick");
+    }
+}
+
+#[test]
+fn the_hover_ends_outside_and_is_right_after_a_resize_and_being_unmapped() {
+    let window = Window::open(1.0);
+    window.at(100, 200, "");
+    window.shows(ORANGE, &[77..80, 160..163]);
+    window.xdotool("mousemove 1190 790");
+    window.shows(ORANGE, &[]);
+    let id = &window.id;
+    window.xdotool(&format!("windowsize --sync {id} 1 1 windowunmap --sync {id} windowmap --sync {id}"));
+    window.xdotool(&format!("windowsize --sync {id} 920 456"));
+    window.at(200, 200, "");
+    window.shows(ORANGE, &[177..180, 260..263]);
+}
+
+#[test]
+fn a_box_selects_a_drag_moves_and_ctrl_s_saves() {
+    let window = Window::open(1.0);
+    window.at(10, 10, "key b mousedown 1");
+    window.at(390, 390, "");
+    window.is_titled("raypick: left and 1 more");
+    window.at(390, 390, "mouseup 1 key b");
+    window.at(280, 200, "keydown ctrl click 1 keyup ctrl");
+    window.is_titled("raypick: left");
+    window.at(120, 200, "mousedown 1");
+    window.at(80, 200, "mouseup 1 key ctrl+s");
+    window.shows(CYAN, &[37..40, 120..123]);
+    eventually(-4.0, || (number(&window.desk.json("info scene.json")["bounds"][0][0]) * 1e6).round() / 1e6);
+    window.xdotool("key ctrl+z");
+    window.shows(CYAN, &[77..80, 160..163]);
+
+    // A drag on the background orbits, and is no click.
+    window.at(200, 50, "mousedown 1");
+    window.at(260, 50, "mouseup 1");
+    eventually(false, || window.row(200)[77] == CYAN);
+    window.is_titled("raypick: left");
+}
+
+#[test]
+fn a_shader_is_edited_broken_and_mended_while_the_window_runs() {
+    let mut window = Window::open(1.0);
+    let text = fs::read_to_string(window.desk.path("look/ring.wgsl")).unwrap();
+    let save = |width: &str| {
+        window.desk.write("look/.new", text.replace("params.outline_width", width));
+        fs::rename(window.desk.path("look/.new"), window.desk.path("look/ring.wgsl")).unwrap();
+    };
+    let shows_error = || (20..30).any(|y| window.row(y).iter().any(|&[r, g, b]| r > 200 && g < 140 && g == b));
+    window.at(100, 200, "");
+    window.shows(ORANGE, &[77..80, 160..163]);
+    save("8.0");
+    window.shows(ORANGE, &[72..80, 160..168]);
+    save("wide");
+    eventually(true, shows_error);
+    assert!(window.log().contains("look/ring.wgsl:10:") && window.log().contains("1.0), wide);"), "{}", window.log());
+    window.shows(ORANGE, &[72..80, 160..168]);
+    save("5.0");
+    window.shows(ORANGE, &[75..80, 160..165]);
+    eventually(false, shows_error);
+    assert!(window.program.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn the_window_presents_frames_on_wayland() {
+    let desk = Desk::new();
+    let args =
+        ["--backend=headless-backend.so", "--use-pixman", "--shell=kiosk-shell.so", "--socket=own", "--no-config"];
+    let _compositor = Process::start(desk.program("weston").args(args).stderr(Stdio::null()));
+    eventually(true, || desk.path("own").exists());
+    let mut command = desk.command("--size 320x200");
+    command.env("WAYLAND_DISPLAY", "own").env("WAYLAND_DEBUG", "client");
+    let mut program = Process::start(command.stderr(fs::File::create(desk.path("log")).unwrap()));
+    // The protocol's log shows the compositor being given a picture.
+    eventually(true, || fs::read_to_string(desk.path("log")).unwrap().contains(".attach(wl_buffer"));
+    assert!(program.0.try_wait().unwrap().is_none());
+}
