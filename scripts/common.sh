@@ -3,6 +3,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 
+# With no such folder, Mesa prints an error while it looks for a Wayland display.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-$target}
+
 # A linker, Vulkan with Mesa's drivers, and what winit loads to open a window, beside the packages named.
 need() {
     "$root/scripts/packages" gcc libc6-dev libvulkan1 mesa-vulkan-drivers \

@@ -36,8 +36,7 @@ fn is_drawn(in: Varyings) -> bool {
     return !is_cut(in.position) && is_there(in.uv, 1.0 - in.clearness);
 }
 
-@fragment
-fn scene(in: Varyings) -> Pixel {
+fn paint(in: Varyings) -> Pixel {
     var color = vec4f(in.color, material.color.a * (1.0 - in.clearness));
     if material.textured != 0u {
         color *= textureSample(base_texture, base_sampler, in.uv);
@@ -52,6 +51,17 @@ fn scene(in: Varyings) -> Pixel {
     let depth = select(-in.position.z, 1.0 / in.clip.w, camera.perspective != 0u);
     let alpha = select(1.0, color.a, material.alpha == ALPHA_BLEND);
     return pixel(Surface(in.position, normal, to_eye, color.rgb, 1.0), alpha, in.id, depth);
+}
+
+@fragment
+fn scene(in: Varyings) -> Pixel {
+    return paint(in);
+}
+
+// For OpenGL, whose clip depth runs from -1 to 1, which rounds a reversed depth away.
+@fragment
+fn scene_at_depth(in: Varyings) -> PixelAtDepth {
+    return at_depth(paint(in));
 }
 
 @fragment

@@ -150,7 +150,8 @@ impl App {
         if target.is_some() {
             self.draw_scene(ctx.input(|input| input.time));
         }
-        self.paint(&mut output, target);
+        // egui's painter panics on a lost device.
+        self.paint(&mut output, target.filter(|_| self.renderer.gpu.check().is_ok()));
         if self.compare.is_waiting() {
             ctx.request_repaint_after(Duration::from_millis(20));
         }
@@ -293,11 +294,7 @@ impl App {
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
     }
 
-    /// Why the GPU can draw no more, if so. Unsaved moves are then saved beside the scene.
-    fn check(&self) -> Result<(), String> {
-        self.renderer.gpu.check().map_err(|fault| self.rescue(fault))
-    }
-
+    /// Saves any unsaved moves beside the scene, and adds to the message of a fault where they are.
     fn rescue(&self, fault: String) -> String {
         if !self.state.history.has_unsaved_moves() {
             return fault;

@@ -1,6 +1,7 @@
 //! The winit window and its surface. It draws only when something asks for a frame.
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -69,7 +70,11 @@ impl ApplicationHandler<Instant> for Shell {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let wants_frame = match event {
             WindowEvent::RedrawRequested => {
-                self.outcome = open.frame().map_err(|fault| open.app.rescue(fault)).and_then(|()| open.app.check());
+                // A device that is lost in the middle of a frame can still make egui's painter panic.
+                let drawn = catch_unwind(AssertUnwindSafe(|| open.frame()));
+                let drawn =
+                    open.app.renderer.gpu.check().and(drawn.unwrap_or(Err("a frame could not be drawn".into())));
+                self.outcome = drawn.map_err(|fault| open.app.rescue(fault));
                 false
             }
             WindowEvent::CloseRequested => {

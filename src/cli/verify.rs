@@ -141,10 +141,10 @@ fn compare_frames(setup: &Setup, args: &VerifyArgs) -> Result<Summary, Failure> 
             .with("gap", Detail::Number(gap))
             .explaining(on_spheres as f64 / mismatches as f64)
     });
-    let source = if gpu.can_read_depth {
-        "the depth buffer"
-    } else {
+    let source = if gpu.is_opengl {
         "the depth written beside each id; this back end cannot read its depth buffer"
+    } else {
+        "the depth buffer"
     };
     let passed = views.iter().all(|(_, passed)| *passed) && !is_blank;
     Ok(Summary {

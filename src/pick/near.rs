@@ -111,14 +111,17 @@ impl Scene {
         self.each_near(&disc, |_, object| {
             any = true;
             let mut aim = |face: &[DVec3]| {
-                let face = disc.region.clip(face);
+                let face = &disc.region.clip(face);
                 let middle = face.iter().sum::<DVec3>() / face.len() as f64;
-                let nearest = edges(&face).filter_map(|(a, b)| disc.along(a, b).next());
+                let nearest = edges(face).filter_map(|(a, b)| disc.along(a, b).next());
                 targets.extend(nearest.map(|point| disc.pixel(point.lerp(middle, 1e-4))));
                 false
             };
             match sphere_rim(object, view, &view.ray_through(pixel)) {
-                Some(rim) => aim(&rim),
+                Some(rim) => {
+                    let centre = object.world_from_object().translation;
+                    edges(&rim).any(|(a, b)| aim(&[a, b, centre]))
+                }
                 None => disc.region.any_face(object, aim),
             };
         });

@@ -13,8 +13,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The adapter and its back end.
     pub name: String,
-    /// OpenGL cannot copy a depth texture to a buffer.
-    pub can_read_depth: bool,
+    /// OpenGL cannot copy a depth texture to a buffer, and its rasteriser rounds a reversed depth away.
+    pub is_opengl: bool,
     pub(super) layouts: Layouts,
     /// The first error that no scope caught, or why the device was lost.
     fault: Arc<OnceLock<String>>,
@@ -54,23 +54,22 @@ impl Gpu {
         };
         let device =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| format!("{name}: {error}"))?;
-        let flags = adapter.get_downlevel_capabilities().flags;
-        Ok((Self::around(device, name, flags.contains(wgpu::DownlevelFlags::DEPTH_TEXTURE_AND_BUFFER_COPIES)), adapter))
+        Ok((Self::around(device, name, info.backend == wgpu::Backend::Gl), adapter))
     }
 
     /// A device that validates everything and draws nothing. It needs no adapter.
     pub fn validator() -> Self {
-        Self::around(wgpu::Device::noop(&Default::default()), "none".into(), true)
+        Self::around(wgpu::Device::noop(&Default::default()), "none".into(), false)
     }
 
-    fn around((device, queue): (wgpu::Device, wgpu::Queue), name: String, can_read_depth: bool) -> Self {
+    fn around((device, queue): (wgpu::Device, wgpu::Queue), name: String, is_opengl: bool) -> Self {
         let fault = Arc::new(OnceLock::new());
         let (uncaught, lost) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(uncaught.set(format!("the GPU failed: {error}")))));
         device.set_device_lost_callback(move |reason, why| {
             drop(lost.set(format!("the GPU device was lost ({reason:?}) {why}")))
         });
-        Self { layouts: Layouts::new(&device), device, queue, name, can_read_depth, fault }
+        Self { layouts: Layouts::new(&device), device, queue, name, is_opengl, fault }
     }
 
     /// Whether all has gone well so far.

@@ -89,7 +89,7 @@ pub(crate) struct Capture {
 impl Readback {
     pub(super) fn start(gpu: &Gpu, targets: &Targets, view: &View, pixel: Option<DVec2>) -> Self {
         let (corner, size) = pixel.map_or(([0; 2], view.size), |pixel| (pixel.as_uvec2().into(), [1; 2]));
-        let depth = (pixel.is_none() && gpu.can_read_depth).then(|| Download::start(gpu, &targets.depth, corner, size));
+        let depth = (pixel.is_none() && !gpu.is_opengl).then(|| Download::start(gpu, &targets.depth, corner, size));
         Self { view: view.clone(), pixel, ids: Download::start(gpu, &targets.ids, corner, size), depth }
     }
 

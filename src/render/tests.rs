@@ -77,7 +77,8 @@ fn every_pick_is_what_is_drawn() {
     for world in [World::demo(), cut, hidden, World::generate(2_000), odd(1e-3, 0.0), odd(0.01, 5e6), odd(1e6, 0.0)] {
         let bounds = world.bounds();
         let framed = Camera::framing(bounds, DVec3::Y, Lens::default(), SIZE);
-        let inside = Camera { eye: world.object(1).world_from_object().translation, ..framed };
+        let eye = world.object(1).world_from_object().translation;
+        let inside = Camera { eye, target: eye + bounds.half() * DVec3::new(0.2, -1.0, 0.3), ..framed };
         for camera in (1..5).map(|seed| framed.seeded(bounds, seed)).chain([framed, inside]) {
             let comparison = studio.compare(&world, &camera, SIZE);
             assert!(comparison.passed() && !comparison.is_blank(), "{:?} from {camera:?}", comparison.counts);

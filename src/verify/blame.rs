@@ -51,7 +51,9 @@ pub(super) fn object(guess: &Guess, sample: &Sample) -> Option<Explanation> {
 
     let wrong: f64 = on_it.iter().map(|residue| residue.weight).sum();
     let right: f64 = agreeing.iter().filter(|(object, _)| *object == id).map(|(_, weight)| weight).sum();
-    let camera_is_right = agreeing.iter().filter(|(object, _)| *object != id).count() >= 24;
+    let others = || agreeing.iter().filter(|(object, _)| *object != id).map(|(_, weight)| weight);
+    let wrong_on_others: f64 = elsewhere.iter().filter(|r| r.hit.is_some()).map(|r| r.weight).sum();
+    let camera_is_right = others().count() >= 24 && others().sum::<f64>() > wrong_on_others;
     let (strays, covering): (Vec<&Residue>, Vec<_>) =
         elsewhere.iter().partition(|r| r.is_behind() || !r.seen.t.is_finite());
     let new_place = Bounds::of(covering.iter().map(|residue| residue.ray.at(residue.seen.t)));

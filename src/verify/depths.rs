@@ -82,6 +82,11 @@ impl Depths {
         Some(self.values[index]).filter(|&value| !is_marker(value))
     }
 
+    /// Whether all pixels are alike, which fits too many stories to tell any.
+    pub(super) fn is_uniform(&self) -> bool {
+        (1..self.len()).all(|index| self.value(index) == self.value(0))
+    }
+
     pub(super) fn len(&self) -> usize {
         self.values.len()
     }

@@ -13,7 +13,11 @@ const CONVINCING: f64 = 0.985;
 
 /// The findings and the kind that they suppose. `comparison` is `None` if the claim makes no camera.
 pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Option<(Vec<Finding>, DepthKind)> {
-    let sample = Sample::new(dispute, comparison);
+    if dispute.depths.is_uniform() {
+        return None;
+    }
+    // A camera that sees none of the image's values tells no right pixel from a wrong one.
+    let sample = Sample::new(dispute, comparison.filter(|comparison| !comparison.is_blank()));
     let bases = comparison.map_or(Vec::new(), |comparison| Guess::all(dispute, &comparison.view));
     let readable = || bases.par_iter().filter(|guess| guess.is_readable());
     let scored = |guess: Guess<'_>| Some((guess.score(&sample)?, guess.findings, guess.reading.kind));
@@ -37,22 +41,18 @@ pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Op
                 .collect()
         },
     ];
+    let blames = |findings: &[Finding]| findings.iter().any(|finding| finding.cause == "object");
     let mut accepted = Vec::new();
     for stage in stages {
         accepted.extend(stage().into_iter().filter(|(_, findings, _)| !findings.is_empty()));
-        let is_final = |(score, findings, _): &Explanation| {
-            score.least >= CONVINCING && findings.iter().all(|finding| finding.cause != "object")
-        };
+        let is_final = |(score, findings, _): &Explanation| score.least >= CONVINCING && !blames(findings);
         if accepted.iter().any(is_final) {
             break;
         }
     }
-    // To blame an object is to leave its pixels unexplained, so that counts as more than one mistake.
-    let cost = |findings: &[Finding]| {
-        findings.iter().map(|finding| if finding.cause == "object" { 3 } else { 2 }).sum::<u32>()
-    };
+    // To blame an object is to leave its pixels unexplained, so that is the last resort.
     let rank = |(score, findings, _): &Explanation| {
-        (score.least < CONVINCING, cost(findings), ((1.0 - score.least) * 200.0) as u32)
+        (score.least < CONVINCING, blames(findings), findings.len(), ((1.0 - score.least) * 200.0) as u32)
     };
     let (score, findings, kind) = accepted.into_iter().min_by_key(rank)?;
     Some((findings.into_iter().map(|finding| finding.explaining(score.explains)).collect(), kind))

@@ -222,12 +222,10 @@ impl Dispute<'_> {
         let comparison =
             Comparison::new(self.scene, &view, picks, |index, ray| self.depths.seen(&reading, &view, index, ray));
         let (is_blank, counts) = (comparison.is_blank(), comparison.counts);
-        let found = (!comparison.passed()).then(|| diagnose::diagnose(&self, Some(&comparison))).flatten();
+        let passed = comparison.passed() && !is_blank;
+        let found = (!passed).then(|| diagnose::diagnose(&self, Some(&comparison))).flatten();
         let (diagnosis, kind) = found.unwrap_or((Vec::new(), reading.kind));
         let kind = if self.kind == DepthKind::Auto { kind } else { self.kind };
-        Ok((
-            DepthReport { counts, passed: comparison.passed() && !is_blank, is_blank, kind, diagnosis },
-            Some(comparison),
-        ))
+        Ok((DepthReport { counts, passed, is_blank, kind, diagnosis }, Some(comparison)))
     }
 }

@@ -13,14 +13,16 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) 
         match rng.u32(0..1_000) {
             0..500 => {
                 // Not onto the button that opens the system's file dialog.
-                cursor = Pos2::new(80.0 + rng.f32() * 700.0, rng.f32() * 700.0 - 20.0);
+                cursor = Pos2::new(60.0 + rng.f32() * 600.0, rng.f32() * 700.0 - 20.0);
                 events.push(Event::PointerMoved(cursor));
             }
             500..780 => {
                 let buttons = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
-                let pressed = rng.bool();
-                events.push(button(cursor, buttons[rng.usize(0..9).saturating_sub(6)], pressed));
-                events.extend((pressed && rng.bool()).then(|| button(cursor, PointerButton::Primary, false)));
+                let (chosen, pressed) = (buttons[rng.usize(0..9).saturating_sub(6)], rng.bool());
+                events.push(button(cursor, chosen, pressed));
+                if !pressed || rng.bool() {
+                    events.extend(buttons.map(|each| button(cursor, each, false)));
+                }
             }
             780..820 => events.push(Event::Zoom(0.7 + rng.f32() * 0.7)),
             820..830 => events.push(Event::PointerGone),
@@ -30,8 +32,8 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) 
                     .push(key(pressed, Modifiers { shift: rng.bool(), command: rng.u8(0..4) == 0, ..Modifiers::NONE }));
             }
             940..945 => {
-                window.size = [(); 2].map(|()| *rng.choice(&[0, 1, 57, 500, 601, 700, 700]).unwrap());
-                window.scale = *rng.choice(&[1.0, 1.0, 1.5, 2.0]).unwrap();
+                window.size = [(); 2].map(|()| *rng.choice(&[0, 1, 57, 601, 700, 700, 700, 700, 700, 700]).unwrap());
+                window.scale = *rng.choice(&[1.0, 1.0, 1.0, 1.25, 1.5]).unwrap();
             }
             945..948 => {
                 window.app.act(Action::Answer(Some(false)));
@@ -45,11 +47,11 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) 
             }
             _ => {
                 window.frame(std::mem::take(&mut events)).unwrap();
-                hovers += usize::from(window.app.state.hovered().is_some());
+                hovers += usize::from(window.app.state.hover.hit.is_some());
             }
         }
     }
-    assert!(hovers > count / 4_000, "only {hovers} frames hovered anything");
+    assert!(hovers > count / 1_000, "only {hovers} frames hovered anything");
 }
 
 fn start(gpu: Gpu, folder: &Path) -> Offscreen {

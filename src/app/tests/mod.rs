@@ -180,8 +180,8 @@ fn a_lost_device_is_reported_and_the_moves_are_rescued() {
     let mut window = Offscreen::on(Gpu::headless().unwrap(), demo_in(folder.path()), None);
     window.move_the_ball();
     window.app.renderer.gpu.device.destroy();
-    assert!(window.frame(vec![key(Key::F, Modifiers::NONE)]).is_err());
-    let (message, path) = (window.app.check().unwrap_err(), folder.path().join("demo.recovered.json"));
+    let fault = window.frame(vec![key(Key::F, Modifiers::NONE)]).err().unwrap();
+    let (message, path) = (window.app.rescue(fault), folder.path().join("demo.recovered.json"));
     assert!(message.contains("lost") && message.contains(path.to_str().unwrap()), "{message}");
     let rescued = World::open(&[path], &Progress::default()).unwrap();
     assert_eq!(rescued.object(1).world_from_object(), window.app.state.world.object(1).world_from_object());

@@ -106,6 +106,7 @@ impl Program {
                 let entries = || module.entry_points.iter().enumerate().filter(|(_, entry)| entry.stage == stage);
                 let Some((index, _)) = entries().find(|(_, entry)| entry.name == name) else {
                     let strays = entries()
+                        .filter(|(_, entry)| entry.name != pipelines::OPENGL_ENTRY)
                         .filter(|(_, entry)| !pipes().any(|pipe| pipe.entries().contains(&entry.name.as_str())));
                     let places = strays.filter_map(|(_, entry)| function(&entry.name)).chain(function(name));
                     let stage = format!("{stage:?}").to_lowercase();

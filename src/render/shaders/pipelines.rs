@@ -29,6 +29,9 @@ pub(in crate::render) enum Pipe {
 
 use Pipe::*;
 
+/// Takes the place of `scene` in `mesh.wgsl`, which says why.
+pub(super) const OPENGL_ENTRY: &str = "scene_at_depth";
+
 impl Pipe {
     pub const ALL: [Self; 15] = [
         Mesh,
@@ -97,7 +100,10 @@ impl Pipe {
             Floor => &[Some(Instance::LAYOUT)],
             _ => &[Some(Instance::LAYOUT), Some(Vertex::LAYOUT)],
         };
-        let [vertex, fragment] = self.entries().map(Some);
+        let [vertex, mut fragment] = self.entries().map(Some);
+        if gpu.is_opengl && matches!(self, Mesh | MeshBlend | MeshBlendIds) {
+            fragment = Some(OPENGL_ENTRY);
+        }
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.file()),
             layout: Some(&layout),

@@ -30,6 +30,10 @@ const BUILT_IN: [(&str, &str); 15] = built_in!(
     "wireframe"
 );
 
+/// Starts a line after each file that only parses between declarations, so that a missing brace is found in the
+/// file that lacks it and not in the next.
+const END: &str = "alias end_of_file_";
+
 /// A fault at a place in one file.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ShaderError {
@@ -135,6 +139,8 @@ impl Sources {
                 }
             }
         }
+        joined.text += &format!("{END}{} = f32;\n", joined.origins.len());
+        joined.origins.push(Origin { file, line: text.trim_end().lines().count(), is_own });
         Ok(())
     }
 
@@ -175,10 +181,12 @@ impl Joined {
             let Origin { file, line, is_own } = self.origins.get(index)?;
             let (column, source_line) =
                 (before[start..].chars().count() + 1, self.text[start..].lines().next()?.into());
-            Some((
-                !is_own,
-                ShaderError { file: file.clone(), line: *line, column, source_line, message: message.into() },
-            ))
+            let error = ShaderError { file: file.clone(), line: *line, column, source_line, message: message.into() };
+            if error.source_line.starts_with(END) {
+                let message = "the file ends within a declaration: a `}`, `)` or `;` is missing".into();
+                return Some((!is_own, ShaderError { column: 1, source_line: String::new(), message, ..error }));
+            }
+            Some((!is_own, error))
         };
         let first_line = |file: &str, message: String| ShaderError {
             file: file.into(),

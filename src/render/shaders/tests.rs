@@ -41,6 +41,12 @@ fn an_error_names_the_line_in_the_users_own_file() {
 }
 
 #[test]
+fn a_missing_brace_is_found_in_the_file_that_lacks_it() {
+    let message = build(&edited("ring.wgsl", "width);\n}", "width);"), None).err().unwrap().to_string();
+    assert!(message.contains("ring.wgsl:10:1: the file ends within a declaration"), "{message}");
+}
+
+#[test]
 fn an_empty_file_and_a_deleted_one_are_errors() {
     let folder = edited("ring.wgsl", "1.0", "0.5");
     let (path, before) = (folder.path().join("ring.wgsl"), Sources::read(folder.path()).unwrap());
