@@ -175,7 +175,7 @@ impl Scene {
         }
         self.tree.walk(
             simd,
-            &Probe::new(&ray, self.tree.reach()),
+            &Probe::scaled(&ray, self.tree.reach(), ray.near.min(0.0), 1.0),
             ray.far,
             &self.slots,
             watcher,

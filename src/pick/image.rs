@@ -51,24 +51,42 @@ impl Scene {
         let mut image = PickImage { distances: vec![0.0; width * height], objects: vec![0; width * height] };
         let bands = image.distances.par_chunks_mut(width * TILE).zip(image.objects.par_chunks_mut(width * TILE));
         bands.with_max_len(1).enumerate().for_each(|(band, (distances, objects))| {
-            for first in (0..width).step_by(TILE) {
-                let (columns, rows) = (first..width.min(first + TILE), 0..distances.len() / width);
-                let (mut rays, mut places) = (Rays::new(), ArrayVec::<usize, RAYS>::new());
-                for y in rows {
-                    for x in columns.clone() {
-                        let centre = DVec2::new((left + x) as f64, (top + band * TILE + y) as f64) + 0.5;
-                        rays.push(self.sectioned(view.ray_through(centre)));
-                        places.push(y * width + x);
-                    }
-                }
-                let winners = dispatch!(self.level, simd => self.cast_tile(simd, &mut rays));
-                for ((ray, winner), place) in rays.iter().zip(winners).zip(places) {
-                    distances[place] = winner.map_or(f64::INFINITY, |_| ray.far);
-                    objects[place] = winner.map_or(0, |id| id.index() as u32 + 1);
-                }
-            }
+            let top = top + band * TILE;
+            dispatch!(self.level, simd => self.pick_band(simd, view, [left, top], width, distances, objects));
         });
         image
+    }
+
+    /// One row of tiles.
+    #[inline(always)]
+    fn pick_band<S: Simd>(
+        &self,
+        simd: S,
+        view: &View,
+        [left, top]: [usize; 2],
+        width: usize,
+        distances: &mut [f64],
+        objects: &mut [u32],
+    ) {
+        let (mut rays, height) = (Rays::new(), distances.len() / width);
+        for first in (0..width).step_by(TILE) {
+            let columns = first..width.min(first + TILE);
+            rays.clear();
+            for y in 0..height {
+                for x in columns.clone() {
+                    let centre = DVec2::new(f64::from((left + x) as u32), f64::from((top + y) as u32)) + 0.5;
+                    rays.push(self.sectioned(view.ray_through(centre)));
+                }
+            }
+            let winners = self.cast_tile(simd, &mut rays);
+            let mut results = rays.iter().zip(&winners);
+            for y in 0..height {
+                for (x, (ray, winner)) in columns.clone().zip(&mut results) {
+                    distances[y * width + x] = winner.map_or(f64::INFINITY, |_| ray.far);
+                    objects[y * width + x] = winner.map_or(0, |id| id.index() as u32 + 1);
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -91,7 +109,6 @@ impl Scene {
         }
         packet.walk(
             simd,
-            &self.tree,
             &self.slots,
             rays,
             #[inline(always)]
@@ -140,13 +157,17 @@ fn cast_into_mesh<S: Simd>(
     if entering.count_ones() < 8 || triangles_per_ray(mesh, &local(0), &local(1)) > DENSE {
         return false;
     }
-    let mut locals: Rays = Bits(entering).map(local).collect();
+    let (mut locals, mut shears) = (Rays::new(), ArrayVec::<Shear, RAYS>::new());
+    for index in Bits(entering) {
+        locals.push(local(index));
+    }
     let Some(packet) = Packet::new(&locals, &mesh.tree) else { return false };
-    let shears: ArrayVec<Shear, RAYS> = locals.iter().map(|ray| Shear::new(ray, mesh.tree.reach())).collect();
+    for ray in &locals {
+        shears.push(Shear::new(ray, mesh.tree.reach()));
+    }
     let mut best = [None; RAYS];
     packet.walk(
         simd,
-        &mesh.tree,
         &mesh.blocks,
         &mut locals,
         #[inline(always)]

@@ -43,6 +43,7 @@ pub(super) fn pixel<T: Real>(value: impl Into<[T; 2]>) -> DVec2 {
     value.into().map(Into::into).into()
 }
 
+#[inline]
 pub(super) fn vector(value: [impl Real; 3], what: &'static str) -> Result<DVec3, Error> {
     let value = DVec3::from(value.map(Into::into));
     if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }

@@ -36,6 +36,7 @@ enum Form {
 struct Placed {
     linear: DMat3,
     shape: Shape,
+    is_identity: bool,
     /// A mesh pressed into a plane by a matrix of rank 2.
     flattened: bool,
 }
@@ -43,10 +44,15 @@ struct Placed {
 impl Object {
     pub fn new(shape: Shape, world_from_object: DAffine3) -> Result<Self, Error> {
         let DAffine3 { matrix3: linear, translation: position } = world_from_object;
+        let is_identity = linear == DMat3::IDENTITY;
         let form = match shape.0 {
-            Kind::Sphere { radius } if linear == DMat3::IDENTITY => Form::Ball(radius),
-            _ if has_inverse(&linear) => Form::Placed(Box::new(Placed { linear, shape, flattened: false })),
-            Kind::Mesh(_) if spans_plane(&linear) => Form::Placed(Box::new(Placed { linear, shape, flattened: true })),
+            Kind::Sphere { radius } if is_identity => Form::Ball(radius),
+            _ if has_inverse(&linear) => {
+                Form::Placed(Box::new(Placed { linear, shape, is_identity, flattened: false }))
+            }
+            Kind::Mesh(_) if spans_plane(&linear) => {
+                Form::Placed(Box::new(Placed { linear, shape, is_identity, flattened: true }))
+            }
             _ => return Err(Error::Singular("transform")),
         };
         let object = Self { position, form };
@@ -131,7 +137,7 @@ impl Object {
     pub(super) fn local_ray(&self, ray: &Ray) -> Ray {
         let origin = ray.origin - self.position;
         match &self.form {
-            Form::Placed(placed) if placed.linear != DMat3::IDENTITY => {
+            Form::Placed(placed) if !placed.is_identity => {
                 let cofactors = cofactors(&placed.linear);
                 let determinant = cofactors.x_axis.dot(placed.linear.x_axis);
                 let origin = cofactors.transpose_mul_vec3(origin) / determinant;
@@ -164,7 +170,7 @@ impl Object {
     #[inline(always)]
     pub(super) fn world_normal(&self, normal: DVec3) -> DVec3 {
         match &self.form {
-            Form::Placed(placed) if placed.linear != DMat3::IDENTITY => cofactors(&placed.linear) * normal,
+            Form::Placed(placed) if !placed.is_identity => cofactors(&placed.linear) * normal,
             _ => normal,
         }
     }

@@ -12,50 +12,60 @@ use super::{
 pub(super) const RAYS: usize = 64;
 pub(super) type Rays = ArrayVec<Ray, RAYS>;
 
-pub(super) struct Packet {
+pub(super) struct Packet<'a> {
+    tree: &'a Bvh,
     beam: Probe,
-    /// The probes of the single rays, by axis.
+}
+
+/// The probes of the single rays.
+struct Probes {
+    /// By axis.
     slabs: [Slabs<[f32; RAYS]>; 3],
     far: [f32; RAYS],
 }
 
-impl Packet {
-    /// `None` if the rays do not all head into one octant.
+impl Probes {
     #[inline(always)]
-    pub fn new(rays: &[Ray], tree: &Bvh) -> Option<Self> {
-        let start = rays.iter().fold(0.0, |start, ray| if ray.near < start { ray.near } else { start });
-        let unit = rays.first()?.direction.abs().max_element();
-        let beam = Probe::around(rays, tree.reach(), start, unit)?;
+    fn new(rays: &[Ray], packet: &Packet) -> Self {
         let zero = [0.0; RAYS];
         let slabs = [Slabs { enter_scale: zero, enter_shift: zero, leave_scale: zero, leave_shift: zero }; 3];
-        let mut packet = Self { beam, slabs, far: [f32::NEG_INFINITY; RAYS] };
-        for (index, ray) in rays.iter().enumerate() {
-            let own = Probe::scaled(ray, tree.reach(), start, unit).slabs;
-            for (axis, slabs) in packet.slabs.iter_mut().enumerate() {
+        let mut probes = Self { slabs, far: [f32::NEG_INFINITY; RAYS] };
+        for (index, ray) in rays.iter().enumerate().take(RAYS) {
+            let own = Probe::scaled(ray, packet.tree.reach(), packet.beam.start, packet.beam.unit).slabs;
+            for (axis, slabs) in probes.slabs.iter_mut().enumerate() {
                 slabs.enter_scale[index] = own.enter_scale[axis];
                 slabs.enter_shift[index] = own.enter_shift[axis];
                 slabs.leave_scale[index] = own.leave_scale[axis];
                 slabs.leave_shift[index] = own.leave_shift[axis];
             }
-            packet.far[index] = beam.distance(ray.far);
+            probes.far[index] = packet.beam.distance(ray.far);
         }
-        Some(packet)
+        probes
+    }
+}
+
+impl<'a> Packet<'a> {
+    /// `None` if the rays do not all head into one octant.
+    #[inline(always)]
+    pub fn new(rays: &[Ray], tree: &'a Bvh) -> Option<Self> {
+        let start = rays.iter().fold(0.0, |start, ray| if ray.near < start { ray.near } else { start });
+        let unit = rays.first()?.direction.abs().max_element();
+        Some(Self { tree, beam: Probe::around(rays, tree.reach(), start, unit)? })
     }
 
     /// Gives `visit` each leaf with the rays that enter its box, as bits. It may shorten those rays.
     #[inline(always)]
     pub fn walk<S: Simd, T>(
-        mut self,
+        &self,
         simd: S,
-        tree: &Bvh,
         leaves: &[T],
         rays: &mut [Ray],
         mut visit: impl FnMut(usize, u64, &mut [Ray]),
     ) {
-        let beam = self.beam;
+        let (beam, mut probes) = (self.beam, None);
         let mut far = furthest(rays);
         let mut furthest_ray = 0;
-        tree.walk(
+        self.tree.walk(
             simd,
             &beam,
             far,
@@ -63,10 +73,15 @@ impl Packet {
             &mut (),
             #[inline(always)]
             |leaf, ()| {
+                // Many packets reach no leaf, and never need these.
+                let probes = probes.get_or_insert_with(
+                    #[inline(always)]
+                    || Probes::new(rays, self),
+                );
                 let mut entering = 0;
                 for first in (0..RAYS).step_by(WIDTH) {
-                    let mut span = [f32x8::splat(simd, beam.near), eight(simd, &self.far, first)];
-                    for (axis, slabs) in self.slabs.iter().enumerate() {
+                    let mut span = [f32x8::splat(simd, beam.near), eight(simd, &probes.far, first)];
+                    for (axis, slabs) in probes.slabs.iter().enumerate() {
                         let [enter, leave] = beam.rows(axis);
                         let slabs = Slabs {
                             enter_scale: eight(simd, &slabs.enter_scale, first),
@@ -81,7 +96,7 @@ impl Packet {
                 }
                 if entering != 0 {
                     visit(leaf.number, entering, rays);
-                    Bits(entering).for_each(|index| self.far[index] = beam.distance(rays[index].far));
+                    Bits(entering).for_each(|index| probes.far[index] = beam.distance(rays[index].far));
                     // The beam's reach can change only when the ray that sets it has been shortened.
                     if rays[furthest_ray].far < far {
                         far = furthest(rays);

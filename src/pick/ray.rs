@@ -25,10 +25,14 @@ impl Ray {
     #[inline]
     pub fn new<T: Real>(origin: impl Into<[T; 3]>, direction: impl Into<[T; 3]>) -> Result<Self, Error> {
         let origin = input::vector(origin.into(), "ray's origin")?;
-        let direction = input::vector(direction.into(), "ray's direction")?;
-        // Scaled first, so that the squares of a very long or very short vector stay in range.
-        let direction = (direction / direction.abs().max_element()).try_normalize();
-        let direction = direction.ok_or(Error::ZeroVector("ray's direction"))?;
+        let direction = DVec3::from(direction.into().map(Into::into));
+        let excess = direction.length_squared() - 1.0;
+        let direction = if excess.abs() < 1e-6 {
+            // Most directions are nearly of length 1. For those a series is exact, and spares a root and a division.
+            direction - direction * (excess * (0.5 - 0.375 * excess))
+        } else {
+            normalized(direction)?
+        };
         Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, solid: true })
     }
 
@@ -64,7 +68,7 @@ impl Ray {
     }
 
     /// Keeps the part where `height + slope * t >= 0`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keep(&mut self, height: f64, slope: f64) {
         if slope > 0.0 {
             self.near = self.near.max(-height / slope);
@@ -76,8 +80,15 @@ impl Ray {
     }
 
     /// Keeps the part on the positive side of `plane`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cut(&mut self, plane: DVec4) {
         self.keep(plane.dot(self.origin.extend(1.0)), plane.truncate().dot(self.direction));
     }
+}
+
+/// Scaled first, so that the squares of a very long or very short vector stay in range.
+fn normalized(direction: DVec3) -> Result<DVec3, Error> {
+    let direction = input::vector(direction.to_array(), "ray's direction")?;
+    let direction = direction / direction.abs().max_element();
+    if direction.is_nan() { Err(Error::ZeroVector("ray's direction")) } else { Ok(direction / direction.length()) }
 }

@@ -137,14 +137,15 @@ impl View {
         if ray.direction.is_finite() && ray.origin.is_finite() { Ok(ray) } else { Err(Error::NotFinite("pixel")) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ray_through(&self, pixel: DVec2) -> Ray {
         let ndc = self.ndc(pixel).extend(1.0);
         let (offset, direction) = (self.offset_from_ndc * ndc, self.direction_from_ndc * ndc);
         let direction = direction / direction.length();
         let near = if self.is_perspective() { 0.0 } else { f64::MIN };
         let mut ray = Ray { origin: offset, direction, near, far: f64::INFINITY, solid: false };
-        self.planes.iter().for_each(|&plane| ray.cut(plane));
+        ray.cut(self.planes[0]);
+        ray.cut(self.planes[1]);
         ray.origin += self.eye();
         ray
     }

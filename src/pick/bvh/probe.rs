@@ -42,9 +42,9 @@ pub(crate) struct Probe {
     /// A bit for each axis along which the ray goes down.
     pub falling: u32,
     /// The probe's distances count from here on the ray, so that they are never negative.
-    start: f64,
+    pub start: f64,
     /// The probe's distance for a `t` of 1, which keeps distances in f32's range under any transform.
-    unit: f64,
+    pub unit: f64,
     pub near: f32,
 }
 

@@ -132,9 +132,9 @@ impl Bvh {
 #[allow(unsafe_code, unused_variables)]
 fn prefetch<T>(items: &[T], index: u32) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..size_of::<T>().div_ceil(64) {
+    for offset in (0..size_of::<T>()).step_by(64).chain((align_of::<T>() < 64).then(|| size_of::<T>() - 1)) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let address = items.as_ptr().wrapping_add(index as usize).cast::<i8>().wrapping_add(line * 64);
+        let address = items.as_ptr().wrapping_add(index as usize).cast::<i8>().wrapping_add(offset);
         // SAFETY: every x86-64 CPU has SSE, and a prefetch reads nothing and never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
     }
