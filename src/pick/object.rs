@@ -28,7 +28,7 @@ pub(crate) struct Object {
 enum Form {
     /// A sphere that is only moved, by its radius. Scenes of particles need nothing more.
     Ball(f64),
-    Placed(Box<Placed>),
+    Placed(Box<Placed>, Linear),
 }
 
 /// The inverse is not stored: working it out is cheaper than fetching it.
@@ -36,24 +36,28 @@ enum Form {
 struct Placed {
     linear: DMat3,
     shape: Shape,
-    is_identity: bool,
-    /// A mesh pressed into a plane by a matrix of rank 2.
-    flattened: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Linear {
+    Identity,
+    Regular,
+    /// Of rank 2, so that it presses a mesh into a plane.
+    Flattening,
 }
 
 impl Object {
     pub fn new(shape: Shape, world_from_object: DAffine3) -> Result<Self, Error> {
         let DAffine3 { matrix3: linear, translation: position } = world_from_object;
-        let is_identity = linear == DMat3::IDENTITY;
-        let form = match shape.0 {
-            Kind::Sphere { radius } if is_identity => Form::Ball(radius),
-            _ if has_inverse(&linear) => {
-                Form::Placed(Box::new(Placed { linear, shape, is_identity, flattened: false }))
-            }
-            Kind::Mesh(_) if spans_plane(&linear) => {
-                Form::Placed(Box::new(Placed { linear, shape, is_identity, flattened: true }))
-            }
+        let kind = match shape.0 {
+            _ if linear == DMat3::IDENTITY => Linear::Identity,
+            _ if has_inverse(&linear) => Linear::Regular,
+            Kind::Mesh(_) if spans_plane(&linear) => Linear::Flattening,
             _ => return Err(Error::Singular("transform")),
+        };
+        let form = match shape.0 {
+            Kind::Sphere { radius } if kind == Linear::Identity => Form::Ball(radius),
+            _ => Form::Placed(Box::new(Placed { linear, shape }), kind),
         };
         let object = Self { position, form };
         if object.loose_bounds().reach() > MAX_REACH { Err(Error::TooLarge("object")) } else { Ok(object) }
@@ -62,12 +66,12 @@ impl Object {
     pub fn shape(&self) -> Cow<'_, Shape> {
         match &self.form {
             &Form::Ball(radius) => Cow::Owned(Shape(Kind::Sphere { radius })),
-            Form::Placed(placed) => Cow::Borrowed(&placed.shape),
+            Form::Placed(placed, _) => Cow::Borrowed(&placed.shape),
         }
     }
 
     pub fn world_from_object(&self) -> DAffine3 {
-        let matrix3 = if let Form::Placed(placed) = &self.form { placed.linear } else { DMat3::IDENTITY };
+        let matrix3 = if let Form::Placed(placed, _) = &self.form { placed.linear } else { DMat3::IDENTITY };
         DAffine3 { matrix3, translation: self.position }
     }
 
@@ -96,13 +100,13 @@ impl Object {
     /// The first hit within the ray's range.
     #[inline(always)]
     pub(super) fn cast<S: Simd>(&self, simd: S, ray: &Ray, watcher: &mut impl Watcher) -> Option<Contact> {
-        let placed = match &self.form {
+        let (placed, kind) = match &self.form {
             &Form::Ball(radius) => return solid::sphere(&Ray { origin: ray.origin - self.position, ..*ray }, radius),
-            Form::Placed(placed) => placed,
+            Form::Placed(placed, kind) => (placed, *kind),
         };
         let mut flat_t = None;
-        let local = match placed.shape.as_mesh() {
-            Some(mesh) if placed.flattened => {
+        let local = match &placed.shape.0 {
+            Kind::Mesh(mesh) if kind == Linear::Flattening => {
                 let (t, local) = self.through_flattened(&placed.linear, mesh, ray)?;
                 flat_t = Some(t);
                 local
@@ -126,7 +130,7 @@ impl Object {
     #[inline(always)]
     pub(super) fn regular_mesh(&self) -> Option<&Mesh> {
         match &self.form {
-            Form::Placed(placed) if !placed.flattened => placed.shape.as_mesh().map(|mesh| &**mesh),
+            Form::Placed(placed, Linear::Identity | Linear::Regular) => placed.shape.as_mesh().map(|mesh| &**mesh),
             _ => None,
         }
     }
@@ -137,7 +141,7 @@ impl Object {
     pub(super) fn local_ray(&self, ray: &Ray) -> Ray {
         let origin = ray.origin - self.position;
         match &self.form {
-            Form::Placed(placed) if !placed.is_identity => {
+            Form::Placed(placed, Linear::Regular | Linear::Flattening) => {
                 let cofactors = cofactors(&placed.linear);
                 let determinant = cofactors.x_axis.dot(placed.linear.x_axis);
                 let origin = cofactors.transpose_mul_vec3(origin) / determinant;
@@ -170,7 +174,7 @@ impl Object {
     #[inline(always)]
     pub(super) fn world_normal(&self, normal: DVec3) -> DVec3 {
         match &self.form {
-            Form::Placed(placed) if !placed.is_identity => cofactors(&placed.linear) * normal,
+            Form::Placed(placed, Linear::Regular | Linear::Flattening) => cofactors(&placed.linear) * normal,
             _ => normal,
         }
     }

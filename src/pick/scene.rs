@@ -1,6 +1,7 @@
 //! The scene's objects, and the edits that keep their tree current.
 
 use std::{
+    collections::HashSet,
     fmt,
     sync::atomic::{AtomicU64, Ordering},
 };
@@ -64,7 +65,7 @@ pub(super) struct Slot {
 pub struct Scene {
     pub(super) slots: Vec<Option<Slot>>,
     free: Vec<u32>,
-    hidden: Vec<bool>,
+    hidden: HashSet<u32>,
     /// The visible objects that have bounds.
     pub(super) tree: DynamicBvh,
     /// The visible planes.
@@ -81,7 +82,7 @@ impl Scene {
         Self {
             slots: Vec::new(),
             free: Vec::new(),
-            hidden: Vec::new(),
+            hidden: HashSet::new(),
             tree: DynamicBvh::default(),
             planes: Vec::new(),
             inserted: 0,
@@ -133,6 +134,7 @@ impl Scene {
         self.object(id)?;
         self.unlink(id.slot);
         self.slots[id.index()] = None;
+        self.hidden.remove(&id.slot);
         self.free.push(id.slot);
         Ok(())
     }
@@ -165,7 +167,11 @@ impl Scene {
     pub fn set_hidden(&mut self, id: ObjectId, hidden: bool) -> Result<(), Error> {
         self.object(id)?;
         self.unlink(id.slot);
-        self.hidden[id.index()] = hidden;
+        if hidden {
+            self.hidden.insert(id.slot)
+        } else {
+            self.hidden.remove(&id.slot)
+        };
         self.link(id.slot);
         Ok(())
     }
@@ -210,7 +216,7 @@ impl Scene {
     }
 
     pub(crate) fn is_hidden(&self, index: usize) -> bool {
-        self.hidden[index]
+        self.hidden.contains(&(index as u32))
     }
 
     /// Holds every visible object but the planes.
@@ -225,11 +231,9 @@ impl Scene {
         let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
         let slot = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
-            self.hidden.push(false);
             self.slots.len() as u32 - 1
         });
         self.slots[slot as usize] = Some(Slot { serial, object });
-        self.hidden[slot as usize] = false;
         Ok(ObjectId { serial, slot })
     }
 

@@ -1,5 +1,6 @@
-//! A tree that takes edits in place. As in an R-tree, a box goes where it adds the least area, and a node
-//! that overflows splits in two and hands one half up, so the tree deepens only at its root.
+//! A tree that takes edits in place. A box goes where it adds the least area. If that node is full, the box is
+//! paired with a neighbour one level down, which disturbs nothing above. Where the tree may not grow deeper, the
+//! node splits as in an R-tree and hands one half up.
 
 use std::ops::Deref;
 
@@ -38,7 +39,7 @@ impl DynamicBvh {
             depths[number] += depths.get(parent as usize).copied().unwrap_or(0);
             children[..len as usize].iter().for_each(|&child| built.adopt(number as u32, child));
         }
-        built.depth = depths.into_iter().max().unwrap_or(0).into();
+        built.depth = usize::from(depths.into_iter().max().unwrap_or(0)) + 1;
         built
     }
 
@@ -54,17 +55,22 @@ impl DynamicBvh {
             self.tree.nodes.push(Node::EMPTY);
             self.depth = 1;
         }
-        let mut number = 0;
+        let (mut number, mut level) = (0, 1);
         loop {
+            let node = &self.nodes[number as usize];
             let growth = |other: Aabb| (other.union(aabb).area() - other.area(), other.area());
-            let choices = self.nodes[number as usize].entries().map(|(child, other)| (growth(other), child));
+            let choices = node.entries().map(|entry| (growth(entry.1), entry));
             match choices.reduce(|a, b| if b.0 < a.0 { b } else { a }) {
                 // A box larger than a child would bloat it, and so stays beside it.
-                Some(((_, area), child)) if child & LEAF == 0 && area >= aabb.area() => number = child,
-                _ => break,
+                Some(((_, area), (child, _))) if child & LEAF == 0 && area >= aabb.area() => {
+                    (number, level) = (child, level + 1)
+                }
+                Some((_, neighbour)) if neighbour.0 & LEAF != 0 && node.len as usize == WIDTH && level < self.depth => {
+                    break self.pair(number, neighbour, (LEAF | leaf, aabb));
+                }
+                _ => break self.place(number, LEAF | leaf, aabb),
             }
         }
-        self.place(number, LEAF | leaf, aabb);
         self.tree.measure();
     }
 
@@ -87,6 +93,15 @@ impl DynamicBvh {
         }
         self.tree.measure();
         true
+    }
+
+    /// Replaces a node's child `old` with a new node that holds it and `new`.
+    fn pair(&mut self, number: u32, old: Entry, new: Entry) {
+        let (lane, both) = (self.lane_of(number, old.0), self.allocate());
+        let aabb = self.fill(both, &[old, new]);
+        self.tree.nodes[number as usize].set(lane, both, aabb);
+        self.adopt(number, both);
+        self.refit(number);
     }
 
     /// Adds `child` to a node, and splits that if it is full.
