@@ -103,6 +103,7 @@ impl<'a> Frame<'a> {
 #[derive(Clone, PartialEq)]
 struct Inputs {
     world: u64,
+    /// Those that draw the scene.
     shaders: Shaders,
     params: Vec<u8>,
     spheres: Spheres,
@@ -129,7 +130,7 @@ pub(crate) struct Canvas {
     scene: ScenePass,
     outlines: [OutlinePass; 2],
     scene_inputs: Option<(Inputs, View, uniforms::Camera, LiveInputs)>,
-    picture_inputs: Option<(Option<u64>, LiveInputs)>,
+    picture_inputs: Option<(Option<u64>, Shaders, LiveInputs)>,
     hovered: Option<usize>,
     timer: Timer,
     /// Of the last frame that drew anything.
@@ -187,7 +188,7 @@ impl Renderer {
             self.param("light_direction").and_then(|light| DVec3::from_array(light.try_into().ok()?).try_normalize());
         let inputs = Inputs {
             world: frame.world.revision,
-            shaders: self.shaders.clone(),
+            shaders: self.shaders.of_scene(),
             params: self.settings.bytes(self.shaders.params()),
             spheres: frame.spheres,
             light: DQuat::from_rotation_arc(DVec3::Y, frame.up.normalize()) * light.unwrap_or(DVec3::Y),
@@ -223,9 +224,10 @@ impl Renderer {
             canvas.scene.draw(&mut recorder, targets, [uniforms, &self.shadow.group]);
         }
         let selected = frame.selection.map(Selection::indices);
-        let new_picture =
-            replace(&mut canvas.picture_inputs, Some((frame.selection.map(Selection::revision), live(|_| true))))
-                | new_scene;
+        let new_picture = replace(
+            &mut canvas.picture_inputs,
+            Some((frame.selection.map(Selection::revision), shaders.clone(), live(|_| true))),
+        ) | new_scene;
         if new_picture {
             let pipe = if matches!(frame.show, Show::Shaded | Show::Wireframe) { Pipe::Resolve } else { Pipe::Buffers };
             let mut pass =

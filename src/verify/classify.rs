@@ -151,16 +151,22 @@ impl Comparison {
             classify(scene, view, pixel, &seen(index, &view.ray_through(pixel)))
         };
 
-        // Where a sample shows that tens of thousands of pixels are plainly wrong, the view has failed, and
-        // nine more rays through each of them would only make the verdict slow.
-        let is_plain = |index: usize| is_plainly_wrong(view, &picks, index, drawn[index]);
-        let plain = |index: &usize| classes[*index] == Class::Mismatch && is_plain(*index);
-        let sample: Vec<_> = (0..classes.len()).step_by(257).filter(plain).map(second_look).collect();
-        let has_failed =
-            sample.len() > 100 && sample.iter().filter(|&&c| c == Class::Mismatch).count() * 10 > sample.len() * 9;
+        // Where a sample shows tens of thousands of mismatches the view has failed, and nine more rays through
+        // each pixel of a smooth surface would only make the verdict slow.
+        let sample = (0..classes.len()).step_by(257).filter(|&index| classes[index] == Class::Mismatch);
+        let has_failed = sample.filter(|&index| second_look(index) == Class::Mismatch).nth(100).is_some();
+        let estimate = |index: usize| {
+            let span = span_within_square(view, &picks, index)?;
+            let (seen, object) = (seen(index, &view.ray_through(view.centre_of(index))), picks.objects[index]);
+            Some(if seen.object.is_none_or(|own| own == object) && seen.overlaps(span) {
+                Class::Agree
+            } else {
+                Class::Mismatch
+            })
+        };
         classes.par_iter_mut().with_min_len(1024).enumerate().for_each(|(index, class)| {
-            if *class == Class::Mismatch && !(has_failed && is_plain(index)) {
-                *class = second_look(index);
+            if *class == Class::Mismatch {
+                *class = has_failed.then(|| estimate(index)).flatten().unwrap_or_else(|| second_look(index));
             }
         });
         let mut counts = [0; 4];
@@ -196,13 +202,15 @@ impl Comparison {
     }
 }
 
-/// Whether a pixel and its four neighbours pick one object, and `drawn` is off by twice what the slope to
-/// them could explain within the square.
-fn is_plainly_wrong(view: &View, picks: &PickImage, index: usize, drawn: f64) -> bool {
-    let (width, t) = (view.size[0] as usize, picks.distances[index]);
-    let neighbours = [index.wrapping_sub(1), index + 1, index.wrapping_sub(width), index + width];
-    neighbours.into_iter().all(|other| {
-        picks.objects.get(other) == Some(&picks.objects[index])
-            && (!t.is_finite() || (drawn - t).abs() > 4.0 * SNAP * (picks.distances[other] - t).abs())
-    })
+/// About what the nine rays would bracket, from the slopes to a pixel's four neighbours, if they all pick its object.
+fn span_within_square(view: &View, picks: &PickImage, index: usize) -> Option<[f64; 2]> {
+    let t = picks.distances[index];
+    let slope = |step: usize| {
+        let others = [index.wrapping_sub(step), index + step];
+        let is_inner = others.iter().all(|&other| picks.objects.get(other) == Some(&picks.objects[index]));
+        // Between two misses the difference is NaN, which `max` passes over.
+        is_inner.then(|| others.iter().fold(0.0, |most: f64, &other| most.max((picks.distances[other] - t).abs())))
+    };
+    let reach = SNAP * (slope(1)? + slope(view.size[0] as usize)?);
+    Some([t - reach, t + reach])
 }

@@ -15,17 +15,23 @@ fn each_module_uses_what_the_table_allows_and_nothing_else() {
     let table = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
     let rows = table.lines().filter_map(|line| line.strip_prefix("| `")?.split_once('`'));
     let rows = Vec::from_iter(rows.map(|(module, rest)| (module, rest.rsplit('|').nth(1).unwrap())));
+    let entries = Path::new(ROOT).join("src").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
     let folders =
-        Path::new(ROOT).join("src").read_dir().unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(rows.len(), folders.count());
+        BTreeSet::from_iter(entries.map(|name| name.into_string().unwrap()).filter(|name| !name.contains('.')));
+    assert_eq!(BTreeSet::from_iter(rows.iter().map(|row| row.0.to_owned())), folders);
 
     for (module, allowed) in &rows {
         let text = source(&Path::new(ROOT).join("src").join(module));
-        // A module is named after `crate::` or `super::`, or first on a line of a `use` group.
-        let is_used = |name: &&str| {
-            let is_own_child = text.contains(&format!("mod {name};"));
-            let starts = ["crate::", "crate::{", "super::", " ", "("];
-            starts[..if is_own_child { 2 } else { 5 }].iter().any(|start| text.contains(&format!("{start}{name}::")))
+        let paths = text.split("crate::").skip(1).map(|rest| match rest.strip_prefix('{') {
+            Some(group) => group.split(';').next().unwrap(),
+            None => rest.split(':').next().unwrap(),
+        });
+        let words = BTreeSet::from_iter(
+            paths.flat_map(|path| path.split(',').map(|item| item.split(':').next().unwrap().trim())),
+        );
+        let is_used = |name: &&str| match folders.contains(*name) {
+            true => words.contains(name),
+            false => text.contains(&format!("{name}::")),
         };
         let names = rows.iter().map(|row| row.0).filter(|name| name != module).chain(["wgpu", "winit", "egui"]);
         let allowed = BTreeSet::from_iter(allowed.split([',', ' ', '`']).filter(|word| !["", "–"].contains(word)));

@@ -16,7 +16,12 @@ pub(super) fn tools(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     actions.extend(
         ui.button("Open…").on_hover_text("Ctrl+O, or drop files on the window").clicked().then_some(Action::Browse),
     );
-    actions.extend(ui.button(save).on_hover_text("Ctrl+S saves a scene file").clicked().then(|| Command::Save.into()));
+    actions.extend(
+        ui.add(egui::Button::new(save).min_size([56.0, 0.0].into()))
+            .on_hover_text("Ctrl+S saves a scene file")
+            .clicked()
+            .then(|| Command::Save.into()),
+    );
     ui.separator();
     let mut switch = |ui: &mut Ui, is_on: bool, name: &str, help: &str, action: Action| {
         actions.extend(ui.selectable_label(is_on, name).on_hover_text(help).clicked().then_some(action));

@@ -85,8 +85,10 @@ impl Bvh {
             let distances = span[0].abs().to_array();
             let entry = |lane: usize| {
                 let (lane, child) = (lane % WIDTH, node.children[lane % WIDTH]);
-                if child & LEAF != 0 {
-                    prefetch(leaves, child & !LEAF);
+                if child & LEAF == 0 {
+                    prefetch(&self.nodes, child)
+                } else {
+                    prefetch(leaves, child & !LEAF)
                 }
                 u64::from(distances[lane].to_bits()) << 32 | (number * WIDTH + lane) as u64
             };

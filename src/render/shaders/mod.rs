@@ -58,6 +58,13 @@ impl Shaders {
         Ok(Self(programs))
     }
 
+    /// Only the files that draw the scene, for comparing.
+    pub(super) fn of_scene(&self) -> Self {
+        let mut programs = self.0.clone();
+        programs.retain(|_, program| program.pipelines.iter().any(|(pipe, ..)| pipe.draws_scene()));
+        Self(programs)
+    }
+
     pub fn params(&self) -> &[Param] {
         self.0.values().map(|program| &program.params).max_by_key(|params| params.len()).map_or(&[], |params| params)
     }
