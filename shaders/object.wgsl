@@ -38,8 +38,10 @@ fn unit(vector: vec3f) -> vec3f {
     return normalize(vector / max(max(abs(vector.x), abs(vector.y)), abs(vector.z)));
 }
 
+// With room for rounding, so that a face in the plane is kept whole. Picks allow the same.
 fn is_cut(position: vec3f) -> bool {
-    return dot(camera.section, vec4f(position, 1.0)) < 0.0;
+    let reach = length(position) * length(camera.section.xyz) + abs(camera.section.w);
+    return dot(camera.section, vec4f(position, 1.0)) < -4e-6 * reach;
 }
 
 // 1 at the near plane and 0 at the far one.

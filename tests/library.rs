@@ -18,6 +18,8 @@ fn glam_values_go_in_and_come_out() -> Result<(), raypick::Error> {
     let view = View::new(&DMat4::IDENTITY.to_cols_array(), &lens.to_cols_array(), ClipDepth::ZeroToOne, [100, 100])?;
     assert_sees_the_box(&single, &view, &Ray::new(Vec3::ZERO, Vec3::NEG_Z)?);
     assert_sees_the_box(&double, &view, &Ray::new(DVec3::ZERO, DVec3::NEG_Z)?);
+    let (corners, indices) = (vec![Vec3::X, Vec3::Y, Vec3::Z], Vec::from([0, 1, 2]));
+    assert_eq!(Shape::mesh(&corners, indices.as_chunks::<3>().0)?.triangles().len(), 1);
     let hit = single.pick(&view, Vec2::splat(50.0)).unwrap();
     assert_eq!(DVec3::from(hit.point()), DVec3::Z * -4.0);
     Ok(())

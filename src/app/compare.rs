@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::{State, job::Job, log};
 use crate::{
     pick::{Scene, View},
-    render::{Canvas, Gpu, Readback, Spheres, replace},
+    render::{Canvas, Gpu, Readback, Settings, Spheres, replace},
     verify::{Class, Comparison, DECADES, DepthReport, Seen, classify, sphere_gap},
 };
 
@@ -61,8 +61,6 @@ impl Verdict {
 
 #[derive(Default)]
 pub(super) struct Compare {
-    /// Under the cursor.
-    pub answers: Option<Answers>,
     pub shows_heat_map: bool,
     /// Which of the worst pixels is marked.
     pub marked: Option<usize>,
@@ -70,6 +68,8 @@ pub(super) struct Compare {
     pub dump: Option<(Verdict, DepthReport, View)>,
     /// Set if the last shader edit parted the picture from the picks.
     pub warning: Option<String>,
+    /// Under the cursor.
+    answers: Option<Answers>,
     own: Option<Verdict>,
     /// Counts the times that the scene was drawn.
     drawings: u64,
@@ -77,6 +77,8 @@ pub(super) struct Compare {
     probe: Option<(Readback, DVec2, Arc<Scene>)>,
     verified: u64,
     wants_check: bool,
+    /// Those of the last check.
+    settings: Settings,
     /// Each with whether it follows a shader edit.
     reading: Option<(Readback, Arc<Scene>, u64, bool)>,
     job: Job<Option<(Verdict, bool)>>,
@@ -92,6 +94,25 @@ impl Compare {
                 .as_ref()
                 .filter(|own| Some(&own.comparison.view) == state.view.as_ref() && own.world == state.world.revision),
         }
+    }
+
+    /// Whose depth the picks are compared with, and both answers under the cursor.
+    pub fn under_cursor(&self, state: &State) -> (&'static str, Option<Answers>) {
+        let Some((dump, ..)) = self.dump.as_ref().filter(|_| state.pinned.is_some()) else {
+            return ("GPU", self.answers);
+        };
+        let own = &dump.comparison.view;
+        let place = state
+            .hover
+            .pixel
+            .zip(state.view.as_ref())
+            .map(|(pixel, view)| (pixel / view.extent() * own.extent()).floor());
+        ("Dump", place.map(|place| dump.answers((place.y * own.extent().x + place.x) as usize)))
+    }
+
+    /// A slider can move geometry just as an edit can.
+    pub fn check_if_changed(&mut self, settings: &Settings) {
+        self.wants_check |= replace(&mut self.settings, settings.clone());
     }
 
     pub fn check_next_frame(&mut self) {

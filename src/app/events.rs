@@ -25,7 +25,7 @@ pub(super) const CONTROLS: [(&str, &str); 20] = [
     ("5", "orthographic or perspective"),
     ("U", "y or z up"),
     ("V", "heat map: picks against the GPU"),
-    ("W, Shift+W", "next, last of the worst pixels"),
+    ("W, Shift+W", "next, previous worst pixel"),
     ("S", "exact or faceted spheres"),
     ("Ctrl+Z, Ctrl+Y", "undo, redo"),
     ("Ctrl+O, Ctrl+S", "open, save"),
@@ -33,7 +33,7 @@ pub(super) const CONTROLS: [(&str, &str); 20] = [
 ];
 
 /// `viewport` is where the scene is drawn.
-pub(super) fn actions(ctx: &Context, viewport: Rect) -> Vec<Action> {
+pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Action> {
     let (events, time) = ctx.input(|input| (input.events.clone(), input.time));
     let moved = |to: Pos2| {
         let is_uncovered = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
@@ -44,7 +44,7 @@ pub(super) fn actions(ctx: &Context, viewport: Rect) -> Vec<Action> {
     };
     let held =
         |keys: egui::Modifiers| Input::Modifiers(Modifiers { shift: keys.shift, ctrl: keys.command, alt: keys.alt });
-    let (mut actions, is_typing) = (Vec::new(), ctx.text_edit_focused());
+    let mut actions = Vec::new();
     for event in events {
         let inputs = match event {
             Event::PointerMoved(to) => vec![moved(to)],
@@ -72,8 +72,9 @@ pub(super) fn actions(ctx: &Context, viewport: Rect) -> Vec<Action> {
                 actions.push(Action::Copy);
                 continue;
             }
-            Event::Key { key: pressed, pressed: true, modifiers, .. } if !is_typing => {
-                actions.extend(key(pressed, modifiers));
+            Event::Key { key: pressed, pressed: true, repeat, modifiers, .. } if !is_typing => {
+                actions
+                    .extend(key(pressed, modifiers).filter(|_| !repeat || [Key::W, Key::Z, Key::Y].contains(&pressed)));
                 continue;
             }
             _ => continue,

@@ -135,11 +135,13 @@ impl App {
     fn frame(&mut self, input: egui::RawInput, target: Option<&wgpu::TextureView>) -> egui::FullOutput {
         let (start, ctx) = (Instant::now(), self.ctx.clone());
         self.collect();
+        // Asked before the frame, since Esc ends the typing as the frame begins.
+        let is_typing = ctx.text_edit_focused();
         let mut output = ctx.run_ui(input, |ui| {
             let (viewport, size) = ui::viewport(&ctx, &self.state, self.renderer.gpu.max_side());
             self.state.apply(Input::Resize { size, scale: ctx.pixels_per_point().into() });
             if self.leaving.is_none() {
-                events::actions(&ctx, viewport).into_iter().for_each(|action| self.act(action));
+                events::actions(&ctx, viewport, is_typing).into_iter().for_each(|action| self.act(action));
             }
             self.state.preview_region();
             for action in ui::show(ui, self, viewport) {
@@ -166,6 +168,9 @@ impl App {
         self.compare.collect(&self.ctx, &self.renderer.gpu, &self.state);
         if self.tuning.as_mut().is_some_and(|tuning| tuning.update(&mut self.renderer)) {
             self.compare.check_next_frame();
+        }
+        if self.tuning.is_some() && !self.ctx.input(|input| input.pointer.any_down()) {
+            self.compare.check_if_changed(&self.renderer.settings);
         }
         match self.browsing.finished() {
             Some(paths) if paths.is_empty() => {

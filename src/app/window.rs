@@ -122,7 +122,9 @@ impl Open {
         let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
         let screen = monitor.map(|monitor| monitor.size().into()).filter(|size: &[u32; 2]| !size.contains(&0));
         let size: PhysicalSize<u32> = ui::window_size(launch.size, scale as f32, screen).into();
-        let attributes = Window::default_attributes().with_title("raypick").with_inner_size(size);
+        let least = PhysicalSize::new(size.width.min((760.0 * scale) as u32), size.height.min((400.0 * scale) as u32));
+        let attributes =
+            Window::default_attributes().with_title("raypick").with_inner_size(size).with_min_inner_size(least);
         let window = Arc::new(
             event_loop.create_window(attributes).map_err(|error| format!("no window could be opened: {error}"))?,
         );

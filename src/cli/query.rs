@@ -25,6 +25,9 @@ pub(super) fn pick(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> 
         (_, Some(path)) => read_rays(path)?,
         _ => Vec::new(),
     };
+    if args.rays.is_some() && rays.is_empty() {
+        log("warning: the list has no rays");
+    }
     let setup = Setup::new(&args.scene)?;
     let (world, scene) = (&setup.world, &setup.world.scene);
     let (mut near, mut snap) = (None, None);

@@ -45,7 +45,7 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
         ..Frame::new(world, &setup.camera, &view)
     };
     renderer.draw(&mut canvas, &frame);
-    let (gpu, inputs): (_, Vec<&Path>) = (&renderer.gpu, args.scene.files.iter().map(AsRef::as_ref).collect());
+    let (gpu, inputs): (_, Vec<&Path>) = (&renderer.gpu, world.sources().map(AsRef::as_ref).collect());
     let rgb: Vec<u8> =
         canvas.colors(gpu).map_err(Failure::Device)?.into_iter().flat_map(|[r, g, b, _]| [r, g, b]).collect();
     setup::write(&args.output, &setup::png(&rgb, view.size)?, &inputs)?;

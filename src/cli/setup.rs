@@ -33,7 +33,9 @@ impl Setup {
             None => with_progress(|progress| World::open(&args.files, progress))?,
         };
         world.warnings.iter().for_each(|warning| log(&format!("warning: {warning}")));
-        world.set_section(args.section)?;
+        if args.section.is_some() {
+            world.set_section(args.section)?;
+        }
         let size = args.size.unwrap_or([1280, 720]);
         let camera = camera(args, &world, size);
         camera.check()?;

@@ -10,7 +10,7 @@ use super::{
     setup::{self, Setup},
 };
 use crate::{
-    app::printable,
+    app::{log, printable},
     load::{
         camera::CameraFile,
         dump::{Dump, Storage},
@@ -38,6 +38,7 @@ pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
         Some(_) if args.views > 1 => return Err("a dump is one view, so --views cannot go with --depth".into()),
         Some(path) => {
             let (report, worst) = compare_dump(&setup, &args.scene, &args.dump, path)?;
+            report.caveat().iter().for_each(|caveat| log(&format!("warning: {caveat}")));
             let how = if args.dump.depth_kind == DepthKind::Auto { ", the kind that fits best" } else { "" };
             Summary {
                 passed: report.passed(),
@@ -52,9 +53,12 @@ pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
         }
         None => compare_frames(&setup, args)?,
     };
+    if args.heatmap.is_some() && summary.worst.is_none() {
+        log("warning: there is no heat map, since the matrices make no camera");
+    }
     if let (Some(path), Some(worst)) = (&args.heatmap, &summary.worst) {
         let inputs: Vec<&Path> =
-            args.scene.files.iter().chain(&args.dump.depth).chain(&args.dump.camera).map(AsRef::as_ref).collect();
+            setup.world.sources().chain(&args.dump.depth).chain(&args.dump.camera).map(AsRef::as_ref).collect();
         setup::write(path, &setup::png(&worst.heat_map(), worst.view.size)?, &inputs)?;
     }
     let text = if args.json { format!("{}\n", summary.json()) } else { summary.table() };
@@ -96,7 +100,7 @@ pub(super) fn compare_dump(
             .into());
         }
     }
-    let depths = Depths::new(values, storage == Storage::Whole, storage == Storage::Half);
+    let depths = Depths::new(values, storage == Storage::Whole, storage == Storage::Half, &claim);
     let name = |index: usize| setup.world.items[index].name.clone();
     let dispute = Dispute {
         scene: &setup.world.scene,
@@ -168,6 +172,9 @@ impl Summary {
         let mismatches = self.totals()[Class::Mismatch as usize];
         match () {
             () if self.passed => "passed: every pick is what is drawn".into(),
+            () if self.is_blank && mismatches == 0 && !self.diagnosis.is_empty() => {
+                "FAILED: no depth lies within the camera's planes".into()
+            }
             () if self.is_blank && mismatches == 0 => "FAILED: neither side sees anything, which proves nothing".into(),
             () if mismatches == 0 => "FAILED: more pixels lie on edges than rounding accounts for".into(),
             () => format!("FAILED: {mismatches} pixels are not what the picks say"),

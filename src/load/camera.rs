@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::{DMat3, DMat4, DVec3, DVec4};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     LoadError,
@@ -28,18 +29,18 @@ pub(crate) struct CameraFile {
 
 #[derive(Deserialize)]
 struct Keys {
-    view: Option<Vec<f64>>,
-    projection: Option<Vec<f64>>,
+    view: Option<Value>,
+    projection: Option<Value>,
     clip_depth: Option<String>,
     intrinsic: Option<Intrinsic>,
-    extrinsic: Option<Vec<f64>>,
+    extrinsic: Option<Value>,
 }
 
 #[derive(Deserialize)]
 struct Intrinsic {
     width: u32,
     height: u32,
-    intrinsic_matrix: Vec<f64>,
+    intrinsic_matrix: Value,
 }
 
 impl CameraFile {
@@ -86,7 +87,9 @@ impl CameraFile {
     }
 }
 
-fn exactly<const N: usize>(numbers: Vec<f64>, key: &str) -> Parsed<[f64; N]> {
+fn exactly<const N: usize>(list: Value, key: &str) -> Parsed<[f64; N]> {
+    let numbers: Vec<f64> = serde_json::from_value(list)
+        .map_err(|_| format!("{key:?} must be one flat list of {N} numbers, column after column"))?;
     numbers.try_into().map_err(|numbers: Vec<f64>| {
         let hint = if numbers.len() > N { " (a decimal comma? write a point)" } else { "" };
         format!("{key:?} has {} numbers, not {N}{hint}", numbers.len())

@@ -21,7 +21,8 @@ pub(super) fn detect(path: &Path, bytes: &[u8], text: &[u8]) -> Parsed<Format> {
     let statements = text::Lines::new(text).filter(|line| !line.is_empty() && !line.starts_with(b"#"));
     let mut keywords = statements.map(|line| text::keyword(line).0).take(1000).peekable();
     let first = keywords.peek().map(|word| word[..word.len().min(8)].to_ascii_lowercase()).unwrap_or_default();
-    let is_binary = head.contains(&0);
+    let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
+    let is_binary = head[..head.len().min(text.len() - padding)].contains(&0);
     let spare = super::stl::claimed_size(bytes).and_then(|size| (bytes.len() as u64).checked_sub(size));
 
     Ok(match first.as_slice() {

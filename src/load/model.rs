@@ -17,7 +17,7 @@ use super::{
     soup::{self, Look, Soup},
     stl, text,
 };
-use crate::pick::Shape;
+use crate::pick::{Error, Object, Shape};
 
 /// The triangles of a glTF, GLB, OBJ, PLY or STL file, in the file's own axes and units.
 ///
@@ -178,6 +178,15 @@ impl<'a> Draft<'a> {
             let (shape, look) = meshes[soup].clone().map_err(|cause| format!("part {name:?}: {cause}"))?;
             Ok(Part { name, shape, look, model_from_part })
         };
-        Ok(Model { parts: self.parts.into_iter().map(part).collect::<Parsed<_>>()?, warnings: self.warnings })
+        let mut parts: Vec<Part> = self.parts.into_iter().map(part).collect::<Parsed<_>>()?;
+        let is_singular =
+            |part: &mut Part| matches!(Object::new(part.shape.clone(), part.model_from_part), Err(Error::Singular(_)));
+        let vanished: Vec<_> = parts.extract_if(.., is_singular).collect();
+        if let [first, others @ ..] = &vanished[..] {
+            let more = if others.is_empty() { "is".into() } else { format!("and {} more parts are", others.len()) };
+            self.warnings
+                .push(format!("{:?} {more} neither drawn nor picked: the transform has no inverse", first.name));
+        }
+        Ok(Model { parts, warnings: self.warnings })
     }
 }

@@ -38,6 +38,7 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<Dump> {
     let (axes, [height, width]) = match shape[..] {
         [height, width] | [height, width, 1..=4] => ([0, 1], [height, width]),
         [1..=4, height, width] | [1, height, width, 1] => ([1, 2], [height, width]),
+        [1, 1, height, width] => ([2, 3], [height, width]),
         _ => {
             return Err(format!(
                 "its shape is {shape:?}, but a depth image is (height, width), or that with a channel"

@@ -53,6 +53,15 @@ pub(super) fn read(text: &[u8], draft: &mut Draft) -> Parsed<()> {
         if line.starts_with(b"#") {
             continue;
         }
+        // A face of two corners is a line, unless it is all that is left of a file's end.
+        if lines.rest.is_empty()
+            && !text.ends_with(b"\n")
+            && line.starts_with(b"f")
+            && text::words(line).count() == 3
+            && joined.is_empty()
+        {
+            return Err(lines.place("the file ends within a face"));
+        }
         if let Some(start) = line.strip_suffix(b"\\").filter(|_| !lines.rest.is_empty()) {
             joined.extend_from_slice(start);
             joined.push(b' ');
@@ -94,10 +103,11 @@ impl Reader {
                 let first = self.corners.len() as u32;
                 words.try_for_each(|word| self.corner(word, number))?;
                 let corners = first..u32::try_from(self.corners.len()).map_err(|_| "too many faces")?;
-                if corners.len() < 3 {
-                    return Err(format!("a face needs three corners, and this has {}", corners.len()));
+                match corners.len() {
+                    count @ ..2 => return Err(format!("a face needs three corners, and this has {count}")),
+                    2 => draft.lines += 1,
+                    _ => self.parts[self.part].1.push(Face { corners, material: self.material }),
                 }
-                self.parts[self.part].1.push(Face { corners, material: self.material });
             }
             b"l" => draft.lines += words.count().saturating_sub(1),
             b"p" => draft.points += words.count(),
@@ -106,7 +116,7 @@ impl Reader {
                 self.parts.push((name(), Vec::new()));
                 self.groups.clear();
             }
-            b"g" if name().is_empty() => self.part = self.object,
+            b"g" if name().is_empty() || name() == "default" && self.object > 0 => self.part = self.object,
             b"g" => {
                 self.part = *self.groups.entry(name()).or_insert(self.parts.len());
                 self.parts.extend((self.part == self.parts.len()).then(|| (name(), Vec::new())));

@@ -37,7 +37,13 @@ pub(crate) fn json<T: DeserializeOwned>(bytes: &[u8]) -> Parsed<T> {
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default().as_bytes();
         let around = line.get(error.column().saturating_sub(3)..error.column()).unwrap_or_default();
         let comma = matches!(around, [a, b',', b] if a.is_ascii_digit() && b.is_ascii_digit()) && error.is_syntax();
-        format!("{error}{}", if comma { " (a decimal comma? write a point)" } else { "" })
+        match line.get(error.column().saturating_sub(1)..) {
+            _ if comma => format!("{error} (a decimal comma? write a point)"),
+            Some(rest @ [_, ..]) if error.is_syntax() => {
+                format!("{error}, where it has {}", quoted(rest.trim_ascii_end()))
+            }
+            _ => error.to_string(),
+        }
     })
 }
 
@@ -63,7 +69,7 @@ impl<'a> Iterator for Lines<'a> {
     type Item = &'a [u8];
 
     fn next(&mut self) -> Option<&'a [u8]> {
-        if matches!(self.rest, [] | [0x1a]) {
+        if self.rest.iter().all(|byte| matches!(byte, 0 | 0x1a)) {
             return None;
         }
         let end = self.rest.iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(self.rest.len());
@@ -72,7 +78,8 @@ impl<'a> Iterator for Lines<'a> {
             [b'\r', b'\r', b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] | [_, rest @ ..] | rest => rest,
         };
         self.number += 1;
-        Some(line.trim_ascii())
+        // Files that were joined have a byte order mark where each began.
+        Some(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii())
     }
 }
 

@@ -136,7 +136,11 @@ impl Scene {
     #[inline(always)]
     pub(super) fn sectioned(&self, mut ray: Ray) -> Ray {
         if let Some(plane) = self.section {
-            ray.cut(plane);
+            // A face that lies in the plane is kept whole, so the cut allows for rounding: that of f64, or for a
+            // pixel's ray that of the GPU. `is_cut` in `object.wgsl` is its twin.
+            let (slack, height) = (if ray.solid { 1e-14 } else { 4e-6 }, plane.dot(ray.origin.extend(1.0)));
+            let slope = plane.truncate().dot(ray.direction) + slack * plane.truncate().length();
+            ray.keep(height + slack * height.abs(), slope);
         }
         ray
     }

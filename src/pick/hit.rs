@@ -31,7 +31,7 @@ impl Hit {
         self.object
     }
 
-    /// The distance from the ray's origin.
+    /// The distance from the ray's origin. It can be negative only in an orthographic view whose near plane is.
     pub fn t(&self) -> f64 {
         self.t
     }

@@ -31,7 +31,7 @@ impl PickImage {
         &self.distances
     }
 
-    /// The [index](ObjectId::index) of each pixel's object, top row first.
+    /// The [index](ObjectId::index) of each pixel's object, top row first. [`Scene::id_at`] gives its id.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Option<usize>> {
         self.objects.iter().map(|&object| (object as usize).checked_sub(1))
     }

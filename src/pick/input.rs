@@ -5,36 +5,43 @@ use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4};
 use super::Error;
 
 mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-    impl<T: Sealed> Sealed for [T; 16] {}
-    impl<T: Sealed> Sealed for [[T; 4]; 4] {}
+    pub trait Real {}
+
+    pub trait Matrix {
+        fn to_columns(&self) -> [f64; 16];
+    }
 }
 
 /// `f32` or `f64`.
-pub trait Real: sealed::Sealed + Copy + Into<f64> + Sync {}
-
+pub trait Real: sealed::Real + Copy + Into<f64> + Sync {}
 impl Real for f32 {}
 impl Real for f64 {}
+impl sealed::Real for f32 {}
+impl sealed::Real for f64 {}
 
-/// A column-major 4×4 matrix: 16 numbers, or 4 columns of 4.
+/// A column-major 4×4 matrix of `f32` or `f64`: `[T; 16]`, `[[T; 4]; 4]`, or a reference to either.
 ///
 /// From glam pass `&matrix.to_cols_array()`, and from nalgebra `&matrix.data.0`.
-pub trait Matrix: sealed::Sealed {
-    /// The 16 numbers, column after column.
-    fn to_columns(&self) -> [f64; 16];
-}
+pub trait Matrix: sealed::Matrix {}
+impl<T: Real> Matrix for [T; 16] {}
+impl<T: Real> Matrix for [[T; 4]; 4] {}
+impl<M: Matrix> Matrix for &M {}
 
-impl<T: Real> Matrix for [T; 16] {
+impl<T: Real> sealed::Matrix for [T; 16] {
     fn to_columns(&self) -> [f64; 16] {
         self.map(Into::into)
     }
 }
 
-impl<T: Real> Matrix for [[T; 4]; 4] {
+impl<T: Real> sealed::Matrix for [[T; 4]; 4] {
     fn to_columns(&self) -> [f64; 16] {
         std::array::from_fn(|i| self[i / 4][i % 4].into())
+    }
+}
+
+impl<M: Matrix> sealed::Matrix for &M {
+    fn to_columns(&self) -> [f64; 16] {
+        M::to_columns(self)
     }
 }
 

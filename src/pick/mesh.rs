@@ -28,7 +28,7 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub(super) fn new<T: Real>(
-        positions: &[[T; 3]],
+        positions: &[impl Into<[T; 3]> + Copy],
         triangles: Vec<[u32; 3]>,
         mask: Option<Mask>,
     ) -> Result<Self, Error> {
@@ -41,7 +41,7 @@ impl Mesh {
                 *used.get_mut(vertex as usize).ok_or(Error::BadIndex { triangle, vertex })? = true;
             }
         }
-        let points = || positions.iter().map(|&position| DVec3::from(position.map(Into::into)));
+        let points = || positions.iter().map(|&position| DVec3::from(position.into().map(Into::into)));
         let corners = || points().zip(&used).filter_map(|(point, &used)| used.then_some(point));
         if !corners().all(DVec3::is_finite) {
             return Err(Error::NotFinite("position of a vertex"));

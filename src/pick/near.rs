@@ -70,13 +70,17 @@ impl Disc<'_> {
         self.view.pixel_of(self.view.clip(point))
     }
 
-    /// Those of `candidates` that lie in the disc, nearest to its centre first.
+    /// Those of `candidates` that lie in the disc and the viewport, nearest to its centre first.
     fn ordered<T>(
         &self,
         candidates: impl IntoIterator<Item = T>,
         pixel: impl Fn(&T) -> DVec2,
     ) -> impl Iterator<Item = T> {
-        let measured = candidates.into_iter().map(|candidate| (pixel(&candidate).distance(self.centre), candidate));
+        let is_in_view = |at: DVec2| at.clamp(DVec2::ZERO, self.view.extent()) == at;
+        let measured = candidates
+            .into_iter()
+            .filter(|candidate| is_in_view(pixel(candidate)))
+            .map(|candidate| (pixel(&candidate).distance(self.centre), candidate));
         let mut within: Vec<_> = measured.filter(|(distance, _)| *distance <= self.radius).collect();
         within.sort_by(|a, b| a.0.total_cmp(&b.0));
         within.into_iter().map(|(_, candidate)| candidate)
@@ -169,12 +173,20 @@ impl Scene {
         self.near_region(&disc.region, |index, _| self.at(index).into_iter().for_each(|(id, object)| each(id, object)));
     }
 
-    /// Whether nothing lies before a point. Its own faces are at its own distance, give or take rounding, which
-    /// a millionth of that distance covers unless they are seen exactly edge on.
+    /// Whether a point is drawn, with nothing before it. Its own faces are at its own distance, give or take
+    /// rounding, which a millionth of that distance and of the view's size covers unless they are seen edge on.
     fn shows(&self, disc: &Disc, snap: &Snap) -> bool {
-        let ray = disc.view.ray_through(disc.pixel(snap.point));
+        let (view, pixel) = (disc.view, disc.pixel(snap.point));
+        let ray = view.ray_through(pixel);
         let t = (snap.point - ray.origin).dot(ray.direction);
-        !self.hits_any(&Ray { far: t - t.abs() * 1e-6, ..ray })
+        let margin = 1e-6 * (t.abs() + ray.origin.distance(view.ray_through(pixel + view.extent()).origin));
+        let is_masked = |object: &Object| object.shape().as_mesh().is_some_and(|mesh| mesh.mask.is_some());
+        let is_drawn_beside = |step: usize| {
+            let beside = view.ray_through(pixel + DVec2::from_angle(step as f64 * TAU / 16.0) / 2.0);
+            self.cast(&beside).is_some_and(|hit| hit.object == snap.object)
+        };
+        !self.hits_any(&Ray { far: t - margin, ..ray })
+            && (!self.object(snap.object).is_ok_and(is_masked) || (0..16).any(is_drawn_beside))
     }
 }
 

@@ -36,7 +36,7 @@ impl Ray {
         Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, solid: true })
     }
 
-    /// The part of this ray from `near` to `far`, both included. `far` may be infinite.
+    /// The part of this ray from `near` to `far`, both included. `far` may be infinite. It never widens a range.
     ///
     /// # Errors
     /// If either is NaN.

@@ -31,7 +31,8 @@ pub(crate) struct BoxTest {
 
 impl BoxTest {
     pub fn new(scene: &Scene, view: &View, [a, b]: [DVec2; 2], mode: BoxMode) -> Self {
-        let frustum = view.frustum(a, b);
+        // A click with no drag has no area, and rounding would decide what crosses it.
+        let frustum = view.frustum(a.min(b), a.max(b).max(a.min(b) + 1e-6));
         let outsides =
             frustum.outsides().filter(|_| mode == BoxMode::Inside).map(|outside| outside.cut(scene.section)).collect();
         Self { region: frustum.cut(scene.section), outsides }

@@ -93,6 +93,8 @@ impl Scene {
 
     /// Adds `shape` under any affine matrix: stretched, sheared or mirrored.
     ///
+    /// Each time the scene has grown by half, this builds its tree afresh.
+    ///
     /// # Errors
     /// If the matrix is not finite, not affine or has no inverse. A mesh alone may be flattened by one zero scale.
     pub fn insert(&mut self, shape: Shape, world_from_object: &impl Matrix) -> Result<ObjectId, Error> {
@@ -139,7 +141,8 @@ impl Scene {
         Ok(())
     }
 
-    /// Moves an object. Only the part of the tree around it is touched.
+    /// Moves an object. Only the part of the tree around it is touched. To make it vanish, use
+    /// [`Scene::set_hidden`] and not a scale of zero.
     ///
     /// # Errors
     /// If it is not in the scene, or as [`Scene::insert`]. Then it stays where it was.
@@ -189,6 +192,11 @@ impl Scene {
             _ => self.section = plane,
         }
         Ok(())
+    }
+
+    /// The object that now has this [index](ObjectId::index), if any does.
+    pub fn id_at(&self, index: usize) -> Option<ObjectId> {
+        self.at(index).map(|(id, _)| id)
     }
 
     /// The number of objects, hidden ones included.
@@ -244,7 +252,12 @@ impl Scene {
         if self.inserted * 3 > self.slots.len() {
             self.rebuild();
         } else {
-            ids.iter().for_each(|id| self.link(id.slot));
+            // Should one of them bring on a rebuild, that takes in the rest.
+            for id in ids {
+                if self.inserted > 0 {
+                    self.link(id.slot);
+                }
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-use std::{fmt, sync::Arc};
+use std::{borrow::Borrow, fmt, sync::Arc};
 
 use glam::DVec3;
 
@@ -49,15 +49,19 @@ impl Shape {
         Self(Kind::Plane)
     }
 
-    /// Two-sided triangles, each given by three indices into `positions`.
+    /// Two-sided triangles, each given by three indices into `positions`. For a flat list of indices, pass
+    /// `indices.as_chunks::<3>().0`.
     ///
     /// No ray slips between triangles that share an edge, and one with no area is never hit. Positions are
     /// kept as f32; those of a mesh far from its origin are kept relative to it, so f64 input keeps its shape.
     ///
     /// # Errors
     /// If an index is out of range, or a vertex in use is not finite.
-    pub fn mesh<T: Real>(positions: &[[T; 3]], triangles: impl Into<Vec<[u32; 3]>>) -> Result<Self, Error> {
-        Self::from_parts(positions, triangles.into(), None)
+    pub fn mesh<T: Real>(
+        positions: &[impl Into<[T; 3]> + Copy],
+        triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
+    ) -> Result<Self, Error> {
+        Self::from_parts(positions, triangles, None)
     }
 
     /// A mesh with holes, such as a leaf or a fence cut out by a texture.
@@ -67,14 +71,19 @@ impl Shape {
     /// # Errors
     /// As [`Shape::mesh`].
     pub fn masked_mesh<T: Real>(
-        positions: &[[T; 3]],
-        triangles: impl Into<Vec<[u32; 3]>>,
+        positions: &[impl Into<[T; 3]> + Copy],
+        triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
         is_solid: impl Fn(usize, [f64; 3]) -> bool + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        Self::from_parts(positions, triangles.into(), Some(Box::new(is_solid)))
+        Self::from_parts(positions, triangles, Some(Box::new(is_solid)))
     }
 
-    fn from_parts<T: Real>(positions: &[[T; 3]], triangles: Vec<[u32; 3]>, mask: Option<Mask>) -> Result<Self, Error> {
+    fn from_parts<T: Real>(
+        positions: &[impl Into<[T; 3]> + Copy],
+        triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
+        mask: Option<Mask>,
+    ) -> Result<Self, Error> {
+        let triangles = triangles.into_iter().map(|triangle| *triangle.borrow()).collect();
         Ok(Self(Kind::Mesh(Arc::new(Mesh::new(positions, triangles, mask)?))))
     }
 

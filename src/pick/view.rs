@@ -61,7 +61,9 @@ impl View {
     /// or an infinite far plane.
     ///
     /// # Errors
-    /// If a matrix is not finite or has no inverse, the view matrix is not affine, or a side is 0.
+    /// If a matrix is not finite or has no inverse, the view matrix is not affine, or a side is 0. A transposed
+    /// projection or a wrong `depth` makes another camera, and no error: [`compare_depth`](crate::compare_depth)
+    /// finds those.
     pub fn new(
         view_from_world: &impl Matrix,
         clip_from_view: &impl Matrix,
@@ -157,12 +159,12 @@ impl View {
         (clip.w > 0.0).then_some([x, y, clip.z / clip.w])
     }
 
-    /// The world point at a pixel and a clip depth, or `None` if that is at infinity.
+    /// The world point at a pixel and a clip depth, or `None` if that is at infinity or behind a perspective eye.
     pub fn unproject<T: Real>(&self, pixel_and_depth: impl Into<[T; 3]>) -> Option<[f64; 3]> {
         let [x, y, depth] = pixel_and_depth.into().map(Into::into);
         let ray = self.ray_through(DVec2::new(x, y));
-        let point = ray.at(self.distance_at_depth(&ray, depth));
-        point.is_finite().then_some(point.into())
+        let t = self.distance_at_depth(&ray, depth);
+        (t.is_finite() && (t > 0.0 || !self.is_perspective())).then(|| ray.at(t).into())
     }
 
     /// How far along one of this view's rays the clip depth is `depth`.

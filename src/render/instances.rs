@@ -93,7 +93,7 @@ impl Instances {
         let scene = &frame.world.scene;
         let mut indices: Vec<usize> = scene.planes.iter().map(|&slot| slot as usize).collect();
         // A pixel wider, since the rasteriser's snapping may pull in what lies just outside.
-        let frustum = view.frustum(glam::DVec2::NEG_ONE, view.extent() + 1.0).cut(scene.section);
+        let frustum = view.frustum(glam::DVec2::NEG_ONE, view.extent() + 1.0);
         scene.near_region(&frustum, |index, _| indices.push(index));
         indices
     }

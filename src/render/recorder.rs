@@ -74,7 +74,6 @@ impl<'a> Recorder<'a> {
     /// One triangle over the whole screen. The shader reads `mark` from its vertices' numbers.
     pub fn screen(&mut self, pass: &mut RenderPass, pipe: Pipe, mark: u32) {
         pass.set_pipeline(self.shaders.pipeline(pipe));
-        pass.set_stencil_reference(mark);
         pass.draw(3 * mark..3 * mark + 3, 0..1);
         self.draws += 1;
     }

@@ -87,6 +87,24 @@ fn every_pick_is_what_is_drawn() {
 }
 
 #[test]
+fn a_section_that_lies_in_a_face_keeps_it_whole() {
+    let (studio, (mut world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
+    let whole = studio.compare(&world, &camera, SIZE).picks.objects;
+    world.set_section(Some([0.0, 3.0, 0.0, 0.0])).unwrap();
+    assert!(studio.compare(&world, &camera, SIZE).picks.objects == whole);
+    world.set_section(Some([0.0, -1.0, 0.0, 1.5])).unwrap();
+    assert!((0..4).all(|seed| studio.compare(&world, &camera.seeded(world.bounds(), seed), SIZE).passed()));
+}
+
+#[test]
+fn a_vast_face_agrees_from_close_by() {
+    let world = World::of(json!([{"shape": "box", "size": [2e4, 1, 2e4], "position": [0, -0.5, 0]}]));
+    let camera = Camera { eye: DVec3::new(1.0, 2.0, 3.0), ..from_z(1.0) };
+    let comparison = Studio::new(&Sources::default()).compare(&world, &camera, SIZE);
+    assert!(comparison.passed(), "{:?}", comparison.counts);
+}
+
+#[test]
 fn rows_are_read_back_right_at_any_width() {
     let (studio, (world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
     for width in [1, 63, 64, 65, 801] {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::pick::{Hit, Kind, PickImage, Ray, Scene, View, edges};
+use crate::pick::{Hit, Kind, Object, PickImage, Ray, Scene, View, edges};
 
 /// The relative tolerance on a distance.
 pub(super) const TOLERANCE: f64 = 1e-4;
@@ -67,6 +67,9 @@ pub(crate) fn classify(scene: &Scene, view: &View, pixel: DVec2, seen: &Seen) ->
     if centre.map_or(seen.is(&ray, 0, f64::INFINITY), |hit| seen.is(&ray, number(&hit), hit.t)) {
         return Class::Agree;
     }
+    if centre.is_some_and(|hit| is_within_vertex_rounding(scene, &ray, &hit, seen)) {
+        return Class::Agree;
+    }
     let rays: [Ray; 9] = std::array::from_fn(|i| {
         view.ray_through(pixel + SNAP * DVec2::new((i % 3) as f64 - 1.0, (i / 3) as f64 - 1.0))
     });
@@ -95,6 +98,20 @@ pub(crate) fn classify(scene: &Scene, view: &View, pixel: DVec2, seen: &Seen) ->
     } else {
         Class::Mismatch
     }
+}
+
+/// A vertex is rounded in proportion to its distance from the eye, which moves a vast face by more than the
+/// tolerance where the eye is close to it.
+fn is_within_vertex_rounding(scene: &Scene, ray: &Ray, hit: &Hit, seen: &Seen) -> bool {
+    let Some(bounds) = scene.object(hit.object).ok().filter(|object| !object.is_plane()).map(Object::loose_bounds)
+    else {
+        return false;
+    };
+    let reach = bounds.centre().distance(ray.origin) + bounds.half().length();
+    let slack = DEPTH_ROUNDING * reach / hit.normal.dot(ray.direction).abs();
+    seen.t.is_finite()
+        && seen.object.is_none_or(|own| own == number(hit))
+        && seen.overlaps([hit.t - slack, hit.t + slack])
 }
 
 /// Whether an edge of what was seen crosses the square around `pixel`: a sliver, or a speck between the rays.

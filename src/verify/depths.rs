@@ -1,12 +1,12 @@
 //! What the numbers in a depth image mean, and how exact they can be.
 
 use super::{
-    DepthKind,
+    Claim, DepthKind,
     classify::{DEPTH_ROUNDING, Seen, TOLERANCE},
 };
 use crate::pick::{Ray, View};
 
-/// A half float's last bit, relative to its value.
+/// A half float's last bit, relative to its first.
 const HALF_STEP: f64 = 1.0 / 1024.0;
 /// From here on a value stands for nothing. Blender writes 1e10.
 const HUGE: f64 = 1e9;
@@ -14,7 +14,7 @@ const HUGE: f64 = 1e9;
 /// A depth image as it was stored, top row first.
 pub(crate) struct Depths {
     values: Vec<f64>,
-    /// A stored value may be off by `step`, and by `relative` of itself.
+    /// A stored value may be off by `step`, and by `relative` of the power of two below it.
     step: f64,
     relative: f64,
     /// The greatest value that is no marker for background.
@@ -31,6 +31,8 @@ pub(super) struct Reading {
     pub scale: f64,
     /// Whether the greatest value means "this far or further".
     pub has_far_value: bool,
+    /// The view z before which a far value excuses nothing, so that an image cut short cannot pass.
+    pub least_far: f64,
     /// Whether linear values may have been worked out from a buffer of 24 bits or of floats near 1.
     pub via_buffer: bool,
 }
@@ -42,13 +44,19 @@ fn is_marker(value: f64) -> bool {
 impl Depths {
     /// `is_whole` and `is_half` say how the values were stored. Many distinct values show that themselves, even
     /// after they were converted to floats.
-    pub fn new(mut values: Vec<f64>, is_whole: bool, is_half: bool) -> Self {
+    pub fn new(mut values: Vec<f64>, is_whole: bool, is_half: bool, claim: &Claim) -> Self {
         let sample = || values.iter().copied().step_by(values.len() / 8192 * 2 + 1);
         // OpenGL's view-space z is negative.
         if sample().filter(|&value| value != -1.0 && !is_marker(-value)).count()
             > sample().filter(|&v| !is_marker(v)).count()
         {
             values.iter_mut().for_each(|value| *value = if *value == -1.0 { 0.0 } else { -*value });
+        }
+        // Distances along slanted rays exceed the far plane, so a far value need not be the greatest.
+        let far = claim.view().map_or(0.0, |view| view.planes()[1]);
+        let is_far = |value: &f64| far > 2.0 && !is_whole && (value / far - 1.0).abs() < 1e-4;
+        if values.iter().filter(|value| is_far(value)).count() > values.len() / 200 {
+            values.iter_mut().filter(|value| is_far(value)).for_each(|value| *value = 0.0);
         }
         let (mut greatest, mut holders, mut has_marker) = (0.0, 0, false);
         for &value in &values {
@@ -82,6 +90,11 @@ impl Depths {
         Some(self.values[index]).filter(|&value| !is_marker(value))
     }
 
+    /// The same, unless it may be the far value.
+    pub(super) fn surface(&self, index: usize) -> Option<f64> {
+        self.value(index).filter(|&value| value < self.greatest || !self.may_be_far)
+    }
+
     /// Whether all pixels are alike, which fits too many stories to tell any.
     pub(super) fn is_uniform(&self) -> bool {
         (1..self.len()).all(|index| self.value(index) == self.value(0))
@@ -105,7 +118,11 @@ impl Depths {
         if is_marker(stored) && !(stored == 0.0 && reading.kind == DepthKind::Reversed) {
             return Seen { t: f64::INFINITY, range: [ray.far * (1.0 - TOLERANCE), f64::INFINITY], object: None };
         }
-        let (value, mut slack) = (stored * reading.scale, (self.step + self.relative * stored) * reading.scale);
+        let (value, mut slack) = (
+            stored * reading.scale,
+            (self.step + self.relative * f64::from_bits(stored.next_down().max(0.0).to_bits() >> 52 << 52))
+                * reading.scale,
+        );
         if reading.kind == DepthKind::Buffer || is_buffer && !view.is_perspective() {
             slack += DEPTH_ROUNDING;
         }
@@ -130,7 +147,8 @@ impl Depths {
         let range = [a * (1.0 - TOLERANCE * a.signum()) - rounding, b * (1.0 + TOLERANCE * b.signum()) + rounding];
         if t >= ray.far * (1.0 - 1e-6) || reading.has_far_value && stored == self.greatest && !is_buffer {
             // A far value that is view z everywhere is nearer than the far plane along any slanted ray.
-            let low = range[0].min(ray.far * (1.0 - TOLERANCE));
+            let least = if is_buffer { 0.0 } else { reading.least_far / ray.direction.dot(view.forward()) };
+            let low = range[0].max(least).min(ray.far * (1.0 - TOLERANCE));
             return Seen { t: f64::INFINITY, range: [low, f64::INFINITY], object: None };
         }
         Seen { t, range, object: None }

@@ -10,27 +10,30 @@ use super::{
 
 /// A shift of more pixels than this is no confusion about where a pixel's centre is.
 const PIXEL_OFFSET: f64 = 1.25;
+/// The square of the widest aspect, and some more.
+const MOST_ZOOM: f64 = 6.0;
 
 /// Guesses that keep the rays, and read the values in another way.
 pub(super) fn values<'a>(base: &Guess<'a>, sample: &Sample) -> Vec<Guess<'a>> {
     let depths = base.dispute.depths;
     // Each stored value, the pick's distance, and its depth along the view's axis.
     let pair = |index: usize| {
-        let value = depths.value(index).filter(|&value| value < depths.greatest || !depths.may_be_far)?;
+        let value = depths.surface(index)?;
         let (ray, hit, _) = base.look(index);
         hit.map(|hit| (value * base.reading.scale, hit.t, hit.t * ray.direction.dot(base.view.forward())))
     };
     let pairs: Vec<_> = sample.indices().filter_map(pair).collect();
-    let guesses = match base.reading.kind {
-        _ if pairs.len() < 16 => [None, None],
-        DepthKind::Distance => [scale(base, pairs.iter().map(|(value, t, _)| t / value)), clipped(base)],
-        DepthKind::ViewZ => [scale(base, pairs.iter().map(|(value, _, z)| z / value)), clipped(base)],
-        _ => [planes(base, &pairs), None],
+    let rescaled = match base.reading.kind {
+        _ if pairs.len() < 16 => return Vec::new(),
+        DepthKind::Distance => scale(base, pairs.iter().map(|(value, t, _)| t / value)),
+        DepthKind::ViewZ => scale(base, pairs.iter().map(|(value, _, z)| z / value)),
+        _ => return Vec::from_iter(planes(base, &pairs)),
     };
-    guesses.into_iter().flatten().collect()
+    let cut_off = [Some(base), rescaled.as_ref()].into_iter().flatten().flat_map(|guess| clipped(guess, sample));
+    Vec::from_iter(cut_off.flatten().chain(rescaled.clone()))
 }
 
-fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub(super) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     let mut values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
     values.sort_unstable_by(f64::total_cmp);
     values.get(values.len() / 2).copied()
@@ -48,22 +51,38 @@ fn simplest(value: f64, slack: f64) -> f64 {
 fn scale<'a>(base: &Guess<'a>, ratios: impl Iterator<Item = f64>) -> Option<Guess<'a>> {
     let factor = simplest(median(ratios)?, 5e-5);
     let (scale, off) = (rounded(base.reading.scale * factor, 8), simplest(factor.recip(), 5e-5));
-    let message = format!("The depths are {off} times the scene's, as in other units: pass --depth-scale {scale}.");
+    let message = format!(
+        "The depths are {off} times the scene's, as in other units: multiply the stored values by {scale} (--depth-scale)."
+    );
     let finding = Finding::new("scale", message).with("factor", Detail::Number(factor));
     (factor != 1.0).then(|| Guess { reading: Reading { scale, ..base.reading }, ..base.clone() }.and(finding))
 }
 
-/// The renderer had a far plane that the camera does not state, and drew nothing past it.
-fn clipped<'a>(base: &Guess<'a>) -> Option<Guess<'a>> {
+/// The renderer had a near or a far plane that the camera does not state, and drew nothing past it.
+fn clipped<'a>(base: &Guess<'a>, sample: &Sample) -> [Option<Guess<'a>>; 2] {
+    // Where just one whole object is gone, that is the simpler story.
+    let object = |index: usize| base.look(index).1.map(|hit| hit.object);
+    let (wrong, right) = sample.pixels.split_at(sample.wrong);
+    let first = wrong.first().and_then(|&(index, _)| object(index));
+    let on_first = |pixels: &[(usize, f64)]| pixels.iter().filter(|&&(index, _)| object(index) == first).count();
+    if on_first(wrong) == wrong.len() && on_first(right) * 50 <= right.len() {
+        return [None, None];
+    }
     let depth = |index: usize| {
         let ray = base.view.ray_through(base.pixel(index));
         base.dispute.depths.seen(&base.reading, &base.view, index, &ray).t * ray.direction.dot(base.view.forward())
     };
-    let far = (0..base.dispute.depths.len()).step_by(61).map(depth).filter(|z| z.is_finite()).reduce(f64::max)?;
-    let view = base.view.with_planes([base.view.planes()[0], far * 1.001]).ok()?;
-    let far = rounded(far, 3);
-    let message = format!("Nothing is drawn beyond a depth of about {far}: pass the renderer's far plane as --far.");
-    Some(Guess { view, ..base.clone() }.and(Finding::new("planes", message).with("far", Detail::Number(far))))
+    let depths = (0..base.dispute.depths.len()).step_by(61).map(depth).filter(|z| z.is_finite());
+    let drawn = depths.fold([f64::INFINITY, 0.0], |[near, far], z| [z.min(near), z.max(far)]);
+    [(0, "near", "nearer than", 0.999), (1, "far", "beyond", 1.001)].map(|(end, name, side, margin)| {
+        let (mut planes, depth) = (base.view.planes(), rounded(drawn[end], 3));
+        planes[end] = drawn[end] * margin;
+        let message = format!(
+            "Nothing is drawn {side} a depth of about {depth}: give the camera the renderer's {name} plane (--{name})."
+        );
+        let finding = Finding::new("planes", message).with(name, Detail::Number(depth));
+        Some(Guess { view: base.view.with_planes(planes).ok()?, ..base.clone() }.and(finding))
+    })
 }
 
 /// A buffer's value is a straight line in 1 / z, or in z if the view is orthographic. The planes are where
@@ -83,8 +102,9 @@ fn planes<'a>(base: &Guess<'a>, pairs: &[(f64, f64, f64)]) -> Option<Guess<'a>> 
     }
     let view = base.view.with_planes([near, far]).ok()?;
     let (near, far, kind) = (simplest(near, 1e-4), simplest(far, 2e-3), base.reading.kind);
-    let message =
-        format!("The {kind} depths fit a near plane at {near} and a far one at {far}: pass --near {near} --far {far}.");
+    let message = format!(
+        "The {kind} depths fit a near plane at {near} and a far one at {far}: give the camera those (--near, --far), or if it has them, check its clip depth range."
+    );
     let finding = Finding::new("planes", message).with("near", Detail::Number(near)).with("far", Detail::Number(far));
     Some(Guess { view, ..base.clone() }.and(finding))
 }
@@ -107,14 +127,24 @@ pub(super) fn lens<'a>(base: &Guess<'a>, zoom: bool, sample: &Sample) -> Option<
         shares.map(|share| (principal - extent / 2.0) * DVec2::from(share)).into()
     };
     let pixels: Vec<usize> =
-        sample.indices().take(sample.wrong.min(128)).chain(sample.indices().skip(sample.wrong).take(48)).collect();
-    let at = search(starts, extent.max_element() / 16.0, pixels.len(), |at| guess(at).loss(pixels.iter().copied()))?;
+        sample.indices().take(sample.wrong.min(128)).chain(sample.indices().skip(sample.wrong).take(112)).collect();
+    let loss = |at: DVec2| guess(at).loss(pixels.iter().copied());
+    // On flat faces only the outline tells a small shift, and a coarse search steps over it.
+    let fine = (!zoom).then(|| search(vec![DVec2::ZERO], 0.5, pixels.len(), loss)).flatten();
+    let coarse = search(starts, extent.max_element() / 16.0, pixels.len(), loss);
+    let at = fine.into_iter().chain(coarse).min_by(|&a, &b| loss(a).total_cmp(&loss(b)))?;
+    // Of shifts that fit alike, whole and half pixels are the likely ones.
+    let halves = (2.0 * at).round() / 2.0;
+    let at = if !zoom && halves != DVec2::ZERO && loss(halves) <= loss(at) { halves } else { at };
+    if zoom && factors(at).ln().abs().max_element() > MOST_ZOOM.ln() {
+        return None;
+    }
     let finding = if zoom { field_of_view(base, factors(at)) } else { shift(at, principal) };
     Some(guess(at).and(finding))
 }
 
 /// A compass search from the best of `starts`, down to a 64th of a pixel. It gives up if the loss over its
-/// `count` pixels is still that of errors of several percent when its steps are a pixel.
+/// `count` pixels is still that of errors of several percent when its steps are under half a pixel.
 fn search(starts: Vec<DVec2>, mut step: f64, count: usize, loss: impl Fn(DVec2) -> f64) -> Option<DVec2> {
     let best_of =
         |points: &mut dyn Iterator<Item = DVec2>| points.map(|at| (loss(at), at)).min_by(|a, b| a.0.total_cmp(&b.0));
@@ -125,7 +155,7 @@ fn search(starts: Vec<DVec2>, mut step: f64, count: usize, loss: impl Fn(DVec2) 
             next if next.0 < best.0 - 1e-6 => best = next,
             _ => step /= 2.0,
         }
-        if step < 1.0 && best.0 > 7.5 * count as f64 {
+        if step < 0.4 && best.0 > 7.5 * count as f64 {
             return None;
         } else if step < 1.0 / 64.0 {
             break;
@@ -163,9 +193,10 @@ fn field_of_view(base: &Guess, factors: DVec2) -> Finding {
         |factor: f64| rounded(2.0 * ((top.angle_between(bottom) / 2.0).tan() * factor).atan().to_degrees(), 4);
     let (stated, drawn) = (degrees(1.0), degrees(factors.y));
     let message = if !is(factors.x, factors.y) {
-        let (drawn, stated) = (rounded(aspect * factors.x / factors.y, 4), rounded(aspect, 4));
+        let [x, y] = [0, 1].map(|row| view.clip_from_view.row(row)[row].abs());
+        let [drawn, stated, own] = [y / x * factors.x / factors.y, y / x, aspect].map(|aspect| rounded(aspect, 4));
         format!(
-            "The image was drawn with an aspect of {drawn}, not {stated}: build the projection from its width over its height."
+            "The image was drawn with an aspect of {drawn}, but the camera's is {stated}: build both from its width over its height, {own}."
         )
     } else if !view.is_perspective() {
         format!("The image shows {} times the camera's height: give both the same.", rounded(factors.y, 4))

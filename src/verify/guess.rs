@@ -30,21 +30,28 @@ pub(super) struct Sample {
 
 impl Sample {
     /// As many wrong pixels as right ones, so that a small fault is not drowned by a large floor or sky.
+    /// The first right ones lie along outlines, since on a flat face only those limit a shift.
     pub fn new(dispute: &Dispute, comparison: Option<&Comparison>) -> Self {
         let total = dispute.depths.len();
+        let is_on_outline = |Comparison { drawn, view, .. }: &Comparison, index: usize| {
+            let steps =
+                [1, view.size[0] as usize].into_iter().flat_map(|step| [index + step, index.wrapping_sub(step)]);
+            steps.filter_map(|other| drawn.get(other)).any(|&t| t.max(drawn[index]) > 1.1 * t.min(drawn[index]))
+        };
         let stratum = |index: usize| match comparison {
-            None => usize::from(dispute.depths.value(index).is_none()) * 2,
+            None => usize::from(dispute.depths.surface(index).is_none()) * 3,
             Some(comparison) => match comparison.classes[index] {
                 Class::Mismatch => 0,
                 Class::Edge if comparison.counts[Class::Edge as usize] > comparison.edge_limit() => 0,
-                _ if comparison.drawn[index].is_finite() => 1,
-                _ => 2,
+                Class::Agree if is_on_outline(comparison, index) => 1,
+                _ if comparison.drawn[index].is_finite() => 2,
+                _ => 3,
             },
         };
-        let mut strata = [const { Vec::new() }; 3];
+        let mut strata = [const { Vec::new() }; 4];
         (0..total).for_each(|index| strata[stratum(index)].push(index as u32));
         let mut pixels = Vec::new();
-        for (members, count) in strata.iter().zip([512, 384, 128]) {
+        for (members, count) in strata.iter().zip([512, 64, 320, 128]) {
             let weight = members.len() as f64 / count.min(members.len()) as f64 / total as f64;
             pixels.extend(scattered(members.len(), count).map(|at| (members[at] as usize, weight)));
         }
@@ -71,6 +78,10 @@ impl<'a> Guess<'a> {
         let Dispute { claim, depths, .. } = dispute;
         let flip = DAffine2::from_scale_angle_translation(DVec2::new(1.0, -1.0), 0.0, view.extent() * DVec2::Y);
         let flipped = "The image is upside down, as OpenGL reads it back: reverse the order of its rows.";
+        // With no far plane stated, the renderer's may cut off an endless floor, but no object.
+        let (bounds, [_, far]) = (dispute.scene.loose_bounds(), view.planes());
+        let deepest = (bounds.centre() - view.eye()).dot(view.forward()) + bounds.half().dot(view.forward().abs());
+        let least_far = if claim.knows_planes() && far.is_finite() { far * (1.0 - TOLERANCE) } else { deepest };
         let mut guesses = Vec::new();
         for warp in [DAffine2::IDENTITY, flip] {
             for kind in [DepthKind::ViewZ, DepthKind::Distance, DepthKind::Buffer, DepthKind::Reversed] {
@@ -79,10 +90,13 @@ impl<'a> Guess<'a> {
                     continue;
                 };
                 let via_buffer = claim.knows_planes() && (claim.depth != ClipDepth::OneToZero || !claim.has_planes);
-                let reading = Reading { kind, scale, has_far_value: depths.may_be_far, via_buffer };
+                let reading = Reading { kind, scale, has_far_value: depths.may_be_far, least_far, via_buffer };
                 let mut findings = Vec::from_iter((warp == flip).then(|| Finding::new("flipped-y", flipped)));
                 if ![DepthKind::Auto, kind].contains(&dispute.kind) {
-                    let message = format!("The values are {kind}, not {}: pass --depth-kind {kind}.", dispute.kind);
+                    let message = format!(
+                        "The values are {kind}, not {}: read them as that kind (--depth-kind {kind}).",
+                        dispute.kind
+                    );
                     findings.push(Finding::new("depth-kind", message).with("kind", Detail::Text(kind.to_string())));
                 }
                 guesses.push(Self { dispute, view: view.clone(), warp, reading, findings });
@@ -136,7 +150,10 @@ impl<'a> Guess<'a> {
         let mut objects = HashMap::<_, [usize; 2]>::new();
         for (at, &(index, weight)) in sample.pixels.iter().enumerate() {
             let (_, hit, seen) = self.look(index);
-            let fails = !self.agrees(index, &seen);
+            // Two misses prove nothing if the guess has read a depth as background.
+            let is_lost = !seen.t.is_finite()
+                && self.dispute.depths.value(index).is_some_and(|value| value < self.dispute.depths.greatest);
+            let fails = is_lost || !self.agrees(index, &seen);
             failures[usize::from(at >= sample.wrong)] += usize::from(fails);
             lost += if fails { weight } else { 0.0 };
             if let Some(hit) = hit {
@@ -167,9 +184,8 @@ pub(super) type Explanation = (Score, Vec<Finding>, DepthKind);
 /// How to read the image for the comparison itself.
 pub(super) fn best_reading(dispute: &Dispute, view: &View, picks: &PickImage) -> Reading {
     let depths = dispute.depths;
-    let is_short_of_far =
-        |index: &usize| depths.value(*index).is_some_and(|value| value < depths.greatest || !depths.may_be_far);
-    let pixels: Vec<usize> = scattered(depths.len(), 1 << 15).filter(is_short_of_far).take(512).collect();
+    let pixels: Vec<usize> =
+        scattered(depths.len(), 1 << 15).filter(|&index| depths.surface(index).is_some()).take(512).collect();
     let allowed =
         |guess: &Guess| guess.reading.kind == dispute.kind || dispute.kind == DepthKind::Auto && guess.is_readable();
     let losses =

@@ -106,6 +106,8 @@ pub struct DepthReport {
     pub(crate) counts: [usize; 4],
     passed: bool,
     pub(crate) is_blank: bool,
+    /// By what share a typical distance could be off, and still agree.
+    resolution: f64,
     kind: DepthKind,
     diagnosis: Vec<Finding>,
 }
@@ -140,6 +142,13 @@ impl DepthReport {
     pub fn diagnosis(&self) -> &[Finding] {
         &self.diagnosis
     }
+
+    /// A warning, if the values are too coarse for a pass to mean much.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        let percent = fit::rounded(100.0 * self.resolution, 2);
+        (self.passed && percent > 0.2)
+            .then(|| format!("these values are coarse: a typical distance could be {percent}% off, and still agree"))
+    }
 }
 
 impl fmt::Display for DepthReport {
@@ -153,9 +162,10 @@ impl fmt::Display for DepthReport {
             self.edge(),
             self.mismatch()
         )?;
-        if self.is_blank {
+        if self.is_blank && self.diagnosis.is_empty() {
             write!(f, "; the image shows nothing")?;
         }
+        self.caveat().iter().try_for_each(|caveat| write!(f, "; {caveat}"))?;
         self.diagnosis.iter().try_for_each(|finding| write!(f, "\n{}: {}", finding.cause, finding.message))
     }
 }
@@ -163,7 +173,8 @@ impl fmt::Display for DepthReport {
 /// Compares a renderer's depth image with the pick through each pixel's centre, and diagnoses a failure.
 ///
 /// `depths` has one value for each pixel of `view`, top row first. Zero, -1, NaN, infinity, a huge value or
-/// the far value mean background. The tolerance follows the precision that the values show.
+/// the far value mean background. The tolerance follows the precision that the values show. Where an
+/// orthographic near plane lies behind the eye, only the two buffer kinds can be read.
 ///
 /// ```
 /// # use glam::{Mat4, Vec3, camera::rh};
@@ -186,9 +197,10 @@ pub fn compare_depth(scene: &Scene, view: &View, depths: &[impl Real], kind: Dep
     if depths.len() != view.pixel_count() {
         return Err(Error::ImageSize { expected: view.pixel_count(), found: depths.len() });
     }
-    let depths = Depths::new(depths.iter().map(|&depth| depth.into()).collect(), false, false);
+    let claim = &Claim::of(view, true);
+    let depths = Depths::new(depths.iter().map(|&depth| depth.into()).collect(), false, false, claim);
     let name = |index: usize| format!("object {index}");
-    Ok(Dispute { scene, claim: &Claim::of(view, true), depths: &depths, kind, scale: None, name: &name }.settle()?.0)
+    Ok(Dispute { scene, claim, depths: &depths, kind, scale: None, name: &name }.settle()?.0)
 }
 
 /// A foreign depth image, and what is said of how it was made.
@@ -214,7 +226,10 @@ impl Dispute<'_> {
             Err(error) => {
                 let (diagnosis, kind) = diagnose::diagnose(&self, None).ok_or(error)?;
                 let counts = [0, 0, 0, self.depths.len()];
-                return Ok((DepthReport { counts, passed: false, is_blank: false, kind, diagnosis }, None));
+                return Ok((
+                    DepthReport { counts, passed: false, is_blank: false, resolution: 0.0, kind, diagnosis },
+                    None,
+                ));
             }
         };
         let picks = self.scene.pick_image(&view);
@@ -222,10 +237,18 @@ impl Dispute<'_> {
         let comparison =
             Comparison::new(self.scene, &view, picks, |index, ray| self.depths.seen(&reading, &view, index, ray));
         let (is_blank, counts) = (comparison.is_blank(), comparison.counts);
+        let spread = |index: usize| {
+            let seen = self.depths.seen(&reading, &view, index, &view.ray_through(view.centre_of(index)));
+            1.0 - seen.range[0] / seen.t
+        };
+        let resolution = fit::median(
+            (0..self.depths.len()).step_by(251).filter(|&index| comparison.drawn[index].is_finite()).map(spread),
+        )
+        .unwrap_or(0.0);
         let passed = comparison.passed() && !is_blank;
         let found = (!passed).then(|| diagnose::diagnose(&self, Some(&comparison))).flatten();
         let (diagnosis, kind) = found.unwrap_or((Vec::new(), reading.kind));
         let kind = if self.kind == DepthKind::Auto { kind } else { self.kind };
-        Ok((DepthReport { counts, passed, is_blank, kind, diagnosis }, Some(comparison)))
+        Ok((DepthReport { counts, passed, is_blank, resolution, kind, diagnosis }, Some(comparison)))
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Fields<'a> {
         self.get(key, "a number", Value::as_f64)
     }
 
-    fn numbers<const N: usize>(self, key: &str) -> Result<Option<[f64; N]>, String> {
+    pub fn numbers<const N: usize>(self, key: &str) -> Result<Option<[f64; N]>, String> {
         let too_many = self.0.get(key).and_then(Value::as_array).is_some_and(|list| list.len() > N);
         let kind = format!("a list of {N} numbers{}", if too_many { " (a decimal comma? write a point)" } else { "" });
         self.get(key, &kind, |value| {

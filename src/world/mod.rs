@@ -90,6 +90,11 @@ impl World {
         &self.items[id.index()].name
     }
 
+    /// The files that were opened, and the models that they refer to.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().chain(self.entries.iter().filter_map(|entry| entry.path.as_ref()))
+    }
+
     pub fn object(&self, index: usize) -> &Object {
         self.entry_at(index).1
     }

@@ -70,7 +70,10 @@ impl<'a> Builder<'a> {
         if let Some(version) = fields.get("version", "a whole number from 1", whole)?.filter(|&v| v > VERSION as f64) {
             return Err(format!("its version is {version}, but this raypick reads up to {VERSION}"));
         }
-        self.warn_of_unknown(path, "", fields, &["version", "camera", "objects"]);
+        self.warn_of_unknown(path, "", fields, &["version", "camera", "section", "objects"]);
+        if let Some(plane) = fields.numbers("section")? {
+            self.world.set_section(Some(plane)).map_err(|error| error.to_string())?;
+        }
         let objects = fields.get("objects", "a list", Value::as_array)?.ok_or("a scene file needs \"objects\"")?;
         for (index, object) in objects.iter().enumerate() {
             let place = format!("objects[{index}]: ");

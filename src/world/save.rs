@@ -46,7 +46,8 @@ impl World {
         let mut document = self.document.clone();
         document.insert("version".into(), VERSION.into());
         write_camera(object_at(&mut document, "camera"), camera);
-        document.shift_remove("objects");
+        document.retain(|key, _| key != "objects" && key != "section");
+        document.extend(self.scene.section.map(|plane| ("section".into(), json!(plane.to_array()))));
         // One object a line, which keeps a large scene small and its changes easy to compare.
         let mut text = String::from("{\n");
         document.iter().for_each(|(key, value)| text += &format!("  {}: {value},\n", json!(key)));

@@ -121,6 +121,7 @@ fn a_saved_scene_opens_to_the_same_picks_and_keeps_unknown_keys() {
             world.place(index, shift * world.object(index).world_from_object()).unwrap();
             world.set_hidden(index, index % 4 == 3);
         }
+        world.set_section(Some([-1.0, 0.0, 0.0, 0.7])).unwrap();
         let elsewhere = tempfile::tempdir_in(folder.path()).unwrap();
         let path = elsewhere.path().join("saved.json");
         world.save_as(&path, &camera).unwrap();

@@ -131,7 +131,7 @@ fn bad_input_gets_one_clear_message_and_status_2() {
         ("pick --pixel 1,1 --eye 1,2,3 --target 1,2,3", "its eye at its target"),
         ("render -o a.png --select nobody", "no object is named \"nobody\""),
         ("render -o a.png --set outline_width=wide", "from 0 to 32"),
-        ("render sign.obj -o sign.obj --size 8x8", "sign.obj: it is an input"),
+        ("render scene.json -o sign.obj --size 8x8", "sign.obj: it is an input"),
         ("verify --depth sign.obj", "sign.obj: it is not a NumPy"),
         ("shaders check gone", "gone: No such file"),
     ] {

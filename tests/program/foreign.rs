@@ -175,6 +175,49 @@ fn any_usual_marker_is_background() {
 }
 
 #[test]
+fn a_far_value_does_not_excuse_a_model_that_is_cut_short() {
+    let desk = desk();
+    let image = mapped(&desk.draw(plain(), "view-z"), |z| if z == 0.0 { 10.0 } else { z.min(10.0) });
+    assert!((number(&desk.assert_causes(&image, "", &["planes"])["far"]) - 10.0).abs() < 0.1);
+    assert_eq!(desk.report("--far inf")["passed"], false);
+    desk.assert_passes("--far 10", "view-z");
+}
+
+#[test]
+fn a_coarse_dump_passes_with_a_warning_and_still_fails_when_wrong() {
+    let (desk, lens) = (desk(), lens(0.8, ASPECT, 0.01, 100.0));
+    desk.write("camera.json", camera(view(), lens).to_string());
+    let image = desk.draw(lens, "buffer");
+    for (image, status) in [(upside_down(&image), 1), (image, 0)] {
+        desk.write("dump", npy("f2", image.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes())));
+        let ran = desk.run("verify scene --depth dump --camera camera.json");
+        assert!(ran.status == status && ran.err.contains("these values are coarse") == (status == 0), "{ran:?}");
+    }
+}
+
+#[test]
+fn an_unstated_plane_is_found_alone_and_beside_a_scale() {
+    let desk = desk();
+    let near = desk.assert_causes(&desk.draw(lens(0.8, ASPECT, 9.0, 100.0), "view-z"), "", &["planes"]);
+    assert!((number(&near["near"]) - 9.0).abs() < 0.05, "{near}");
+    desk.assert_causes(
+        &mapped(&desk.draw(lens(0.8, ASPECT, 0.1, 12.0), "view-z"), |z| z * 1e3),
+        "",
+        &["scale", "planes"],
+    );
+}
+
+#[test]
+fn half_a_pixel_is_found_from_the_outline_of_a_flat_face() {
+    let (desk, side) = (desk(), |x: f64, y: f64| view().inverse().transform_point3(DVec3::new(x, y, -9.0)));
+    let corners = [side(-3.0, -2.0), side(2.5, -1.5), side(2.0, 2.2), side(-2.0, 1.7)];
+    let face = String::from_iter(corners.map(|at| format!("v {} {} {}\n", at.x, at.y, at.z))) + "f 1 2 3 4\n";
+    desk.write("scene", &face);
+    let finding = desk.assert_causes(&desk.draw_model(&face, shifted(0.5, 0.5), "view-z"), "", &["pixel-offset"]);
+    assert_eq!(finding["offset"], json!([-0.5, -0.5]));
+}
+
+#[test]
 fn orthographic_off_centre_and_pinhole_cameras_are_ordinary() {
     let desk = desk();
     for lens in [rh::proj::opengl::orthographic(-7.0, 5.0, -3.0, 4.0, 1.0, 30.0), shifted(40.0, -17.0)] {

@@ -9,6 +9,8 @@ use super::{Button, State, Tool, history::Edit};
 /// A press that has never strayed further than this, in pixels times the scale factor, is a click.
 const WOBBLE: f64 = 4.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.35;
+/// The sine of five degrees.
+const EDGE_ON: f64 = 0.087;
 const RADIANS_PER_PIXEL: f64 = 0.006;
 
 pub(super) struct Gesture {
@@ -25,6 +27,8 @@ enum Drag {
     Pan,
     Slide {
         grabbed: DVec3,
+        /// Whether the level plane is seen too nearly edge on to aim at.
+        is_edge_on: bool,
         shift: DVec3,
         from: Vec<(usize, DAffine3)>,
     },
@@ -88,7 +92,11 @@ impl State {
                 let movable =
                     selected.iter().filter(|&&index| self.world.can_move(index) && !self.world.scene.is_hidden(index));
                 let from = movable.map(|&index| (index, self.world.object(index).world_from_object())).collect();
-                Drag::Slide { grabbed, shift: DVec3::ZERO, from }
+                let rise = self
+                    .view
+                    .as_ref()
+                    .map_or(0.0, |view| view.ray_through(start).direction.dot(self.camera.up.normalize()));
+                Drag::Slide { grabbed, is_edge_on: rise.abs() < EDGE_ON, shift: DVec3::ZERO, from }
             }
             _ => Drag::Orbit,
         };
@@ -112,8 +120,8 @@ impl State {
                 let share = step / f64::from(self.size[1].max(1));
                 self.steer().pan(share);
             }
-            Drag::Slide { grabbed, shift, from } => {
-                *shift += self.slide(*grabbed + *shift, to).unwrap_or_default();
+            Drag::Slide { grabbed, is_edge_on, shift, from } => {
+                *shift += self.slide(*grabbed + *shift, to, *is_edge_on).unwrap_or_default();
                 for &(index, place) in from.iter() {
                     // An object at the limit of the world's size stays where it is.
                     drop(self.world.place(index, DAffine3::from_translation(*shift) * place));
@@ -128,18 +136,17 @@ impl State {
     }
 
     /// The step that takes `point` under `pixel`: level with the floor, or with Shift straight up or down.
-    fn slide(&self, point: DVec3, pixel: DVec2) -> Option<DVec3> {
+    fn slide(&self, point: DVec3, pixel: DVec2, is_edge_on: bool) -> Option<DVec3> {
         let (view, up) = (self.view.as_ref()?, self.camera.up.normalize());
         let ray = view.ray_through(pixel);
         // Seen edge on, a level plane has no point under the cursor, and the object follows it sideways.
-        let is_level = !self.modifiers.shift
-            && (point - ray.origin).normalize().dot(up).abs().min(ray.direction.dot(up).abs()) > 1e-3;
+        let is_level = !(self.modifiers.shift || is_edge_on);
         let normal = if is_level { up } else { view.forward().reject_from_normalized(up).try_normalize()? };
         let t = (point - ray.origin).dot(normal) / ray.direction.dot(normal);
         let step = ray.at(t) - point;
         let step =
             if self.modifiers.shift { step.project_onto_normalized(up) } else { step.reject_from_normalized(up) };
-        (t > 0.0 && t < 1e3 * self.camera.distance().max(point.distance(ray.origin).min(self.camera.height())))
+        (t > 0.0 && t < 50.0 * self.camera.distance().max(point.distance(ray.origin).min(self.camera.height())))
             .then_some(step)
     }
 

@@ -238,6 +238,15 @@ fn a_drag_keeps_the_grabbed_point_under_the_cursor_and_can_be_undone() {
 }
 
 #[test]
+fn a_drag_in_the_front_view_goes_sideways() {
+    let (mut user, grabbed) = (User::new(), LEFT - DVec3::Y * 0.2);
+    user.run(Command::Look(DVec3::Z));
+    user.click(grabbed, NONE);
+    user.stroke(Button::Left, &[user.pixel(grabbed), user.pixel(grabbed + DVec3::new(2.0, 0.19, 0.0))], NONE);
+    assert!(user.position(1).abs_diff_eq(DVec3::new(-1.0, 1.0, 0.0), 0.02), "{}", user.position(1));
+}
+
+#[test]
 fn a_section_cuts_the_hover() {
     let mut user = User::new();
     user.go(user.pixel(RIGHT));

@@ -28,8 +28,10 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) 
             820..830 => events.push(Event::PointerGone),
             830..940 => {
                 let pressed = Key::from_name(rng.choice(Vec::from_iter(KEYS.split(' '))).unwrap()).unwrap();
-                events
-                    .push(key(pressed, Modifiers { shift: rng.bool(), command: rng.u8(0..4) == 0, ..Modifiers::NONE }));
+                events.extend(tap(
+                    pressed,
+                    Modifiers { shift: rng.bool(), command: rng.u8(0..4) == 0, ..Modifiers::NONE },
+                ));
             }
             940..945 => {
                 window.size = [(); 2].map(|()| *rng.choice(&[0, 1, 57, 601, 700, 700, 700, 700, 700, 700]).unwrap());

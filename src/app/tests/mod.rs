@@ -15,7 +15,12 @@ const SIZE: [u32; 2] = [640, 640];
 const BALL: DVec2 = DVec2::new(320.0, 300.0);
 
 fn key(key: Key, modifiers: Modifiers) -> Event {
-    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+    tap(key, modifiers)[0].clone()
+}
+
+/// egui takes a second press with no release between for a repeat.
+fn tap(key: Key, modifiers: Modifiers) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
 }
 
 fn button(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
@@ -142,6 +147,13 @@ fn the_list_of_parts_shares_the_hover_and_the_selection() {
         (state.title().as_str(), state.hovered(), state.tool),
         ("raypick: lime cube", Some(7), Default::default())
     );
+    window.click("CUBE");
+    window.send([key(Key::Escape, Modifiers::NONE)]);
+    assert_eq!(window.app.state.title(), "raypick: lime cube");
+
+    window.click("On the ray");
+    window.send([window.moved(BALL), Event::PointerGone]);
+    assert!(window.find("blue ball").y < window.find("green tower").y);
 }
 
 #[test]
@@ -211,12 +223,19 @@ fn a_new_field_gets_a_slider_whose_value_outlives_a_reload_and_is_saved() {
 }
 
 #[test]
-fn an_edit_that_moves_geometry_raises_a_warning() {
+fn an_edit_or_a_slider_that_moves_geometry_raises_a_warning() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), Some(folder.path()));
     let swollen = fs::read_to_string("shaders/mesh.wgsl")
         .unwrap()
-        .replace("instance, in.position", "instance, in.position * 1.1");
+        .replace("instance, in.position", "instance, in.position * (1.0 + params.ambient)");
     fs::write(folder.path().join("mesh.wgsl"), swollen).unwrap();
     window.find("pixels no longer match the picks");
+    let renderer = &mut window.app.renderer;
+    renderer.settings.assign(renderer.shaders.params(), "ambient=0").unwrap();
+    let start = Instant::now();
+    while window.app.compare.warning.is_some() {
+        assert!(start.elapsed().as_secs() < 60, "the warning stayed");
+        window.send([]);
+    }
 }

@@ -35,15 +35,6 @@ pub(super) fn tools(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
     for (tool, name, key) in tools {
         switch(ui, state.tool == tool, name, key, Command::Tool(tool).into());
     }
-    ui.separator();
-    switch(
-        ui,
-        state.is_forgiving,
-        "Tolerance",
-        "T: a near miss counts, so that thin things can be clicked",
-        Command::Forgive.into(),
-    );
-    switch(ui, app.compare.shows_heat_map, "Heat map", "V: every pick against the depth buffer", Action::HeatMap);
     if state.tool == Tool::Box {
         ui.separator();
         let modes = [
@@ -55,6 +46,15 @@ pub(super) fn tools(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
             ui.selectable_value(&mut state.box_mode, mode, name).on_hover_text(help);
         }
     }
+    ui.separator();
+    switch(
+        ui,
+        state.is_forgiving,
+        "Tolerance",
+        "T: a near miss counts, so that thin things can be clicked",
+        Command::Forgive.into(),
+    );
+    switch(ui, app.compare.shows_heat_map, "Heat map", "V: every pick against the depth buffer", Action::HeatMap);
 }
 
 pub(super) fn status(ui: &mut Ui, app: &App) {
@@ -64,11 +64,10 @@ pub(super) fn status(ui: &mut Ui, app: &App) {
         ui.label(format!("Loading: {stage}"));
         return ui.ctx().request_repaint_after(Duration::from_millis(150));
     }
-    let text = match &app.state.notice {
-        Some(Ok(notice)) => RichText::new(notice),
-        _ => RichText::new(app.state.hint()).weak(),
-    };
-    ui.add(Label::new(text).truncate());
+    if let Some(Ok(notice)) = &app.state.notice {
+        ui.add(Label::new(notice).truncate());
+    }
+    ui.add(Label::new(RichText::new(app.state.hint()).weak()).truncate());
 }
 
 pub(super) fn messages(ctx: &Context, app: &mut App, viewport: Rect, actions: &mut Vec<Action>) {

@@ -31,14 +31,14 @@ pub(super) fn show(ui: &mut Ui, app: &App) {
         surface.as_ref().map(|(_, material)| material.as_str()).filter(|name| !name.is_empty()).unwrap_or(NONE),
     );
 
-    let answers = app.compare.answers;
-    row(ui, "GPU", answers.map_or(NONE.into(), |answers| answer(world, answers.gpu)));
+    let (source, answers) = app.compare.under_cursor(state);
+    row(ui, source, answers.map_or(NONE.into(), |answers| answer(world, answers.gpu)));
     row(ui, "Difference", answers.map_or(RichText::new(NONE), difference));
     ui.separator();
     let through = &state.hover.through;
     for (line, name) in ["Along ray", "", ""].into_iter().enumerate() {
         let more =
-            if line == 2 && through.len() > 3 { format!("  (+{} more)", through.len() - 3) } else { String::new() };
+            if line == 2 && through.len() > 3 { format!("  (+{} in Parts)", through.len() - 3) } else { String::new() };
         let text = through.get(line).map(|hit| answer(world, (Some(hit.object().index()), hit.t())) + &more);
         row(ui, name, text.unwrap_or(if line == 0 { NONE.into() } else { String::new() }));
     }
@@ -71,6 +71,7 @@ pub(super) fn answer(world: &World, (object, t): (Option<usize>, f64)) -> String
 
 pub(super) fn difference(Answers { cpu: (_, cpu), gpu: (_, gpu), class }: Answers) -> RichText {
     let amount = if cpu.is_finite() && gpu.is_finite() { format!("{:+.1e}   ", gpu - cpu) } else { String::new() };
-    let text = RichText::new(amount + class.name());
+    let is_beside = class == Class::Agree && cpu != gpu && (gpu - cpu).abs() > 1e-3 * cpu.min(gpu);
+    let text = RichText::new(amount + class.name() + if is_beside { ", within rounding" } else { "" });
     if class == Class::Mismatch { text.color(FAULT) } else { text }
 }

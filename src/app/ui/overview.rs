@@ -14,7 +14,12 @@ use crate::{
 const HEIGHT: f32 = 190.0;
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
-    let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), HEIGHT), Sense::hover());
+    // In a low window it gives way to the tabs.
+    let height = HEIGHT.min(ui.available_height() - 170.0);
+    if height < 60.0 {
+        return app.panels.overview = None;
+    }
+    let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), height), Sense::hover());
     let (state, pixels) = (&app.state, (rect.size() * ui.pixels_per_point()).round());
     app.panels.overview = from_above(state, [pixels.x as u32, pixels.y as u32]);
     let (Some((camera, above)), Some(view)) = (&app.panels.overview, &state.view) else { return };

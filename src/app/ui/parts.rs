@@ -16,6 +16,8 @@ const BAR: f32 = 10.0;
 #[derive(Default)]
 pub(super) struct List {
     search: String,
+    /// Whether it lists the objects along the ray instead, nearest first.
+    shows_ray: bool,
     /// The objects whose names hold the search, and the world and the search that they are of.
     matches: Vec<usize>,
     searched: (u64, String),
@@ -29,11 +31,21 @@ pub(super) struct List {
 pub(super) fn show(ui: &mut Ui, list: &mut List, state: &State, actions: &mut Vec<Action>) -> Option<usize> {
     let items = &state.world.items;
     ui.horizontal(|ui| {
-        ui.add(egui::TextEdit::singleline(&mut list.search).hint_text("Search").desired_width(170.0));
-        if replace(&mut list.searched, (state.world.identity, list.search.to_lowercase())) {
+        ui.add_enabled(
+            !list.shows_ray,
+            egui::TextEdit::singleline(&mut list.search).hint_text("Search").desired_width(95.0),
+        );
+        let toggled = ui
+            .toggle_value(&mut list.shows_ray, "On the ray")
+            .on_hover_text("All along the ray, nearest first")
+            .changed();
+        if replace(&mut list.searched, (state.world.identity, list.search.to_lowercase())) || toggled {
             let is_match =
                 |&index: &usize| list.search.is_empty() || items[index].name.to_lowercase().contains(&list.searched.1);
             (list.matches, list.top) = ((0..items.len()).into_par_iter().filter(is_match).collect(), 0.0);
+        }
+        if list.shows_ray && state.hover.pixel.is_some() {
+            list.matches = state.hover.through.iter().map(|hit| hit.object().index()).collect();
         }
         ui.weak(format!("{} of {}", list.matches.len(), items.len()));
     });
@@ -41,7 +53,10 @@ pub(super) fn show(ui: &mut Ui, list: &mut List, state: &State, actions: &mut Ve
     let (rows, bar) = rect.split_left_right_at_x(rect.right() - BAR);
     let (in_sight, selected) = (f64::from(rect.height() / ROW).floor(), state.selection.indices());
     if replace(&mut list.followed, state.selection.revision()) && !ui.rect_contains_pointer(rect) {
-        let row = selected.first().and_then(|first| list.matches.binary_search(first).ok()).map(|row| row as f64);
+        let row = selected
+            .first()
+            .and_then(|first| list.matches.iter().position(|index| index == first))
+            .map(|row| row as f64);
         list.top = row
             .filter(|row| !(list.top..list.top + in_sight).contains(row))
             .map_or(list.top, |row| row - (in_sight / 2.0).floor());

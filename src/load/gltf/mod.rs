@@ -15,6 +15,7 @@ use nodes::Tree;
 use paint::{Paint, Paints};
 use primitive::Pose;
 use schema::{Document, Versioned, item};
+use serde_json::Value;
 
 use super::{
     file::Parsed,
@@ -45,7 +46,9 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     // An older file's JSON has another shape, and its version says why.
     let document: Document = text::json(json).or_else(|cause| {
         text::json::<Versioned>(json).map_or(Ok(()), |versioned| check_version(&versioned.asset))?;
-        Err(cause)
+        let mut value = text::json(json)?;
+        make_whole(&mut value);
+        serde_json::from_value(value).map_err(|_| cause)
     })?;
     check_version(&document.asset)?;
     for name in document.extensions_required.iter().filter(|name| !UNDERSTOOD.contains(&name.as_str())) {
@@ -69,6 +72,19 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     }
     nodes()
         .try_for_each(|(index, mesh)| reader.node(index, mesh, draft).map_err(|cause| format!("node {index}: {cause}")))
+}
+
+/// glTF allows an integer to be written as `3.0`.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(entries) => entries.values_mut().for_each(make_whole),
+        _ => value
+            .as_f64()
+            .filter(|&number| number == f64::from(number as u32))
+            .into_iter()
+            .for_each(|number| *value = (number as u32).into()),
+    }
 }
 
 fn check_version(asset: &Option<schema::Asset>) -> Parsed<()> {

@@ -21,6 +21,9 @@ impl Tree {
         let nodes = &document.nodes;
         let mut parents = vec![None; nodes.len()];
         for (index, node) in nodes.iter().enumerate() {
+            if node.matrix.is_some_and(|matrix| !DMat4::from_cols_array(&matrix).row(3).abs_diff_eq(DVec4::W, 1e-5)) {
+                return Err(format!("node {index}: {}", crate::Error::NotAffine("matrix")));
+            }
             for &child in &node.children {
                 item(nodes, child, "node").map_err(|cause| format!("node {index}: its child {cause}"))?;
                 if let Some(other) = parents[child].replace(index) {

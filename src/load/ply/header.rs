@@ -38,8 +38,16 @@ pub(super) struct Header {
 }
 
 pub(super) enum Body<'a> {
-    Ascii { lines: Lines<'a>, line: &'a [u8] },
-    Binary { rest: &'a [u8], big_endian: bool },
+    /// `taken` counts the lines of the row that is being read.
+    Ascii {
+        lines: Lines<'a>,
+        line: &'a [u8],
+        taken: usize,
+    },
+    Binary {
+        rest: &'a [u8],
+        big_endian: bool,
+    },
 }
 
 impl Type {
@@ -91,7 +99,7 @@ pub(super) fn parse(bytes: &[u8]) -> Parsed<(Header, Body<'_>)> {
     }
     let end = lines.rest;
     let body = match format.as_str() {
-        "ascii" => Body::Ascii { lines, line: &[] },
+        "ascii" => Body::Ascii { lines, line: &[], taken: 0 },
         "binary_little_endian" => Body::Binary { rest: end, big_endian: false },
         "binary_big_endian" => Body::Binary { rest: end, big_endian: true },
         _ => {
@@ -143,7 +151,8 @@ impl Body<'_> {
     #[inline]
     pub fn next(&mut self, kind: Type) -> Parsed<f64> {
         match self {
-            Self::Ascii { lines, line } => {
+            Self::Ascii { lines, line, taken } => {
+                *taken += usize::from(line.is_empty());
                 while line.is_empty() || line.starts_with(b"comment") || line[0] == b'#' {
                     *line = lines.next().ok_or("the file ends here")?;
                 }
@@ -177,9 +186,20 @@ impl Body<'_> {
     }
 
     /// Drops what is left of a row's line, and returns whether that was any values.
-    pub fn end_row(&mut self) -> bool {
-        let Self::Ascii { line, .. } = self else { return false };
-        !matches!(std::mem::take(line), [] | [b'#', ..])
+    pub fn end_row(&mut self) -> Parsed<bool> {
+        let Self::Ascii { lines, line, taken } = self else { return Ok(false) };
+        match (!matches!(std::mem::take(line), [] | [b'#', ..]), std::mem::take(taken)) {
+            (true, 2..) => Err(lines.place("the row before has fewer values than the header names")),
+            (has_surplus, _) => Ok(has_surplus),
+        }
+    }
+
+    /// Whether no data is left.
+    pub fn is_done(&mut self) -> bool {
+        match self {
+            Self::Ascii { .. } => self.next(Type::F64).is_err(),
+            Self::Binary { rest, .. } => rest.trim_ascii().is_empty(),
+        }
     }
 
     pub fn left(&self) -> usize {

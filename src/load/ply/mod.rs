@@ -71,7 +71,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
             draft.tick(index, body.left(), bytes.len());
             let mut step = || {
                 row.read(element, &mut body)?;
-                surplus |= body.end_row();
+                surplus |= body.end_row()?;
                 if is_vertex {
                     soup.vertex(row.vertex(&columns)?);
                 } else if is_face && has_vertices {
@@ -86,6 +86,9 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
         if surplus {
             draft.warn(format!("rows of {:?} have more values than the header names; they are ignored", element.name));
         }
+    }
+    if !body.is_done() {
+        draft.warn("it holds more data than its header names, so it may be misread".into());
     }
     for (element, index, row) in waiting {
         add_face(element, &Columns::of(element), &row, &mut soup, draft)

@@ -22,6 +22,7 @@ fn numpy_arrays_are_read_in_every_type_order_and_shape() {
         array("<f4", "False", "2, 3, 2", floats(&[1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0])),
         array(">f8", "False", "2, 3, 1", DEPTHS.iter().flat_map(|depth| depth.to_be_bytes())),
         array("<f2", "False", "2, 3", [0x3c, 0x40, 0x42, 0x44, 0x45, 0x46].into_iter().flat_map(|high| [0, high])),
+        array("<f4", "False", "1, 1, 2, 3", floats(&[1, 2, 3, 4, 5, 6])),
         array("<u2", "False", "1, 2, 3, 1", (1..=6).flat_map(|low| [low, 0])),
     ] {
         let dump = Dump::parse(&bytes, None, None).unwrap();
@@ -56,10 +57,11 @@ fn a_bad_dump_is_refused_with_the_reason() {
 
 #[test]
 fn a_ray_list_takes_any_separator_but_no_decimal_comma() {
-    let list = "\u{feff}# rays\r\n0.5,1,2,0,0,-1\r\n\r\n0.5\t1 2  0 0 -3e0 # long\r\n.5; 1; 2; 0; 0; -1";
+    let list = "\u{feff}# rays\r\n0.5,1,2,0,0,-1\r\n\r\n0.5\t1 2  0 0 -3e0 # long\r\n.5; 1; 2; 0; 0; \"-1\"\n,,,,,";
     assert_eq!(rays::parse(list.as_bytes()).unwrap(), [crate::Ray::new([0.5, 1.0, 2.0], [0.0, 0.0, -1.0]).unwrap(); 3]);
     assert!(rays::parse(b"0,5 1,5 2,5").unwrap_err().contains("decimal comma"));
     assert_eq!(rays::parse(b"\n0 0 0 0 0 0").unwrap_err(), "line 2: the ray's direction is zero");
+    assert_eq!(rays::parse(b"#DIV/0!,0,0,1,0,0").unwrap_err(), "line 1: \"#DIV/0!\" is not a number");
     survives_damage(list.as_bytes(), |bytes| rays::parse(&bytes).is_ok());
 }
 

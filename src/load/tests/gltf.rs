@@ -106,6 +106,13 @@ fn nodes_compose_and_share_their_mesh_in_the_default_scene() {
 }
 
 #[test]
+fn a_node_scaled_to_nothing_is_left_out_with_a_warning() {
+    let mut file = File::square();
+    file.json["nodes"] = json!([{"mesh": 0, "name": "gone", "scale": [0, 0, 0]}, {"mesh": 0, "scale": [1, 1, 0]}]);
+    assert!(names(&file.model()) == ["square"] && file.model().warnings()[0].starts_with("\"gone\" is neither"));
+}
+
+#[test]
 fn each_gpu_instance_is_a_part() {
     let mut file = File::square();
     let places = file.accessor(&floats(&[0.0, 0.0, 1.0, 5.0, 0.0, 2.0]), 5126, "VEC3", 2);
@@ -129,7 +136,7 @@ fn interleaved_quantised_and_sparse_accessors_are_read() {
     let mut file = File::square();
     let rows = [[9, 0, 0, 0], [9, 127, 0, 0], [9, 127, 127, 0], [9, 0x80, 127, 0]];
     let positions = file.accessor(rows.as_flattened(), 5120, "VEC3", 4);
-    file.json["bufferViews"][2]["byteStride"] = json!(4);
+    file.json["bufferViews"][2]["byteStride"] = json!(4.0);
     (file.json["accessors"][2]["byteOffset"], file.json["accessors"][2]["normalized"]) = (json!(1), json!(true));
     file.primitive()["attributes"]["POSITION"] = json!(positions);
     assert_eq!(file.bounds(), [[-1.0, 0.0, 0.0], [1.0, 1.0, 0.0]]);
@@ -226,6 +233,7 @@ fn an_unknown_extension_is_an_error_only_if_it_may_affect_geometry() {
 fn a_bad_file_is_refused_with_the_place_and_the_cause() {
     for (pointer, value, cause) in [
         ("/nodes", json!([{"children": [1]}, {"children": [0], "mesh": 0}]), "node 0 is in or below a cycle"),
+        ("/nodes/0", json!({"matrix": [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}), "node 0: the last row"),
         ("/nodes/0/mesh", json!(7), "node 0: mesh 7 is out of range"),
         ("/accessors/0/count", json!(3), "mesh 0, primitive 0: vertex index 3 is out of range"),
         ("/accessors/0/count", json!(1_u64 << 40), "accessor 0: it claims 1099511627776 values"),

@@ -55,7 +55,8 @@ fn text_is_read_however_it_was_saved() {
             clean.replace(' ', "\t"),
             clean.replace("1.5", "+15E-1"),
             clean.trim_end().into(),
-            format!("\u{feff}{clean}"),
+            format!("\u{feff}{clean}\0\0"),
+            clean.replace("\nv ", "\n\u{feff}v "),
         ];
         for bytes in variants.map(Vec::from).into_iter().chain([utf16]) {
             assert_eq!(triangles(&parse("a", bytes).unwrap()), [TRIANGLE]);
@@ -69,8 +70,7 @@ fn text_is_read_however_it_was_saved() {
 
 #[test]
 fn obj_objects_and_groups_are_parts_and_stl_solids_too() {
-    let obj =
-        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no lid\nf 1 2 \\\n3\ng a b\nf 1 2 3\ng c\nf 1 2 3\ng a b\nf -3 -2 -1\n";
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no lid\ng default\nf 1 2 \\\n3\ng a b\nf 1 2 3\ng c\nf 1 2 3\ng a b\nf -3 -2 -1\n";
     let model = parse("box.obj", obj).unwrap();
     assert_eq!((names(&model), triangles(&model).len()), (vec!["box", "lid", "a b", "c"], 5));
     assert_eq!(names(&parse("a.stl", STL.to_owned() + &STL.replace("wedge", "two")).unwrap()), ["wedge", "two"]);
@@ -115,8 +115,11 @@ fn a_material_library_gives_colours_and_cut_outs_through_sloppy_paths() {
 #[test]
 fn points_and_lines_are_counted() {
     let warnings = |text: String| parse("a", text).unwrap().warnings().join("; ");
-    assert_eq!(warnings(format!("{OBJ}l 1 2 3\np 1\n")), "1 point and 2 lines left out: only triangles are drawn");
-    assert_eq!(warnings(PLY.replace("face 1", "face 0")), "it has no triangles, only 3 points, which are not drawn");
+    assert_eq!(warnings(format!("{OBJ}l 1 2\nf 2 3\np 1\n")), "1 point and 2 lines left out: only triangles are drawn");
+    assert_eq!(
+        warnings(PLY.replace("face 1", "face 0").replace("3 0 1 2", "")),
+        "it has no triangles, only 3 points, which are not drawn"
+    );
 }
 
 #[test]
@@ -129,6 +132,9 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
     assert_refused("a.ply", PLY.replace("1 2\n", "1 3\n"), "face 0 of 1: vertex index 3 is out of range");
     assert_refused("a.ply", PLY.replace("vertex 3", "vertex 3000000000"), "the header claims 3000000000");
     assert_refused("a.ply", binary_ply(false).split_last().unwrap().1, "face 0 of 1: the file ends here");
+    assert_refused("a.ply", PLY.replace("1.5 0 0", "1.5    0"), "line 12: the row before has fewer values");
+    assert_refused("a.obj", OBJ.replace(" -1\n", ""), "line 8: the file ends within a face");
+    assert!(parse("a.ply", format!("{PLY}3 2 1 0\n")).unwrap().warnings()[0].contains("more data than its header"));
     assert_refused("a.obj", "", "empty");
     assert_refused("a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS");
 }

@@ -55,6 +55,7 @@ fn an_id_never_names_another_object() {
     let (_, [foreign]) = scene_of([(ball(), IDENTITY)]);
     scene.remove(removed).unwrap();
     assert_eq!(scene.insert(cube(), &IDENTITY).unwrap().index(), removed.index());
+    assert!(scene.id_at(0).is_some_and(|id| id != removed) && scene.id_at(1).is_none());
     for id in [removed, foreign] {
         assert_eq!(scene.set_transform(id, &IDENTITY), Err(Error::UnknownObject));
         assert_eq!(scene.set_hidden(id, true), Err(Error::UnknownObject));

@@ -122,7 +122,7 @@ fn a_flattened_mesh_is_picked_and_a_flattened_solid_is_refused() {
 fn a_triangle_with_no_area_is_never_hit() {
     let line = Shape::mesh(&[[-1.0, 0.0, 0.0], [0.0; 3], [1.0, 0.0, 0.0]], [[0, 1, 2], [1, 1, 1]]).unwrap();
     assert_eq!(t(line, [0.0, 0.0, 1.0], DOWN_Z), None);
-    assert_eq!(t(Shape::mesh::<f32>(&[], []).unwrap(), [0.0; 3], DOWN_Z), None);
+    assert_eq!(t(Shape::mesh(&QUAD[..0], [[0; 3]; 0]).unwrap(), [0.0; 3], DOWN_Z), None);
 }
 
 #[test]

@@ -154,3 +154,26 @@ fn a_snapped_vertex_is_the_nearest_that_brute_force_sees() {
     }
     assert!(snapped > 30 && passed_over > 10, "{snapped} snapped, and {passed_over} hidden were passed over");
 }
+
+#[test]
+fn snapping_works_on_the_eyes_own_plane_and_passes_over_what_is_cut_out_or_off_screen() {
+    let lens = rh::proj::directx::orthographic(-10.0, 10.0, -10.0, 10.0, -10.0, 10.0).to_cols_array();
+    let flat = View::new(&IDENTITY, &lens, ClipDepth::ZeroToOne, [200, 200]).unwrap();
+    let half = Shape::masked_mesh(&QUAD, [[0, 1, 2], [0, 2, 3]], |triangle, _| triangle == 0).unwrap();
+    let (scene, _) = scene_of([(half, IDENTITY), (quad(), at(11.2, 0.0, 0.0))]);
+    let snap = |pixel: [f64; 2]| scene.snap(&flat, pixel, 5.0).map(|snap| snap.point());
+    assert_eq!([[111.0, 111.0], [89.0, 89.0], [199.0, 90.0]].map(snap), [Some([1.0, -1.0, 0.0]), None, None]);
+}
+
+#[test]
+fn a_box_with_no_area_crosses_what_its_ray_hits() {
+    let rng = &mut Rng::with_seed(12);
+    let (scene, bodies) = random_scene(rng, 300);
+    let (view, mut hits) = (view_from([10.0, 20.0, 50.0], [100, 100]), 0);
+    for pixel in std::iter::repeat_with(|| vector(rng, 30.0).truncate() + 50.0).take(300) {
+        let expected = BTreeSet::from_iter(all_hits(&bodies, &view.ray_through(pixel), 0.0).iter().map(|hit| hit.0));
+        hits += expected.len();
+        assert_eq!(scene.select_box(&view, [pixel; 2], BoxMode::Crossing).unwrap(), Vec::from_iter(expected));
+    }
+    assert!(hits > 100, "only {hits} hits");
+}

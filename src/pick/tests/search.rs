@@ -51,7 +51,8 @@ fn a_section_keeps_what_brute_force_finds_beyond_it() {
     let mut hits = 0;
     for index in 0..view.pixel_count() {
         let ray = view.ray_through(view.centre_of(index));
-        let expected = all_hits(&bodies, &ray, -38.0 / ray.direction()[2]);
+        // The plane is 38 below the eye, and a pixel's ray keeps 4e-6 of that and of its length beyond it.
+        let expected = all_hits(&bodies, &ray, 38.0 * (1.0 - 4e-6) / (4e-6 - ray.direction()[2]));
         assert_same(scene.cast(&ray), expected.first().copied());
         hits += usize::from(!expected.is_empty());
     }

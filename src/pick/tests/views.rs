@@ -91,5 +91,6 @@ fn a_bad_camera_is_refused() {
     assert_eq!(new(IDENTITY, [0.0; 16], [1, 1]), Error::Singular("projection matrix"));
     assert_eq!(new([f64::NAN; 16], lens, [1, 1]), Error::NotFinite("view matrix"));
     assert_eq!(new(DMat4::from_scale(DVec3::X).to_cols_array(), lens, [1, 1]), Error::Singular("view matrix"));
+
     assert_eq!(front_view().ray([f32::NAN, 0.0]), Err(Error::NotFinite("pixel")));
 }

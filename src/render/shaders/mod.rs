@@ -42,17 +42,17 @@ impl PartialEq for Shaders {
 }
 
 impl Shaders {
-    /// Files whose joined text is as in `earlier` keep their pipelines.
+    /// Files whose joined code is as in `earlier` keep their pipelines.
     pub fn build(gpu: &Gpu, sources: &Sources, earlier: Option<&Self>) -> Result<Self, ShaderError> {
         let mut programs = BTreeMap::new();
         for file in Pipe::ALL.map(Pipe::file) {
             if !programs.contains_key(file) {
                 let source = sources.join(file)?;
-                let same = earlier.map(|earlier| &earlier.0[file]).filter(|program| program.text == source.text);
-                programs.insert(
-                    file,
-                    same.map_or_else(|| Program::new(gpu, file, source).map(Arc::new), |p| Ok(p.clone()))?,
-                );
+                let program = match earlier.map(|earlier| &earlier.0[file]) {
+                    Some(earlier) if earlier.text == source.text => earlier.clone(),
+                    earlier => Arc::new(Program::new(gpu, file, source, earlier.map(Arc::as_ref))?),
+                };
+                programs.insert(file, program);
             }
         }
         Ok(Self(programs))
@@ -85,7 +85,7 @@ impl Shaders {
 }
 
 impl Program {
-    fn new(gpu: &Gpu, file: &str, source: Joined) -> Result<Self, ShaderError> {
+    fn new(gpu: &Gpu, file: &str, source: Joined, earlier: Option<&Self>) -> Result<Self, ShaderError> {
         let start = |span: naga::Span| span.to_range().map(|range| range.start);
         let module = naga::front::wgsl::parse_str(&source.text)
             .map_err(|error| source.error(error.labels().filter_map(|(span, _)| start(span)), error.message()))?;
@@ -97,6 +97,9 @@ impl Program {
         })?;
         check_version(&source)?;
         let params = params::reflect(&module, &source)?;
+        if let Some(earlier) = earlier.filter(|earlier| code(&earlier.text).eq(code(&source.text))) {
+            return Ok(Self { text: source.text, params, pipelines: earlier.pipelines.clone() });
+        }
 
         let descriptor =
             wgpu::ShaderModuleDescriptor { label: Some(file), source: wgpu::ShaderSource::Wgsl((&source.text).into()) };
@@ -135,6 +138,13 @@ impl Program {
         }
         Ok(Self { text: source.text, params, pipelines })
     }
+}
+
+/// The lines without their comments. A line with a block comment is kept whole, since `//` may lie within that.
+fn code(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(|line| {
+        line.split_once("//").filter(|_| !line.contains("*/") && !line.contains("/*")).map_or(line, |(code, _)| code)
+    })
 }
 
 /// Runs `create`, and catches what would otherwise be the device's error.

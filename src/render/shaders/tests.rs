@@ -63,6 +63,9 @@ fn only_the_files_that_include_an_edit_are_rebuilt() {
     let after = build(&edited("ring.wgsl", "1.0", "0.5"), Some(&before)).unwrap();
     let rebuilt = before.0.keys().filter(|&file| !Arc::ptr_eq(&before.0[file], &after.0[file]));
     assert_eq!(Vec::from_iter(rebuilt), [&"outline.wgsl"]);
+
+    let retuned = build(&edited("params.wgsl", "default 3,", "default 4,"), Some(&before)).unwrap();
+    assert!(retuned.params()[0].default == [4.0] && retuned.pipeline(Pipe::Mesh) == before.pipeline(Pipe::Mesh));
 }
 
 #[test]
