@@ -35,6 +35,8 @@ pub(crate) struct Seen {
     pub t: f64,
     /// The distances that it could stand for.
     pub range: [f64; 2],
+    /// It could also stand for anything from here on, unless this is NaN.
+    pub beyond: f64,
     /// An object's index plus 1, or 0 for nothing. `None` if the renderer gives no ids.
     pub object: Option<u32>,
 }
@@ -43,11 +45,16 @@ impl Seen {
     /// From our own renderer, which gives ids.
     pub fn drawn(view: &View, ray: &Ray, t: f64, object: u32) -> Self {
         let slack = TOLERANCE * t.abs() + if view.is_perspective() { 0.0 } else { DEPTH_ROUNDING * ray.far };
-        Self { t, range: if t.is_finite() { [t - slack, t + slack] } else { [t; 2] }, object: Some(object) }
+        Self {
+            t,
+            range: if t.is_finite() { [t - slack, t + slack] } else { [t; 2] },
+            beyond: f64::NAN,
+            object: Some(object),
+        }
     }
 
     fn overlaps(&self, [low, high]: [f64; 2]) -> bool {
-        low <= self.range[1] && self.range[0] <= high
+        low <= self.range[1] && self.range[0] <= high || self.beyond <= high
     }
 
     /// Whether this is the pick of `ray`: `object` is an index plus 1, and a miss lies past the far plane.

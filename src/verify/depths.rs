@@ -116,7 +116,12 @@ impl Depths {
         let stored = self.values[index];
         let is_buffer = reading.kind.is_buffer();
         if is_marker(stored) && !(stored == 0.0 && reading.kind == DepthKind::Reversed) {
-            return Seen { t: f64::INFINITY, range: [ray.far * (1.0 - TOLERANCE), f64::INFINITY], object: None };
+            return Seen {
+                t: f64::INFINITY,
+                range: [ray.far * (1.0 - TOLERANCE), f64::INFINITY],
+                beyond: f64::NAN,
+                object: None,
+            };
         }
         let (value, mut slack) = (
             stored * reading.scale,
@@ -148,10 +153,10 @@ impl Depths {
         if t >= ray.far * (1.0 - 1e-6) || reading.has_far_value && stored == self.greatest && !is_buffer {
             // A far value that is view z everywhere is nearer than the far plane along any slanted ray.
             let least = if is_buffer { 0.0 } else { reading.least_far / ray.direction.dot(view.forward()) };
-            let low = range[0].max(least).min(ray.far * (1.0 - TOLERANCE));
-            return Seen { t: f64::INFINITY, range: [low, f64::INFINITY], object: None };
+            let beyond = range[0].max(least).min(ray.far * (1.0 - TOLERANCE));
+            return Seen { t: f64::INFINITY, range, beyond, object: None };
         }
-        Seen { t, range, object: None }
+        Seen { t, range, beyond: f64::NAN, object: None }
     }
 }
 

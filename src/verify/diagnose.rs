@@ -32,7 +32,13 @@ pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Op
     let stages: [&dyn Fn() -> Vec<Explanation>; 4] = [
         &|| readable().cloned().chain(readable().map(mirrored)).chain(matrices()).filter_map(scored).collect(),
         &|| bases.par_iter().flat_map_iter(|base| fit::values(base, &sample)).filter_map(scored).collect(),
-        &|| readable().filter_map(|base| blame::object(base, &sample)).collect(),
+        &|| {
+            let blame = |base: &Guess| match base.findings.is_empty() {
+                true => blame::object(base, &sample),
+                false => blame::object(base, &Sample::left_by(base)?),
+            };
+            readable().filter_map(blame).collect()
+        },
         &|| {
             readable()
                 .flat_map(|base| [(base, false), (base, true)])
@@ -42,9 +48,11 @@ pub(super) fn diagnose(dispute: &Dispute, comparison: Option<&Comparison>) -> Op
         },
     ];
     let blames = |findings: &[Finding]| findings.iter().any(|finding| finding.cause == "object");
+    let wrong: f64 = sample.pixels[..sample.wrong].iter().map(|(_, weight)| weight).sum();
+    let is_progress = |(score, findings, _): &Explanation| !findings.is_empty() && 1.0 - score.explains < wrong / 2.0;
     let mut accepted = Vec::new();
     for stage in stages {
-        accepted.extend(stage().into_iter().filter(|(_, findings, _)| !findings.is_empty()));
+        accepted.extend(stage().into_iter().filter(is_progress));
         let is_final = |(score, findings, _): &Explanation| score.least >= CONVINCING && !blames(findings);
         if accepted.iter().any(is_final) {
             break;

@@ -129,10 +129,17 @@ pub(super) fn lens<'a>(base: &Guess<'a>, zoom: bool, sample: &Sample) -> Option<
     let pixels: Vec<usize> =
         sample.indices().take(sample.wrong.min(128)).chain(sample.indices().skip(sample.wrong).take(112)).collect();
     let loss = |at: DVec2| guess(at).loss(pixels.iter().copied());
-    // On flat faces only the outline tells a small shift, and a coarse search steps over it.
-    let fine = (!zoom).then(|| search(vec![DVec2::ZERO], 0.5, pixels.len(), loss)).flatten();
-    let coarse = search(starts, extent.max_element() / 16.0, pixels.len(), loss);
-    let at = fine.into_iter().chain(coarse).min_by(|&a, &b| loss(a).total_cmp(&loss(b)))?;
+    // A shift has many false minima. On flat faces only the outline tells a small one, which a coarse search
+    // steps over, so searches also start at zero and at the best points of a grid.
+    let (count, cell) = (pixels.len(), extent.max_element() / 48.0);
+    let grid = (0..if zoom { 0 } else { 169 }).map(|i| cell * DVec2::new(f64::from(i % 13 - 6), f64::from(i / 13 - 6)));
+    let mut grid = Vec::from_iter(grid.map(|at| (loss(at), at)));
+    grid.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let fine =
+        (!zoom).then_some((DVec2::ZERO, 0.5)).into_iter().chain(grid.iter().take(3).map(|&(_, at)| (at, cell / 2.0)));
+    let fine = fine.filter_map(|(start, step)| search(vec![start], step, count, loss));
+    let coarse = search(starts, 3.0 * cell, count, loss);
+    let at = fine.chain(coarse).min_by(|&a, &b| loss(a).total_cmp(&loss(b)))?;
     // Of shifts that fit alike, whole and half pixels are the likely ones.
     let halves = (2.0 * at).round() / 2.0;
     let at = if !zoom && halves != DVec2::ZERO && loss(halves) <= loss(at) { halves } else { at };

@@ -9,7 +9,7 @@ use super::{
     classify::{Seen, TOLERANCE, classify},
     depths::Reading,
 };
-use crate::pick::{ClipDepth, Hit, PickImage, Ray, View};
+use crate::pick::{ClipDepth, Hit, Object, PickImage, Ray, View};
 
 #[derive(Clone)]
 pub(super) struct Guess<'a> {
@@ -58,6 +58,20 @@ impl Sample {
         Self { pixels, wrong: strata[0].len().min(512) }
     }
 
+    /// A sample of the same kind for another guess, if that leaves less than half of the image wrong.
+    pub fn left_by(guess: &Guess) -> Option<Self> {
+        let (total, mut strata) = (guess.dispute.depths.len(), [Vec::new(), Vec::new()]);
+        for index in scattered(total, 1 << 14) {
+            strata[usize::from(guess.agrees(index, &guess.look(index).2))].push(index);
+            if strata[0].len() > 64 + strata[1].len() {
+                return None;
+            }
+        }
+        let weight = 1.0 / total.min(1 << 14) as f64;
+        let pixels = strata.iter().flatten().map(|&index| (index, weight)).collect();
+        Some(Self { pixels, wrong: strata[0].len() })
+    }
+
     pub fn indices(&self) -> impl Iterator<Item = usize> {
         self.pixels.iter().map(|&(index, _)| index)
     }
@@ -78,10 +92,9 @@ impl<'a> Guess<'a> {
         let Dispute { claim, depths, .. } = dispute;
         let flip = DAffine2::from_scale_angle_translation(DVec2::new(1.0, -1.0), 0.0, view.extent() * DVec2::Y);
         let flipped = "The image is upside down, as OpenGL reads it back: reverse the order of its rows.";
-        // With no far plane stated, the renderer's may cut off an endless floor, but no object.
-        let (bounds, [_, far]) = (dispute.scene.loose_bounds(), view.planes());
-        let deepest = (bounds.centre() - view.eye()).dot(view.forward()) + bounds.half().dot(view.forward().abs());
-        let least_far = if claim.knows_planes() && far.is_finite() { far * (1.0 - TOLERANCE) } else { deepest };
+        // A far value may cut off an endless floor, but no object.
+        let bounds = dispute.scene.loose_bounds();
+        let least_far = (bounds.centre() - view.eye()).dot(view.forward()) + bounds.half().dot(view.forward().abs());
         let mut guesses = Vec::new();
         for warp in [DAffine2::IDENTITY, flip] {
             for kind in [DepthKind::ViewZ, DepthKind::Distance, DepthKind::Buffer, DepthKind::Reversed] {
@@ -168,7 +181,11 @@ impl<'a> Guess<'a> {
         let largest = objects.iter().max_by_key(|&(&id, [good, bad])| (good + bad, id)).map(|(&id, _)| id)?;
         let others = objects.iter().filter(|&(&id, _)| id != largest);
         let [good, bad] = others.fold([0, 0], |sum, (_, counts)| [sum[0] + counts[0], sum[1] + counts[1]]);
-        (least >= 0.9 && (good > bad || bad < 3)).then_some(Score { explains: 1.0 - lost, least })
+        let scene = self.dispute.scene;
+        let sees_only_floor =
+            good == 0 && scene.object(largest).is_ok_and(Object::is_plane) && scene.len() > scene.planes.len();
+        (least >= 0.9 && (good > bad || bad < 3) && !sees_only_floor)
+            .then_some(Score { explains: 1.0 - lost, least: least.min(1.0 - lost) })
     }
 }
 

@@ -248,6 +248,15 @@ fn mistakes_in_the_image_are_named() {
 }
 
 #[test]
+fn with_no_background_the_greatest_value_is_a_surface() {
+    let (desk, narrow) = (desk(), lens(0.12, ASPECT, 0.1, 100.0));
+    desk.write("camera.json", camera(view(), narrow).to_string());
+    let image = desk.draw(narrow, "view-z");
+    assert!(!image.contains(&0.0));
+    desk.assert_causes(&mapped(&image, |z| z * 1e3), "", &["scale"]);
+}
+
+#[test]
 fn mistakes_in_the_lens_are_named() {
     let desk = desk();
     assert_eq!(desk.assert_cause(shifted(0.5, 0.5), "pixel-offset")["offset"], json!([-0.5, -0.5]));
@@ -294,10 +303,16 @@ fn a_missing_moved_or_coarse_object_is_named() {
     let objects =
         json!([{"shape": "model", "path": "steps.obj"}, {"shape": "sphere", "name": "ball", "position": [0.4, 1, 2]}]);
     desk.write("scene", json!({"objects": objects}).to_string());
+    let (flat, floor) = ("v -99 0 -99\nv 99 0 -99\nv 99 0 99\nv -99 0 99\nf 1 2 3 4\n", json!({"shape": "plane"}));
     for (model, fault) in [(steps(), "missing"), (ball(0.7, 60), "moved"), (ball(0.4, 8), "coarsely")] {
         let finding = desk.assert_causes(&desk.draw_model(&model, plain(), "view-z"), "", &["object"]);
         assert!(finding["name"] == "ball" && finding["message"].to_string().contains(fault), "{finding}");
     }
+
+    // A bare floor would fit any camera that looks away from the objects.
+    desk.write("scene", json!({"objects": [floor, objects[0], objects[1]]}).to_string());
+    desk.save(&desk.draw_model(flat, plain(), "view-z"));
+    assert_eq!(desk.report("")["diagnosis"], json!([]));
 }
 
 #[test]
