@@ -127,6 +127,8 @@ impl Soup {
 
     pub fn finish(mut self) -> Parsed<(Shape, Arc<Look>)> {
         self.paint(&Arc::new(Material::plain(!self.look.colors.is_empty())));
+        self.positions.shrink_to_fit();
+        self.triangles.shrink_to_fit();
         let look = Arc::new(self.look);
         let shape = if look.runs.iter().all(|(_, material)| material.alpha == Alpha::Opaque) {
             Shape::mesh(&self.positions, self.triangles)

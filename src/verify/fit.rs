@@ -140,9 +140,9 @@ pub(super) fn lens<'a>(base: &Guess<'a>, zoom: bool, sample: &Sample) -> Option<
     let fine = fine.filter_map(|(start, step)| search(vec![start], step, count, loss));
     let coarse = search(starts, 3.0 * cell, count, loss);
     let at = fine.chain(coarse).min_by(|&a, &b| loss(a).total_cmp(&loss(b)))?;
-    // Of shifts that fit alike, whole and half pixels are the likely ones.
+    // Of shifts that fit alike, give or take two pixels on an edge, whole and half pixels are the likely ones.
     let halves = (2.0 * at).round() / 2.0;
-    let at = if !zoom && halves != DVec2::ZERO && loss(halves) <= loss(at) { halves } else { at };
+    let at = if !zoom && halves != DVec2::ZERO && loss(halves) <= loss(at) + 24.0 { halves } else { at };
     if zoom && factors(at).ln().abs().max_element() > MOST_ZOOM.ln() {
         return None;
     }
