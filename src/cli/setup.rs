@@ -12,11 +12,11 @@ use glam::DVec3;
 use super::{Failure, args::SceneArgs};
 use crate::{
     app::log,
-    load::{self, Progress, camera::CameraFile},
+    load::{Progress, camera::CameraFile},
     pick::View,
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     verify::Claim,
-    world::{Camera, Lens, World},
+    world::{Camera, Lens, World, write_atomically},
 };
 
 pub(super) struct Setup {
@@ -156,7 +156,7 @@ pub(super) fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<(), F
     {
         return Err(format!("{}: it is an input, so it is not overwritten", path.display()).into());
     }
-    Ok(load::write_atomically(path, bytes)?)
+    Ok(write_atomically(path, bytes)?)
 }
 
 pub(super) fn png(rgb: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, String> {

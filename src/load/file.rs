@@ -1,4 +1,4 @@
-//! Reading and writing whole files, and finding those that a model refers to.
+//! Reading whole files, and finding those that a model refers to.
 
 use std::{
     fmt, fs, io,
@@ -48,27 +48,6 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, LoadError> {
 /// Reads text, whatever its encoding and line ends.
 pub(crate) fn read_text(path: &Path) -> Result<String, LoadError> {
     Ok(super::text::string(&super::text::unwrapped(&read(path)?)).replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// Replaces a file whole or not at all. A link is followed, and a pipe or a device is simply written to.
-#[cfg(feature = "app")]
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), LoadError> {
-    use io::Write;
-    let write = || {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return fs::write(path, bytes);
-        }
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        fs::metadata(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.as_file_mut().write_all(bytes)?;
-        existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
-        file.as_file().sync_all()?;
-        file.persist(&target).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| LoadError::new(path, format!("cannot write it: {error}")))
 }
 
 /// The file that a model or a scene in `folder` calls `name`, as tools on any system save such names: with

@@ -25,7 +25,7 @@ pub(crate) mod npy;
 pub(crate) mod rays;
 #[cfg(feature = "app")]
 pub(crate) use {
-    file::{find_referred, read, read_text, write_atomically},
+    file::{find_referred, read, read_text},
     format::is_scene,
     material::{Alpha, Image, Material, Wrap, linear_from_srgb},
     model::Progress,

@@ -6,6 +6,7 @@ mod generate;
 mod open;
 mod save;
 mod selection;
+mod write;
 
 use std::{
     path::PathBuf,
@@ -22,6 +23,7 @@ use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
 use rayon::prelude::*;
 pub(crate) use selection::Selection;
 use serde_json::{Map, Value};
+pub(crate) use write::write_atomically;
 
 use crate::{
     load::Look,

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::{
     Camera, Lens, World,
     entry::{Fields, VERSION},
-    format_color,
+    format_color, write_atomically,
 };
 use crate::{
     load::{self, LoadError},
@@ -53,7 +53,7 @@ impl World {
         document.iter().for_each(|(key, value)| text += &format!("  {}: {value},\n", json!(key)));
         let objects: Vec<_> = self.objects(&folder).map(|object| format!("    {}", Value::Object(object))).collect();
         text += &format!("  \"objects\": [\n{}\n  ]\n}}\n", objects.join(",\n"));
-        load::write_atomically(path, text.as_bytes())
+        write_atomically(path, text.as_bytes())
     }
 
     fn objects(&self, folder: &Path) -> impl Iterator<Item = Map<String, Value>> {

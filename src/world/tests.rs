@@ -163,3 +163,13 @@ fn a_framed_view_holds_the_bounds_and_little_more() {
         assert!((0.8..1.0).contains(&reach.into_iter().fold(0.0, f64::max)), "{reach:?}");
     }
 }
+
+#[test]
+fn a_write_replaces_the_file_and_leaves_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    write_atomically(&path, b"first, and longer").unwrap();
+    write_atomically(&path, b"second").unwrap();
+    assert!(write_atomically(&folder.path().join("gone/a"), b"").unwrap_err().to_string().contains("gone"));
+    assert_eq!((std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()), (b"second".into(), 1));
+}

@@ -1,7 +1,7 @@
 //! Depth dumps, ray lists, and writing.
 
 use super::fuzz::survives_damage;
-use crate::load::{dump::Dump, npy, rays, write_atomically};
+use crate::load::{dump::Dump, npy, rays};
 
 const DEPTHS: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
 
@@ -63,14 +63,4 @@ fn a_ray_list_takes_any_separator_but_no_decimal_comma() {
     assert_eq!(rays::parse(b"\n0 0 0 0 0 0").unwrap_err(), "line 2: the ray's direction is zero");
     assert_eq!(rays::parse(b"#DIV/0!,0,0,1,0,0").unwrap_err(), "line 1: \"#DIV/0!\" is not a number");
     survives_damage(list.as_bytes(), |bytes| rays::parse(&bytes).is_ok());
-}
-
-#[test]
-fn a_write_replaces_the_file_and_leaves_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a");
-    write_atomically(&path, b"first, and longer").unwrap();
-    write_atomically(&path, b"second").unwrap();
-    assert!(write_atomically(&folder.path().join("gone/a"), b"").unwrap_err().to_string().contains("gone"));
-    assert_eq!((std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()), (b"second".into(), 1));
 }

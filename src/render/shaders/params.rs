@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::source::{Joined, ShaderError};
 use crate::{
     load::{self, LoadError, linear_from_srgb},
-    world::{format_color, parse_color},
+    world::{format_color, parse_color, write_atomically},
 };
 
 pub(crate) const FILE: &str = "params.json";
@@ -161,7 +161,7 @@ impl Settings {
     pub fn save(&self, folder: &Path) -> Result<(), LoadError> {
         let own = [("version".to_string(), json!(VERSION)), ("values".into(), Value::Object(self.values.clone()))];
         let document = Value::Object(own.into_iter().chain(self.others.clone()).collect());
-        load::write_atomically(&folder.join(FILE), format!("{document:#}\n").as_bytes())
+        write_atomically(&folder.join(FILE), format!("{document:#}\n").as_bytes())
     }
 
     /// Why each stored value that does not fit its field is not used.

@@ -6,7 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::load::{self, LoadError};
+use crate::{
+    load::{self, LoadError},
+    world::write_atomically,
+};
 
 macro_rules! built_in {
     ($($name:literal),*) => { [$((concat!($name, ".wgsl"), include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*] };
@@ -99,7 +102,7 @@ impl Sources {
             return Err(LoadError::new(folder, cause));
         }
         for (name, text) in BUILT_IN.iter().filter(|(name, _)| !there.contains_key(*name)) {
-            load::write_atomically(&folder.join(name), text.as_bytes())?;
+            write_atomically(&folder.join(name), text.as_bytes())?;
         }
         Ok(BUILT_IN.len())
     }
