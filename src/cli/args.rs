@@ -196,7 +196,7 @@ pub(super) struct SelectArgs {
 
 #[derive(Args)]
 pub(super) struct RenderArgs {
-    /// The picture
+    /// The picture: .png, .jpg, .webp, .bmp or .tga
     #[arg(short, long, value_name = "OUT.png")]
     pub output: PathBuf,
     /// Put the cursor on this pixel
@@ -205,7 +205,7 @@ pub(super) struct RenderArgs {
     /// Select an object; repeat it for more
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     pub select: Vec<String>,
-    /// Also save each pixel's distance from the GPU's depth buffer, as float32
+    /// Also save each pixel's distance from the GPU's depth buffer, as float32: .npy or .exr
     #[arg(long, value_name = "OUT.npy")]
     pub depth_out: Option<PathBuf>,
     /// What to draw

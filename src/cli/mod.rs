@@ -1,6 +1,7 @@
 //! The command line: arguments, the headless commands, and printing.
 
 mod args;
+mod output;
 mod query;
 mod render;
 mod setup;

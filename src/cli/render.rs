@@ -1,22 +1,26 @@
 //! `render`: the window's frame, with no window.
 
-use std::{collections::HashMap, path::Path};
+use std::collections::HashMap;
 
 use glam::DVec2;
 
 use super::{
     Failure,
     args::RenderArgs,
+    output::Guard,
     setup::{self, Setup},
 };
 use crate::{
-    load::npy,
     render::{Canvas, Frame},
     world::Selection,
 };
 
 pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     let setup = Setup::new(&args.scene)?;
+    let mut guard = Guard::new(&setup.world, &args.scene);
+    let picture = guard.picture(&args.output)?;
+    let depth = args.depth_out.as_deref().map(|path| guard.depth(path)).transpose()?;
+
     let (world, view) = (&setup.world, setup.view()?);
     let named = world.items.iter().enumerate().filter(|_| !args.select.is_empty());
     let indices: HashMap<&String, usize> = named.map(|(index, item)| (&item.name, index)).collect();
@@ -45,13 +49,13 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
         ..Frame::new(world, &setup.camera, &view)
     };
     renderer.draw(&mut canvas, &frame);
-    let (gpu, inputs): (_, Vec<&Path>) = (&renderer.gpu, world.sources().map(AsRef::as_ref).collect());
+    let gpu = &renderer.gpu;
     let rgb: Vec<u8> =
         canvas.colors(gpu).map_err(Failure::Device)?.into_iter().flat_map(|[r, g, b, _]| [r, g, b]).collect();
-    setup::write(&args.output, &setup::png(&rgb, view.size)?, &inputs)?;
-    if let Some(path) = &args.depth_out {
+    picture.write(&rgb, view.size)?;
+    if let Some(depth) = depth {
         let capture = canvas.read(gpu, None).wait(gpu).map_err(Failure::Device)?;
-        setup::write(path, &npy::write(&capture.distances, view.size), &inputs)?;
+        depth.write(&capture.distances, view.size)?;
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ use crate::{
     pick::View,
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     verify::Claim,
-    world::{Camera, Lens, World, write_atomically},
+    world::{Camera, Lens, World},
 };
 
 pub(super) struct Setup {
@@ -146,28 +146,4 @@ pub(super) fn renderer(args: &SceneArgs, size: [u32; 2]) -> Result<Renderer, Fai
     let shaders = Shaders::build(&gpu, &sources, None)?;
     let settings = settings(args, &shaders)?;
     Ok(Renderer::new(gpu, shaders, settings))
-}
-
-/// Writes an output file, but never over one of the command's inputs.
-pub(super) fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Result<(), Failure> {
-    if path
-        .canonicalize()
-        .is_ok_and(|own| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == own)))
-    {
-        return Err(format!("{}: it is an input, so it is not overwritten", path.display()).into());
-    }
-    Ok(write_atomically(path, bytes)?)
-}
-
-pub(super) fn png(rgb: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, String> {
-    let mut bytes = io::Cursor::new(Vec::new());
-    let written = image::write_buffer_with_format(
-        &mut bytes,
-        rgb,
-        width,
-        height,
-        image::ColorType::Rgb8,
-        image::ImageFormat::Png,
-    );
-    written.map(|()| bytes.into_inner()).map_err(|error| error.to_string())
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{
     Failure, Outcome,
     args::{DumpArgs, SceneArgs, VerifyArgs},
+    output::Guard,
     setup::{self, Setup},
 };
 use crate::{
@@ -34,6 +35,9 @@ struct Summary {
 
 pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
     let setup = Setup::new(&args.scene)?;
+    let dump_files = args.dump.depth.iter().chain(&args.dump.camera);
+    let mut guard = Guard::new(&setup.world, &args.scene).reading(dump_files).printing();
+    let heat_map = args.heatmap.as_deref().map(|path| guard.picture(path)).transpose()?;
     let summary = match &args.dump.depth {
         Some(_) if args.views > 1 => return Err("a dump is one view, so --views cannot go with --depth".into()),
         Some(path) => {
@@ -56,10 +60,8 @@ pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
     if args.heatmap.is_some() && summary.worst.is_none() {
         log("warning: there is no heat map, since the matrices make no camera");
     }
-    if let (Some(path), Some(worst)) = (&args.heatmap, &summary.worst) {
-        let inputs: Vec<&Path> =
-            setup.world.sources().chain(&args.dump.depth).chain(&args.dump.camera).map(AsRef::as_ref).collect();
-        setup::write(path, &setup::png(&worst.heat_map(), worst.view.size)?, &inputs)?;
+    if let (Some(heat_map), Some(worst)) = (heat_map, &summary.worst) {
+        heat_map.write(&worst.heat_map(), worst.view.size)?;
     }
     let text = if args.json { format!("{}\n", summary.json()) } else { summary.table() };
     match out.write_all(text.as_bytes()).map_err(Failure::from) {

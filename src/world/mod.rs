@@ -23,7 +23,7 @@ use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
 use rayon::prelude::*;
 pub(crate) use selection::Selection;
 use serde_json::{Map, Value};
-pub(crate) use write::write_atomically;
+pub(crate) use write::{Destination, write_atomically};
 
 use crate::{
     load::Look,

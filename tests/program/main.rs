@@ -4,6 +4,8 @@ mod commands;
 mod docs;
 mod foreign;
 mod layers;
+#[cfg(unix)]
+mod outputs;
 mod shared;
 #[cfg(target_os = "linux")]
 mod window;
