@@ -104,7 +104,7 @@ fn run(command: Command, out: &mut dyn Write) -> Outcome {
 }
 
 fn view(ViewArgs { scene, dump }: &ViewArgs) -> Result<(), Failure> {
-    let setup = Setup::new(scene)?;
+    let setup = Setup::with_dump(scene, dump)?;
     let (foreign_view, dump) = match &dump.depth {
         Some(path) => {
             let (report, comparison) = verify::compare_dump(&setup, scene, dump, path)?;

@@ -9,7 +9,10 @@ use std::{
 
 use glam::DVec3;
 
-use super::{Failure, args::SceneArgs};
+use super::{
+    Failure,
+    args::{DumpArgs, SceneArgs},
+};
 use crate::{
     app::log,
     load::{Progress, camera::CameraFile},
@@ -39,7 +42,17 @@ impl Setup {
         let size = args.size.unwrap_or([1280, 720]);
         let camera = camera(args, &world, size);
         camera.check()?;
+        world.show_floor_to(camera.eye);
         Ok(Self { world, camera, size })
+    }
+
+    /// For a command that may be given another renderer's depth or camera.
+    pub fn with_dump(args: &SceneArgs, dump: &DumpArgs) -> Result<Self, Failure> {
+        let mut setup = Self::new(args)?;
+        if dump.depth.is_some() || dump.camera.is_some() {
+            setup.world.hide_floor();
+        }
+        Ok(setup)
     }
 
     pub fn view(&self) -> Result<View, String> {

@@ -34,7 +34,7 @@ struct Summary {
 }
 
 pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
-    let setup = Setup::new(&args.scene)?;
+    let setup = Setup::with_dump(&args.scene, &args.dump)?;
     let dump_files = args.dump.depth.iter().chain(&args.dump.camera);
     let mut guard = Guard::new(&setup.world, &args.scene).reading(dump_files).printing();
     let heat_map = args.heatmap.as_deref().map(|path| guard.picture(path)).transpose()?;

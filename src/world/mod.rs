@@ -2,6 +2,7 @@
 
 mod camera;
 mod entry;
+mod floor;
 mod generate;
 mod open;
 mod save;
@@ -19,7 +20,7 @@ use std::{
 pub(crate) use camera::{Camera, Lens};
 pub(crate) use entry::{format_color, parse_color};
 pub(crate) use generate::Random;
-use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DMat4, DVec3, Vec3};
 use rayon::prelude::*;
 pub(crate) use selection::Selection;
 use serde_json::{Map, Value};
@@ -45,8 +46,8 @@ pub(crate) struct World {
     pub revision: u64,
     /// Differs between any two worlds.
     pub identity: u64,
-    /// The floor that the window put under a model.
-    pub floor: Option<usize>,
+    /// The floors that the window put under models. There are several only if saved scenes are opened together.
+    floors: Vec<usize>,
     /// Whether `files` is one scene file, which saving may replace.
     is_scene_file: bool,
     /// What scene files said, kept for saving.
@@ -81,7 +82,7 @@ impl World {
             files: Vec::new(),
             revision: next_revision(),
             identity: next_revision(),
-            floor: None,
+            floors: Vec::new(),
             is_scene_file: false,
             document: Map::new(),
             entries: Vec::new(),
@@ -143,26 +144,6 @@ impl World {
         let object = self.object(index);
         let point = object.shape().triangles().next().map_or(DVec3::ZERO, |corners| corners[0].into());
         Bounds::of((!object.is_plane()).then(|| object.world_from_object().transform_point3(point)))
-    }
-
-    /// Lays a floor just below models that were opened with none, or turns that floor to face `up`.
-    pub fn lay_floor(&mut self, up: DVec3) {
-        let (bounds, up) = (self.bounds(), up.normalize());
-        let only_models = !self.is_scene_file && self.items.iter().all(|item| item.model.is_some());
-        if bounds.is_empty() || !only_models && self.floor.is_none() {
-            return;
-        }
-        let height = bounds.centre().dot(up) - bounds.half().dot(up.abs()) - 1e-3 * bounds.half().length();
-        let turn = DMat3::from_quat(DQuat::from_rotation_arc(DVec3::Y, up));
-        let matrix = DMat4::from(DAffine3::from_mat3_translation(turn, up * height)).to_cols_array();
-        if let Some(floor) = self.floor.map(|floor| self.entry_at(floor).0) {
-            self.edit().set_transform(floor, &matrix).expect("a turn has an inverse");
-        } else {
-            self.floor = Some(self.edit().insert(Shape::plane(), &matrix).expect("a turn has an inverse").index());
-            let mut names = (1..).map(|n| if n == 1 { "floor".into() } else { format!("floor#{n}") });
-            let name = names.find(|name| self.items.iter().all(|item| item.name != *name)).unwrap_or_default();
-            self.items.push(Item { name, color: None, model: None, source: None });
-        }
     }
 
     fn entry_at(&self, index: usize) -> (ObjectId, &Object) {

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::{
     Camera, Item, World,
     entry::{Entry, Fields, VERSION},
+    floor::AUTOMATIC,
     generate::PALETTE,
 };
 use crate::{
@@ -21,8 +22,10 @@ use crate::{
 
 const MAX_OBJECTS: usize = 20_000_000;
 const MAX_WARNINGS: usize = 200;
-const ENTRY_KEYS: [&str; 12] =
-    ["name", "shape", "radius", "size", "path", "position", "rotation", "scale", "matrix", "color", "hidden", "parts"];
+const ENTRY_KEYS: [&str; 13] = [
+    "name", "shape", "radius", "size", "path", "position", "rotation", "scale", "matrix", "color", "hidden", "parts",
+    AUTOMATIC,
+];
 
 impl World {
     /// Opens scene files and models into one world. The first camera among them is its camera.
@@ -207,6 +210,7 @@ impl<'a> Builder<'a> {
         make_unique(world.items.iter_mut().map(|item| &mut item.name));
         world.edit().insert_all(self.objects).expect("each object was checked");
         self.hidden.into_iter().for_each(|index| world.set_hidden(index, true));
+        world.floors = world.saved_floors();
         world
     }
 }

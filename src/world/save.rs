@@ -2,12 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use glam::{DAffine3, DMat3, DMat4};
+use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value, json};
 
 use super::{
     Camera, Lens, World,
     entry::{Fields, VERSION},
+    floor::AUTOMATIC,
     format_color, write_atomically,
 };
 use crate::{
@@ -72,9 +73,9 @@ impl World {
             let entry_hidden = entry.json.get("hidden") == Some(&Value::Bool(true));
             let Some((name, was)) = entry.parts.get(part) else {
                 if place != entry.world_from_entry {
-                    write_place(json, place);
+                    write_place(json, entry.world_from_entry, place);
                 }
-                if hidden != entry_hidden {
+                if hidden != entry_hidden && !self.is_floor(index) {
                     json.insert("hidden".into(), hidden.into());
                 }
                 continue;
@@ -85,7 +86,7 @@ impl World {
             }
             if place != *was && entry.parts.len() == 1 {
                 let shift = DAffine3::from_translation(place.translation - was.translation);
-                write_place(json, shift * entry.world_from_entry);
+                write_place(json, entry.world_from_entry, shift * entry.world_from_entry);
             } else if place != *was {
                 let matrix = DMat4::from(entry.world_from_entry.inverse() * place).to_cols_array();
                 object_at(object_at(json, "parts"), name).insert("matrix".into(), json!(matrix));
@@ -104,24 +105,25 @@ impl World {
             Kind::Plane | Kind::Mesh(_) => ("plane", None),
         };
         let color = item.color.map(|color| ("color", json!(format_color(&color))));
-        let hidden = (self.scene.is_hidden(index) && self.floor != Some(index)).then_some(("hidden", json!(true)));
         let fields = [("name", json!(item.name)), ("shape", json!(shape))].into_iter().chain(size).chain(color);
-        let mut json = fields.chain(hidden).map(|(key, value)| (key.into(), value)).collect();
-        let place = object.world_from_object();
-        write_place(&mut json, place);
-        if place.matrix3 != DMat3::IDENTITY {
-            json.shift_remove("position");
-            json.insert("matrix".into(), json!(DMat4::from(place).to_cols_array()));
+        let mut json: Map<_, _> = fields.map(|(key, value)| (key.into(), value)).collect();
+        if self.is_floor(index) {
+            json.insert(AUTOMATIC.into(), true.into());
+        } else if self.scene.is_hidden(index) {
+            json.insert("hidden".into(), true.into());
         }
+        write_place(&mut json, DAffine3::IDENTITY, object.world_from_object());
         json
     }
 }
 
-/// Objects are only ever slid, so a rotation and a scale in the file still hold.
-fn write_place(json: &mut Map<String, Value>, place: DAffine3) {
-    match json.get_mut("matrix").filter(|matrix| !matrix.is_null()) {
-        Some(matrix) => *matrix = json!(DMat4::from(place).to_cols_array()),
-        None => drop(json.insert("position".into(), json!(place.translation.to_array()))),
+/// `was` is the place that `json` gives now. An object that has only been slid keeps its rotation and scale as written.
+fn write_place(json: &mut Map<String, Value>, was: DAffine3, place: DAffine3) {
+    let has_matrix = json.get("matrix").is_some_and(|matrix| !matrix.is_null());
+    if has_matrix || place.matrix3 != was.matrix3 {
+        json.insert("matrix".into(), json!(DMat4::from(place).to_cols_array()));
+    } else {
+        json.insert("position".into(), json!(place.translation.to_array()));
     }
 }
 

@@ -52,6 +52,18 @@ fn pick_takes_a_radius_a_snap_and_a_section() {
 }
 
 #[test]
+fn only_the_floor_that_the_window_laid_vanishes_from_beneath() {
+    let desk = Desk::new();
+    for (is_automatic, height, seen) in [(true, -9, "ball"), (false, -9, "floor"), (true, 9, "ball")] {
+        let floor = json!({"name": "floor", "shape": "plane", "position": [0, -2, 0], "automatic": is_automatic});
+        desk.write("a.json", json!({"objects": [{"name": "ball", "shape": "sphere"}, floor]}).to_string());
+        let picked = desk.json(&format!("pick a.json --eye 0,{height},1 --target 0,0,0 --pixel 640,360 --all"));
+        assert_eq!(picked["hit"]["name"], seen);
+        assert_eq!(picked["hits"].as_array().unwrap().len() == 1, is_automatic && height < 0);
+    }
+}
+
+#[test]
 fn select_and_info_list_names_in_the_scenes_order() {
     let desk = desk();
     let select = |args: &str| desk.json(&format!("select {FRONT} {args}"))["names"].clone();

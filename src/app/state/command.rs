@@ -76,7 +76,7 @@ impl State {
             Command::SwitchUp => {
                 let up = if self.camera.up.normalize() == DVec3::Z { DVec3::Y } else { DVec3::Z };
                 *self.steer() = Camera::framing(self.world.scene.loose_bounds(), up, self.camera.lens, self.size);
-                self.world.lay_floor(up);
+                self.world.turn_floor(up);
             }
             Command::SwitchSpheres => {
                 self.spheres = if self.spheres == Spheres::Exact { Spheres::Faceted } else { Spheres::Exact }
@@ -98,7 +98,7 @@ impl State {
     }
 
     fn set_hidden(&mut self, mut indices: Vec<usize>, hidden: bool) {
-        indices.retain(|&index| self.world.scene.is_hidden(index) != hidden && Some(index) != self.world.floor);
+        indices.retain(|&index| self.world.scene.is_hidden(index) != hidden && !self.world.is_floor(index));
         if !indices.is_empty() {
             let edit = Edit::Hide(indices, hidden);
             edit.apply(&mut self.world, true);

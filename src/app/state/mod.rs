@@ -206,11 +206,9 @@ impl State {
 
     /// Works out the view and the hover afresh, so that they follow whatever has moved.
     fn refresh(&mut self) {
-        if let Some(floor) = self.world.floor {
-            // That floor is only there to stand on: it must not hide a model's underside, or join a comparison.
-            let below =
-                self.world.object(floor).world_from_object().inverse().transform_point3(self.camera.eye).y <= 0.0;
-            self.world.set_hidden(floor, below || self.pinned.is_some());
+        match self.pinned {
+            Some(_) => self.world.hide_floor(),
+            None => self.world.show_floor_to(self.camera.eye),
         }
         let scene = &self.world.scene;
         self.view = match &self.pinned {

@@ -253,3 +253,36 @@ fn a_section_cuts_the_hover() {
     user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
     assert!((user.state.hover.hit.unwrap().point.z + 1.0).abs() < 1e-9);
 }
+
+#[test]
+fn a_saved_floor_stays_where_it_was_and_never_hides_the_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("fin.obj");
+    std::fs::write(&model, "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n").unwrap();
+    let open = |path| World::open(&[path], &Default::default()).unwrap();
+    let from_below = Camera { eye: DVec3::new(0.2, -5.0, 0.3), ..World::demo().camera.unwrap() };
+    let mut state = State::new(open(model), from_below);
+    state.world.place(0, glam::DAffine3::from_translation(DVec3::Y)).unwrap();
+    let first_hit = |state: &State, from: DVec3, along: DVec3| {
+        let hit = state.world.scene.cast(&crate::Ray::new(from.to_array(), along.to_array()).unwrap());
+        hit.map(|hit| state.world.name(hit.object()).to_owned())
+    };
+
+    // The second round saves a floor that came from a file, after it was turned.
+    for _ in 0..2 {
+        let floor = state.world.object(1).world_from_object();
+        let saved = open(state.world.save(&state.camera).unwrap());
+        state.open(saved);
+        assert_eq!((state.world.items.len(), state.world.object(1).world_from_object()), (2, floor));
+        assert_eq!(state.world.warnings, [""; 0]);
+        let up = state.camera.up;
+        let on_the_fin = DVec3::new(0.2, 1.3, 0.3);
+        for (side, beside_the_fin) in [(-up, None), (up, Some("floor"))] {
+            state.camera.eye = on_the_fin + 5.0 * side;
+            state.refresh();
+            assert_eq!(first_hit(&state, state.camera.eye, -side).as_deref(), Some("fin"));
+            assert_eq!(first_hit(&state, state.camera.eye + 9.0 * DVec3::X, -side).as_deref(), beside_the_fin);
+        }
+        state.apply(Input::Command(Command::SwitchUp));
+    }
+}
