@@ -6,6 +6,7 @@ mod foreign;
 mod layers;
 #[cfg(unix)]
 mod outputs;
+mod release;
 mod shared;
 #[cfg(target_os = "linux")]
 mod window;

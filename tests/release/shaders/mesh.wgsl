@@ -1,0 +1,80 @@
+// Instanced triangles: boxes, models and faceted spheres.
+#include "object.wgsl"
+#include "surface.wgsl"
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,   // zero where the face's own is to be used
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,    // in sRGB
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec3f,
+    // 1 less the alpha, since zero is interpolated exactly and 1 is not.
+    @location(4) clearness: f32,
+    @location(5) @interpolate(flat) id: u32,
+}
+
+@vertex
+fn vertex(in: Vertex, instance: Instance) -> Varyings {
+    let position = to_view(instance, in.position);
+    let most = max(max(abs(instance.x.xyz), abs(instance.y.xyz)), abs(instance.z.xyz));
+    let size = max(max(most.x, most.y), most.z);
+    let normal = cofactors(instance.x.xyz / size, instance.y.xyz / size, instance.z.xyz / size) * in.normal;
+    let base = mix(material.color.rgb, linear_from_srgb(instance.color.rgb), instance.color.a);
+    let color = base * linear_from_srgb(in.color.rgb);
+    let clip = camera.clip_from_view * vec4f(position, 1.0);
+    return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id);
+}
+
+fn is_drawn(in: Varyings) -> bool {
+    return !is_cut(in.position) && is_there(in.uv, 1.0 - in.clearness);
+}
+
+fn paint(in: Varyings) -> Pixel {
+    var color = vec4f(in.color, material.color.a * (1.0 - in.clearness));
+    if material.textured != 0u {
+        color *= textureSample(base_texture, base_sampler, in.uv);
+    }
+    let to_eye = -normalize(ray_through(in.clip.xy).direction);
+    let across = cross(unit(dpdx(in.position)), unit(dpdy(in.position)));
+    let face = select(to_eye, normalize(across) * sign(dot(across, to_eye)), dot(across, across) > 0.0);
+    let normal = select(face, unit(in.normal) * sign(dot(in.normal, face)), dot(in.normal, face) != 0.0);
+    if !is_drawn(in) {
+        discard;
+    }
+    let depth = select(-in.position.z, 1.0 / in.clip.w, camera.perspective != 0u);
+    let alpha = select(1.0, color.a, material.alpha == ALPHA_BLEND);
+    return pixel(Surface(in.position, normal, to_eye, color.rgb, 1.0), alpha, in.id, depth);
+}
+
+@fragment
+fn scene(in: Varyings) -> Pixel {
+    return paint(in);
+}
+
+// For OpenGL, whose clip depth runs from -1 to 1, which rounds a reversed depth away.
+@fragment
+fn scene_at_depth(in: Varyings) -> PixelAtDepth {
+    return at_depth(paint(in));
+}
+
+@fragment
+fn mask(in: Varyings) -> @location(0) vec4f {
+    if !is_drawn(in) {
+        discard;
+    }
+    return silhouette(in.clip.xy, in.id);
+}
+
+@fragment
+fn shadow(in: Varyings) {
+    if !is_drawn(in) || material.alpha == ALPHA_BLEND {
+        discard;
+    }
+}

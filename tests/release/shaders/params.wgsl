@@ -1,0 +1,18 @@
+// Every field here is a control in the window, a key in params.json and a name for --set.
+// Add your own: a number or a vector with a range, a colour, or a u32 that is true or false.
+struct Params {
+    outline_width: f32,        // default 3, range 0..32: in pixels, times the window's scale factor
+    hover_color: vec3f,        // default #ff8c1a
+    selected_color: vec3f,     // default #3ce1ff
+    hidden_opacity: f32,       // default 0.35, range 0..1: of the outline, where something hides the object
+    light_direction: vec3f,    // default -0.5 0.8 0.45, range -1..1: towards the light, with y up
+    light_color: vec3f,        // default #fff4e4
+    light_strength: f32,       // default 0.8, range 0..3
+    ambient: f32,              // default 0.3, range 0..1
+    shadows: u32,              // default true
+    grid: u32,                 // default true
+    grid_color: vec3f,         // default #858fa3
+    floor_color: vec3f,        // default #525a6b
+    background_top: vec3f,     // default #1b202b
+    background_bottom: vec3f,  // default #3a4252
+}
