@@ -15,7 +15,7 @@ const CLEARANCE: f64 = 1e-3;
 impl World {
     /// Lays a floor just below models that were opened with none.
     pub fn lay_floor(&mut self, up: DVec3) {
-        let only_models = !self.is_scene_file && self.items.iter().all(|item| item.model.is_some());
+        let only_models = self.stamp.is_none() && self.items.iter().all(|item| item.model.is_some());
         let Some(place) = only_models.then(|| self.place_of_floor(up)).flatten() else { return };
         let matrix = DMat4::from(place).to_cols_array();
         let floor = self.edit().insert(Shape::plane(), &matrix).expect("a turn has an inverse");

@@ -5,6 +5,7 @@ mod entry;
 mod floor;
 mod generate;
 mod open;
+mod origin;
 mod save;
 mod selection;
 mod write;
@@ -21,7 +22,9 @@ pub(crate) use camera::{Camera, Lens};
 pub(crate) use entry::{format_color, parse_color};
 pub(crate) use generate::Random;
 use glam::{DAffine3, DMat4, DVec3, Vec3};
+pub(crate) use origin::{Origin, Stamp, has_changed};
 use rayon::prelude::*;
+pub(crate) use save::Obstacle;
 pub(crate) use selection::Selection;
 use serde_json::{Map, Value};
 pub(crate) use write::{Destination, write_atomically};
@@ -48,8 +51,8 @@ pub(crate) struct World {
     pub identity: u64,
     /// The floors that the window put under models. There are several only if saved scenes are opened together.
     floors: Vec<usize>,
-    /// Whether `files` is one scene file, which saving may replace.
-    is_scene_file: bool,
+    /// If `files` is one scene file, which saving may replace: what it held when it was last read or saved.
+    stamp: Option<Stamp>,
     /// What scene files said, kept for saving.
     document: Map<String, Value>,
     entries: Vec<entry::Entry>,
@@ -83,7 +86,7 @@ impl World {
             revision: next_revision(),
             identity: next_revision(),
             floors: Vec::new(),
-            is_scene_file: false,
+            stamp: None,
             document: Map::new(),
             entries: Vec::new(),
         }

@@ -10,7 +10,7 @@ use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value, json};
 
 use super::{
-    Camera, Item, World,
+    Camera, Item, Stamp, World,
     entry::{Entry, Fields, VERSION},
     floor::AUTOMATIC,
     generate::PALETTE,
@@ -36,7 +36,7 @@ impl World {
             let bytes = load::read(path)?;
             if load::is_scene(path, &bytes) {
                 builder.scene(path, &bytes).map_err(|cause| LoadError::new(path, cause))?;
-                builder.world.is_scene_file = paths.len() == 1;
+                builder.world.stamp = (paths.len() == 1).then(|| Stamp::of(&bytes));
             } else {
                 let model = builder.model(path, || Ok(bytes))?;
                 // An entry with an empty name leaves its parts their own names.

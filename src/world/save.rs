@@ -6,23 +6,56 @@ use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value, json};
 
 use super::{
-    Camera, Lens, World,
+    Camera, Lens, Stamp, World,
     entry::{Fields, VERSION},
     floor::AUTOMATIC,
-    format_color, write_atomically,
+    format_color, has_changed,
+    origin::in_real_folder,
+    write::is_read_only,
+    write_atomically,
 };
 use crate::{
     load::{self, LoadError},
     pick::Kind,
 };
 
+/// Why a scene file is not replaced without asking.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Obstacle {
+    ReadOnly,
+    /// Something else has written to it since it was read or saved.
+    Changed,
+}
+
 impl World {
+    /// The scene file that saving would replace, if there is a reason not to.
+    pub fn obstacle_to_saving(&self) -> Option<(PathBuf, Obstacle)> {
+        let file = self.scene_file()?;
+        if is_read_only(file) {
+            return Some((file.clone(), Obstacle::ReadOnly));
+        }
+        has_changed(file, self.stamp).then(|| (file.clone(), Obstacle::Changed))
+    }
+
     /// Saves over the scene file that was opened or last saved, else under a new name beside the first file.
     pub fn save(&mut self, camera: &Camera) -> Result<PathBuf, LoadError> {
-        let path = if self.is_scene_file { self.files[0].clone() } else { self.unused_path("scene") };
-        self.save_as(&path, camera)?;
-        (self.files, self.is_scene_file) = (vec![path.clone()], true);
+        let path = self.scene_file().cloned().unwrap_or_else(|| self.unused_path("scene"));
+        self.move_to(path, camera)
+    }
+
+    /// Saves under a new name, which later saves then use.
+    pub fn save_copy(&mut self, camera: &Camera) -> Result<PathBuf, LoadError> {
+        self.move_to(self.unused_path("copy"), camera)
+    }
+
+    fn move_to(&mut self, path: PathBuf, camera: &Camera) -> Result<PathBuf, LoadError> {
+        self.stamp = Some(self.save_as(&path, camera)?);
+        self.files = vec![path.clone()];
         Ok(path)
+    }
+
+    fn scene_file(&self) -> Option<&PathBuf> {
+        self.files.first().filter(|_| self.stamp.is_some())
     }
 
     /// `NAME.KIND.json`, with a number if that exists.
@@ -39,7 +72,7 @@ impl World {
         entry.is_none_or(|entry| entry.parts.len() <= 1 || entry.world_from_entry.inverse().is_finite())
     }
 
-    pub fn save_as(&self, path: &Path, camera: &Camera) -> Result<(), LoadError> {
+    pub fn save_as(&self, path: &Path, camera: &Camera) -> Result<Stamp, LoadError> {
         if load::read(path).is_ok_and(|bytes| !load::is_scene(path, &bytes)) {
             return Err(LoadError::new(path, "it is not a scene file, so it is not overwritten"));
         }
@@ -54,16 +87,22 @@ impl World {
         document.iter().for_each(|(key, value)| text += &format!("  {}: {value},\n", json!(key)));
         let objects: Vec<_> = self.objects(&folder).map(|object| format!("    {}", Value::Object(object))).collect();
         text += &format!("  \"objects\": [\n{}\n  ]\n}}\n", objects.join(",\n"));
-        write_atomically(path, text.as_bytes())
+        write_atomically(path, text.as_bytes())?;
+        Ok(Stamp::of(text.as_bytes()))
     }
 
     fn objects(&self, folder: &Path) -> impl Iterator<Item = Map<String, Value>> {
         let mut objects: Vec<_> = self.entries.iter().map(|entry| entry.json.clone()).collect();
         for (json, entry) in objects.iter_mut().zip(&self.entries) {
-            let is_absolute =
-                Fields(json).text("path").ok().flatten().is_some_and(|path| Path::new(path).is_absolute());
-            if let Some(path) = entry.path.as_ref().filter(|_| !is_absolute) {
-                json.insert("path".into(), relative(folder, path).into());
+            // A path stays as it was written for as long as it leads to its model.
+            let written = Fields(json).text("path").ok().flatten();
+            let is_reached = |model: &Path| {
+                written.is_some_and(|written| {
+                    Path::new(written).is_absolute() || in_real_folder(&folder.join(written)) == in_real_folder(model)
+                })
+            };
+            if let Some(model) = entry.path.as_ref().filter(|model| !is_reached(model)) {
+                json.insert("path".into(), relative(folder, model).into());
             }
         }
         for (index, item) in self.items.iter().enumerate() {
@@ -150,8 +189,8 @@ fn object_at<'a>(json: &'a mut Map<String, Value>, key: &str) -> &'a mut Map<Str
 
 /// The way from `folder` to `file`, with forward slashes, or all of `file` if there is none.
 fn relative(folder: &Path, file: &Path) -> String {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let (folder, file) = (real(folder), real(&file.with_file_name("")).join(file.file_name().unwrap_or_default()));
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let file = in_real_folder(file);
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return file.to_string_lossy().into();

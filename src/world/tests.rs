@@ -129,7 +129,7 @@ fn a_saved_scene_opens_to_the_same_picks_and_keeps_unknown_keys() {
         assert_eq!((names(&opened), opened.camera), (names(&world), Some(camera)));
         assert!(picks(&opened, &camera) == picks(&world, &camera) && picks(&world, &camera) != before);
         let text = fs::read_to_string(path).unwrap();
-        assert_eq!(text.contains(r#""note":"mine""#) && text.contains(r#""author": {"a":1}"#), world.is_scene_file);
+        assert_eq!(text.contains(r#""note":"mine""#) && text.contains(r#""author": {"a":1}"#), world.stamp.is_some());
     }
 }
 
@@ -172,4 +172,18 @@ fn a_write_replaces_the_file_and_leaves_nothing_else() {
     write_atomically(&path, b"second").unwrap();
     assert!(write_atomically(&folder.path().join("gone/a"), b"").unwrap_err().to_string().contains("gone"));
     assert_eq!((std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()), (b"second".into(), 1));
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_through_a_link_keeps_the_link_and_the_paths_as_they_were_written() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    symlink(".", at("library")).unwrap();
+    open(folder.path(), json!({"objects": [{"shape": "model", "path": "library/one.obj"}]})).unwrap();
+    symlink("scene.json", at("link.json")).unwrap();
+    open_file(&at("link.json")).unwrap().save(&World::demo().camera.unwrap()).unwrap();
+    let saved = fs::read_to_string(at("scene.json")).unwrap();
+    assert!(at("link.json").is_symlink() && saved.contains("camera") && saved.contains("\"library/one.obj\""));
 }
