@@ -87,9 +87,9 @@ pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Act
 fn key(key: Key, keys: egui::Modifiers) -> Option<Action> {
     let command = match (key, keys.command, keys.shift) {
         (Key::O, true, _) => return Some(Action::Browse),
+        (Key::S, true, _) => return Some(Action::Save),
         (Key::V, false, _) => return Some(Action::HeatMap),
         (Key::W, false, back) => return Some(Action::Worst { back }),
-        (Key::S, true, _) => Command::Save,
         (Key::Z, true, false) => Command::Undo,
         (Key::Z, true, true) | (Key::Y, true, _) => Command::Redo,
         (_, true, _) => return None,

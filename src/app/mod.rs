@@ -1,10 +1,13 @@
 //! The window. A frame takes one way: events become actions, actions change the state, the state is drawn.
 
+mod backup;
 mod bench;
 mod compare;
+mod document;
 mod events;
 mod job;
 mod offscreen;
+mod recovery;
 mod state;
 mod tuning;
 mod ui;
@@ -19,8 +22,10 @@ use std::{
 
 pub(crate) use bench::bench;
 use compare::{Compare, Verdict};
+use document::{Answer, Leaving, Loaded, Question, Trial};
 use egui_wgpu::ScreenDescriptor;
 use job::Job;
+pub(crate) use recovery::Recovery;
 pub(crate) use state::{Command, Input, State};
 use tuning::Tuning;
 pub(crate) use window::run;
@@ -29,7 +34,6 @@ use crate::{
     load::{LoadError, Progress},
     render::{Canvas, Renderer, Settings},
     verify::{Comparison, DepthReport},
-    world::World,
 };
 
 /// What the window opens with.
@@ -42,6 +46,7 @@ pub(crate) struct Launch {
     pub settings: Settings,
     /// Another renderer's depth, of the view that `state` has pinned.
     pub dump: Option<(Comparison, DepthReport)>,
+    pub recovery: Recovery,
 }
 
 enum Action {
@@ -49,9 +54,13 @@ enum Action {
     /// Choose files in a dialog.
     Browse,
     Open(Vec<PathBuf>),
+    Save,
     Close,
-    /// The answer to "save the moves first?", which is `None` for "cancel".
-    Answer(Option<bool>),
+    Answer(Answer),
+    /// Each with a place among the recovery's offers.
+    Restore(usize),
+    DiscardOffer(usize),
+    PostponeOffers,
     Copy,
     HeatMap,
     Worst {
@@ -66,12 +75,6 @@ impl From<Command> for Action {
     }
 }
 
-/// What would lose unsaved moves, and waits for an answer.
-enum Leaving {
-    Close,
-    For(Box<World>),
-}
-
 /// All of the window but the window itself, so that tests and benchmarks can drive it.
 struct App {
     ctx: egui::Context,
@@ -84,9 +87,11 @@ struct App {
     compare: Compare,
     tuning: Option<Tuning>,
     browsing: Job<Vec<PathBuf>>,
-    loading: Job<Result<World, LoadError>>,
+    loading: Job<Result<Loaded, LoadError>>,
     progress: Arc<Progress>,
-    leaving: Option<Leaving>,
+    question: Option<Question>,
+    trial: Option<Trial>,
+    recovery: Recovery,
     is_closed: bool,
     /// The CPU time of the last frame.
     frame_time: Duration,
@@ -95,7 +100,8 @@ struct App {
 impl App {
     /// `renderer` has the built-in shaders, and `format` is that of what frames are drawn into.
     fn new(launch: Launch, mut renderer: Renderer, format: wgpu::TextureFormat) -> Self {
-        let (Launch { state, folder, settings, dump, .. }, ctx) = (launch, ui::context());
+        let Launch { state, folder, settings, dump, recovery, .. } = launch;
+        let ctx = ui::context();
         renderer.settings = settings;
         let device = &renderer.gpu.device;
         let mut painter = egui_wgpu::Renderer::new(
@@ -125,7 +131,9 @@ impl App {
             browsing: Job::default(),
             loading: Job::default(),
             progress: Arc::default(),
-            leaving: None,
+            question: None,
+            trial: None,
+            recovery,
             is_closed: false,
             frame_time: Duration::ZERO,
         }
@@ -140,7 +148,7 @@ impl App {
         let mut output = ctx.run_ui(input, |ui| {
             let (viewport, size) = ui::viewport(&ctx, &self.state, self.renderer.gpu.max_side());
             self.state.apply(Input::Resize { size, scale: ctx.pixels_per_point().into() });
-            if self.leaving.is_none() {
+            if self.question.is_none() {
                 events::actions(&ctx, viewport, is_typing).into_iter().for_each(|action| self.act(action));
             }
             self.state.preview_region();
@@ -149,6 +157,9 @@ impl App {
                 ctx.request_repaint();
             }
         });
+        if self.trial.is_none() && !self.state.is_dragging() {
+            self.recovery.update(&self.state, &ctx);
+        }
         if target.is_some() {
             self.draw_scene(ctx.input(|input| input.time));
         }
@@ -179,14 +190,7 @@ impl App {
             Some(paths) => self.act(Action::Open(paths)),
             None => {}
         }
-        match self.loading.finished() {
-            Some(Ok(world)) => self.leave(Leaving::For(Box::new(world)), true),
-            Some(Err(error)) => {
-                log(&format!("error: {error}"));
-                self.state.notice = Some(Err(error.to_string()));
-            }
-            None => {}
-        }
+        self.collect_world();
     }
 
     fn act(&mut self, action: Action) {
@@ -199,19 +203,13 @@ impl App {
                     move || pollster::block_on(dialog).iter().flatten().map(|file| file.path().into()).collect();
                 self.browsing.start(&self.ctx, paths);
             }
-            Action::Open(paths) => {
-                self.progress = Arc::default();
-                let progress = self.progress.clone();
-                self.loading.start(&self.ctx, move || World::open(&paths, &progress));
-            }
-            Action::Close => self.leave(Leaving::Close, true),
-            Action::Answer(answer) => {
-                if answer == Some(true) {
-                    self.act(Command::Save.into());
-                }
-                let may_leave = answer.is_some_and(|save| !save || !self.state.history.has_unsaved_moves());
-                self.leaving.take().filter(|_| may_leave).into_iter().for_each(|leaving| self.leave(leaving, false));
-            }
+            Action::Open(paths) => self.open(paths),
+            Action::Save => self.save(None),
+            Action::Close => self.ask_to_leave(Leaving::Close),
+            Action::Answer(answer) => self.answer(answer),
+            Action::Restore(offer) => self.restore(offer),
+            Action::DiscardOffer(offer) => self.recovery.offers.remove(offer).remove(),
+            Action::PostponeOffers => self.recovery.offers.clear(),
             Action::Copy => {
                 if let Some([from, to]) = self.state.measurement() {
                     let [x, y, z] = (to - from).to_array();
@@ -223,25 +221,7 @@ impl App {
                 (self.compare.shows_heat_map, self.compare.marked) = (!self.compare.shows_heat_map, None)
             }
             Action::Worst { back } => self.compare.step(&self.state, back),
-            Action::SaveSettings => {
-                let saved =
-                    self.tuning.as_ref().map(|tuning| (self.renderer.settings.save(&tuning.folder), &tuning.folder));
-                let file = |folder: &PathBuf| format!("Saved {}", folder.join(crate::render::SETTINGS_FILE).display());
-                self.state.notice =
-                    saved.map(|(saved, folder)| saved.map(|()| file(folder)).map_err(|error| error.to_string()));
-            }
-        }
-    }
-
-    fn leave(&mut self, leaving: Leaving, may_ask: bool) {
-        match leaving {
-            _ if may_ask && self.state.history.has_unsaved_moves() => self.leaving = Some(leaving),
-            Leaving::Close => self.is_closed = true,
-            Leaving::For(world) => {
-                world.warnings.iter().for_each(|warning| log(&format!("warning: {warning}")));
-                self.state.open(*world);
-                self.compare = Compare::default();
-            }
+            Action::SaveSettings => self.save_settings(),
         }
     }
 
@@ -273,6 +253,7 @@ impl App {
         if self.renderer.shaders.uses(crate::render::Live::Time) {
             self.ctx.request_repaint();
         }
+        self.end_trial();
     }
 
     /// egui's textures are kept current even when there is nothing to draw into.
@@ -297,19 +278,6 @@ impl App {
         }
         queue.submit(commands.into_iter().chain([encoder.finish()]));
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
-    }
-
-    /// Saves any unsaved moves beside the scene, and adds to the message of a fault where they are.
-    fn rescue(&self, fault: String) -> String {
-        if !self.state.history.has_unsaved_moves() {
-            return fault;
-        }
-        let beside = self.state.world.unused_path("recovered");
-        let elsewhere = std::env::temp_dir().join(format!("raypick-{}.recovered.json", std::process::id()));
-        match [beside, elsewhere].iter().find(|path| self.state.world.save_as(path, &self.state.camera).is_ok()) {
-            Some(path) => format!("{fault}; your unsaved moves are in {}", path.display()),
-            None => format!("{fault}; your unsaved moves could not be written"),
-        }
     }
 }
 

@@ -21,7 +21,14 @@ pub(super) struct Offscreen {
 
 impl Offscreen {
     pub fn new(renderer: Renderer, state: State, viewport: [u32; 2], folder: Option<PathBuf>) -> Self {
-        let launch = Launch { state, size: None, folder, settings: renderer.settings.clone(), dump: None };
+        let launch = Launch {
+            state,
+            size: None,
+            folder,
+            settings: renderer.settings.clone(),
+            dump: None,
+            recovery: Default::default(),
+        };
         let size = ui::window_size(Some(viewport), 1.0, None);
         Self { app: App::new(launch, renderer, FORMAT), size, scale: 1.0, time: 0.0, target: None }
     }

@@ -8,7 +8,11 @@ use std::{
 };
 
 use super::log;
-use crate::render::{Renderer, Shaders, Sources};
+use crate::{
+    load::LoadError,
+    render::{Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
+    world::{Stamp, has_changed},
+};
 
 /// The files are few and small, so they are simply read this often. Unlike change notices, that works for every
 /// way of saving and on every file system.
@@ -20,13 +24,16 @@ pub(super) struct Tuning {
     pub folder: PathBuf,
     /// What is wrong with the files as they are now.
     pub error: Option<String>,
+    /// What the settings file held when it was last read or saved.
+    settings_stamp: Option<Stamp>,
     /// The watcher ends when it holds the only handle.
     news: Arc<Mutex<Option<Result<Shaders, String>>>>,
 }
 
 impl Tuning {
     pub fn new(folder: PathBuf, renderer: &Renderer, ctx: &egui::Context) -> Self {
-        let tuning = Self { folder: folder.clone(), error: None, news: Arc::default() };
+        let settings_stamp = Stamp::of_file(&folder.join(SETTINGS_FILE));
+        let tuning = Self { folder: folder.clone(), error: None, settings_stamp, news: Arc::default() };
         let (news, gpu, mut good, ctx) =
             (tuning.news.clone(), renderer.gpu.clone(), renderer.shaders.clone(), ctx.clone());
         let mut known = Sources::default();
@@ -53,6 +60,21 @@ impl Tuning {
             }
         });
         tuning
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.folder.join(SETTINGS_FILE)
+    }
+
+    /// Whether something else has written to the settings file.
+    pub fn settings_have_changed(&self) -> bool {
+        has_changed(&self.settings_file(), self.settings_stamp)
+    }
+
+    pub fn save_settings(&mut self, settings: &Settings) -> Result<PathBuf, LoadError> {
+        settings.save(&self.folder)?;
+        self.settings_stamp = Stamp::of_file(&self.settings_file());
+        Ok(self.settings_file())
     }
 
     /// Gives the renderer any new shaders, and returns whether there were any.

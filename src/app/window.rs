@@ -16,7 +16,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{Action, App, Launch, ui};
+use super::{Action, App, Launch, recovery::Keeper, ui};
 use crate::render::{Gpu, Renderer, Settings, Shaders, Sources};
 
 /// Opens the window, and returns when it is closed.
@@ -24,14 +24,20 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let event_loop = EventLoop::with_user_event().build().map_err(|_| {
         "no display could be opened; with none, use `raypick render -o out.png`, `raypick pick` or `raypick verify`"
     })?;
-    let mut shell =
-        Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, due: None, outcome: Ok(()) };
+    let keeper = launch.recovery.keeper();
+    #[cfg(unix)]
+    if let Some(Err(error)) = keeper.clone().map(Keeper::hand_over_on_signal) {
+        super::log(&format!("warning: signals cannot be caught: {error}"));
+    }
+    let proxy = event_loop.create_proxy();
+    let mut shell = Shell { launch: Some(launch), keeper, proxy, open: None, due: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut shell).map_err(|error| format!("the display failed: {error}"));
     shell.outcome.and(ended.map_err(|fault| shell.open.map_or(fault.clone(), |open| open.app.rescue(fault))))
 }
 
 struct Shell {
     launch: Option<Launch>,
+    keeper: Option<Arc<Keeper>>,
     /// Carries the times at which a frame is wanted, from any thread.
     proxy: EventLoopProxy<Instant>,
     open: Option<Open>,
@@ -50,15 +56,32 @@ struct Open {
     dropped: Vec<PathBuf>,
 }
 
-impl ApplicationHandler<Instant> for Shell {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| Open::new(event_loop, launch, self.proxy.clone())) {
-            Some(Ok(open)) => self.open = Some(open),
-            Some(Err(fault)) => {
+impl Shell {
+    fn start(&mut self, event_loop: &ActiveEventLoop, window: Result<Arc<Window>, String>, launch: Launch) {
+        match window.and_then(|window| Open::new(event_loop, window, launch, self.proxy.clone())) {
+            Ok(open) => self.open = Some(open),
+            Err(fault) => {
                 self.outcome = Err(fault);
                 event_loop.exit();
             }
-            None => {}
+        }
+    }
+
+    /// Goes back to the previous scene, in the same window, after the GPU has failed to draw a new one.
+    fn fall_back(&mut self, event_loop: &ActiveEventLoop, fault: &str) {
+        let Some(Open { app, egui, surface, window, .. }) = self.open.take() else { return };
+        // A window can have only one surface at a time.
+        drop((egui, surface));
+        if let Some(launch) = app.fall_back(fault) {
+            self.start(event_loop, Ok(window), launch);
+        }
+    }
+}
+
+impl ApplicationHandler<Instant> for Shell {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(launch) = self.launch.take() {
+            self.start(event_loop, create_window(event_loop, launch.size), launch);
         }
     }
 
@@ -74,6 +97,9 @@ impl ApplicationHandler<Instant> for Shell {
                 let drawn = catch_unwind(AssertUnwindSafe(|| open.frame()));
                 let drawn =
                     open.app.renderer.gpu.check().and(drawn.unwrap_or(Err("a frame could not be drawn".into())));
+                if let Some(fault) = drawn.as_ref().err().filter(|_| open.app.trial.is_some()) {
+                    return self.fall_back(event_loop, fault);
+                }
                 self.outcome = drawn.map_err(|fault| open.app.rescue(fault));
                 false
             }
@@ -110,25 +136,34 @@ impl ApplicationHandler<Instant> for Shell {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // After Cmd+Q on macOS this is the last that runs: the event loop never returns.
+        if let Some(keeper) = &self.keeper {
+            keeper.hand_over();
+        }
         // The surface and the clipboard must go while the connection to the display still stands.
         self.open
             .take_if(|open| open.app.is_closed || self.outcome.is_err() || !open.app.state.history.has_unsaved_moves());
     }
 }
 
-impl Open {
-    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Instant>) -> Result<Self, String> {
-        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
-        let screen = monitor.map(|monitor| monitor.size().into()).filter(|size: &[u32; 2]| !size.contains(&0));
-        let size: PhysicalSize<u32> = ui::window_size(launch.size, scale as f32, screen).into();
-        let least = PhysicalSize::new(size.width.min((760.0 * scale) as u32), size.height.min((400.0 * scale) as u32));
-        let attributes =
-            Window::default_attributes().with_title("raypick").with_inner_size(size).with_min_inner_size(least);
-        let window = Arc::new(
-            event_loop.create_window(attributes).map_err(|error| format!("no window could be opened: {error}"))?,
-        );
+fn create_window(event_loop: &ActiveEventLoop, viewport: Option<[u32; 2]>) -> Result<Arc<Window>, String> {
+    let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
+    let screen = monitor.map(|monitor| monitor.size().into()).filter(|size: &[u32; 2]| !size.contains(&0));
+    let size: PhysicalSize<u32> = ui::window_size(viewport, scale as f32, screen).into();
+    let least = PhysicalSize::new(size.width.min((760.0 * scale) as u32), size.height.min((400.0 * scale) as u32));
+    let attributes =
+        Window::default_attributes().with_title("raypick").with_inner_size(size).with_min_inner_size(least);
+    event_loop.create_window(attributes).map(Arc::new).map_err(|error| format!("no window could be opened: {error}"))
+}
 
+impl Open {
+    fn new(
+        event_loop: &ActiveEventLoop,
+        window: Arc<Window>,
+        launch: Launch,
+        proxy: EventLoopProxy<Instant>,
+    ) -> Result<Self, String> {
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance
@@ -162,7 +197,7 @@ impl Open {
             Some(max_side as usize),
         );
         window.request_redraw();
-        Ok(Self { app, egui, surface, config, instance, window, title: "raypick".into(), dropped: Vec::new() })
+        Ok(Self { app, egui, surface, config, instance, window, title: String::new(), dropped: Vec::new() })
     }
 
     fn frame(&mut self) -> Result<(), String> {

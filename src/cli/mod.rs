@@ -122,6 +122,7 @@ fn view(ViewArgs { scene, dump }: &ViewArgs) -> Result<(), Failure> {
     state.spheres = scene.spheres;
     foreign_view.into_iter().for_each(|view| state.apply(app::Input::Command(app::Command::Pin(Box::new(view)))));
     let settings = setup::settings(scene, &shaders)?;
-    app::run(app::Launch { state, size: scene.size, folder: scene.shaders.clone(), settings, dump })
+    let recovery = app::Recovery::of_user();
+    app::run(app::Launch { state, size: scene.size, folder: scene.shaders.clone(), settings, dump, recovery })
         .map_err(Failure::Device)
 }

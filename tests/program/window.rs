@@ -3,6 +3,7 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
+    os::unix::process::ExitStatusExt,
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
 };
@@ -13,6 +14,7 @@ use crate::{Desk, Ran, number};
 
 const ORANGE: [u8; 3] = [0xff, 0x8c, 0x1a];
 const CYAN: [u8; 3] = [0x3c, 0xe1, 0xff];
+const BUTTON: [u8; 3] = [60; 3];
 
 /// Ends its process when it is dropped.
 struct Process(Child);
@@ -21,12 +23,18 @@ impl Process {
     fn start(command: &mut Command) -> Self {
         Self(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}; run scripts/test")))
     }
+
+    fn signal(&self, name: &str) {
+        drop(Command::new("bash").args(["-c", &format!("kill -{name} {}", self.0.id())]).output());
+    }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
         // A signal that it can catch, so that a display server removes its socket.
-        drop(Command::new("bash").args(["-c", &format!("kill {}", self.0.id())]).output());
+        if self.0.try_wait().is_ok_and(|status| status.is_none()) {
+            self.signal("TERM");
+        }
         drop(self.0.wait());
     }
 }
@@ -42,7 +50,7 @@ fn eventually<T: PartialEq + std::fmt::Debug>(expected: T, mut found: impl FnMut
 
 struct Window {
     program: Process,
-    _server: Process,
+    server: Process,
     desk: Desk,
     display: String,
     id: String,
@@ -61,14 +69,24 @@ impl Window {
         );
         assert_eq!(desk.run("shaders export look").status, 0);
 
+        Self::start(desk, scale)
+    }
+
+    /// Starts the program anew, on another display.
+    fn start_again(self) -> Self {
+        let Self { program, server, desk, .. } = self;
+        drop((program, server));
+        Self::start(desk, 1.0)
+    }
+
+    fn start(desk: Desk, scale: f64) -> Self {
         let args = ["-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset"];
         let mut server = Process::start(Command::new("Xvfb").args(args).stdout(Stdio::piped()).stderr(Stdio::null()));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let mut command = desk.command("scene.json --size 400x400 --shaders look");
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let program = Process::start(command.stderr(fs::File::create(desk.path("log")).unwrap()));
-        let mut window =
-            Self { program, _server: server, desk, display, id: String::new(), top: (32.0 * scale) as usize };
+        let mut window = Self { program, server, desk, display, id: String::new(), top: (32.0 * scale) as usize };
         eventually(false, || {
             window.id = window.xdotool("search --onlyvisible --name ^raypick");
             window.id.is_empty()
@@ -166,6 +184,42 @@ fn a_box_selects_a_drag_moves_and_ctrl_s_saves() {
     window.at(260, 50, "mouseup 1");
     eventually(false, || window.row(200)[77] == CYAN);
     window.is_titled("raypick: left");
+}
+
+#[test]
+fn unsaved_moves_outlive_signals_and_a_lost_display() {
+    /// Where the offer has its button.
+    const RESTORE: [usize; 2] = [110, 350];
+    let mut window = Window::open(1.0);
+    let mut left = 80;
+    for signal in [Some(("TERM", 15)), Some(("INT", 2)), None] {
+        window.at(left + 40, 200, "click 1");
+        window.is_titled("raypick: left");
+        window.at(left + 40, 200, "mousedown 1");
+        left -= 20;
+        window.at(left + 40, 200, "mouseup 1");
+        // The title follows the events before it, so the move has been made when it changes.
+        window.at(280, 200, "click 1");
+        window.is_titled("raypick: right");
+        if let Some((name, number)) = signal {
+            window.program.signal(name);
+            assert_eq!(window.program.0.wait().unwrap().signal(), Some(number));
+            assert!(window.log().contains("will be offered at the next start"), "{}", window.log());
+        } else {
+            let shows_last_move = "raypick info state/raypick/unsaved/*/*.recovered.json --json";
+            eventually(true, || window.desk.shell(shows_last_move).out.contains("[[-4.5"));
+            window.server.signal("TERM");
+            window.program.0.wait().unwrap();
+        }
+        window = window.start_again();
+        eventually(true, || window.row(RESTORE[1])[..200].contains(&BUTTON));
+        window.at(RESTORE[0], RESTORE[1], "click 1");
+        window.at(left + 10, 200, "");
+        window.shows(ORANGE, &[left - 3..left, left + 80..left + 83]);
+    }
+    window.xdotool("key ctrl+s");
+    eventually(0, || window.desk.path("state/raypick/unsaved").read_dir().unwrap().count());
+    assert!((number(&window.desk.json("info scene.json")["bounds"][0][0]) + 4.5).abs() < 1e-6);
 }
 
 #[test]

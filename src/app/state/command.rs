@@ -22,7 +22,8 @@ pub(crate) enum Command {
     ShowAll,
     Undo,
     Redo,
-    Save,
+    /// Puts back whatever is being dragged, as most other commands also do.
+    CancelDrag,
     Frame,
     /// From a side, given as if up were y.
     Look(DVec3),
@@ -59,11 +60,7 @@ impl State {
             Command::ShowAll => self.set_hidden((0..self.world.items.len()).collect(), false),
             Command::Undo => self.history.step(&mut self.world, false),
             Command::Redo => self.history.step(&mut self.world, true),
-            Command::Save => {
-                let saved = self.world.save(&self.camera).inspect(|_| self.history.mark_saved());
-                self.notice =
-                    Some(saved.map(|path| format!("Saved {}", path.display())).map_err(|error| error.to_string()));
-            }
+            Command::CancelDrag => {}
             Command::Frame => {
                 let selected = self.selection.indices().iter().map(|&index| self.world.object(index).loose_bounds());
                 let bounds = Some(selected.fold(Bounds::EMPTY, Bounds::union)).filter(|bounds| !bounds.is_empty());

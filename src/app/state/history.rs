@@ -1,4 +1,4 @@
-//! Undo and redo, and whether there are moves that no file has.
+//! Undo and redo, and whether there are edits that no file has.
 
 use std::collections::VecDeque;
 
@@ -15,14 +15,21 @@ pub(super) enum Edit {
     Hide(Vec<usize>, bool),
 }
 
+/// A point in the history. Edits are numbered from 1, and no number is used twice.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Mark {
+    last_edit: u64,
+    last_move: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct History {
-    /// Each edit with the arrangement before and after it. An arrangement is a number for where all objects are.
-    done: VecDeque<(Edit, [u64; 2])>,
-    undone: Vec<(Edit, [u64; 2])>,
-    arrangement: u64,
-    newest: u64,
-    saved: u64,
+    /// Each edit with the marks before and after it.
+    done: VecDeque<(Edit, [Mark; 2])>,
+    undone: Vec<(Edit, [Mark; 2])>,
+    edit_count: u64,
+    current: Mark,
+    saved: Mark,
 }
 
 impl Edit {
@@ -41,13 +48,10 @@ impl Edit {
 impl History {
     /// Takes an edit that has been made.
     pub(super) fn record(&mut self, edit: Edit) {
-        let before = self.arrangement;
-        if matches!(edit, Edit::Move(_)) {
-            self.newest += 1;
-            self.arrangement = self.newest;
-        }
+        let before = self.current;
+        self.advance(matches!(edit, Edit::Move(_)));
         self.undone.clear();
-        self.done.push_back((edit, [before, self.arrangement]));
+        self.done.push_back((edit, [before, self.current]));
         if self.done.len() > MAX_STEPS {
             self.done.pop_front();
         }
@@ -55,19 +59,37 @@ impl History {
 
     /// Undoes or redoes one edit, if there is one.
     pub(super) fn step(&mut self, world: &mut World, forwards: bool) {
-        let Some((edit, arrangements)) = (if forwards { self.undone.pop() } else { self.done.pop_back() }) else {
+        let Some((edit, marks)) = (if forwards { self.undone.pop() } else { self.done.pop_back() }) else {
             return;
         };
         edit.apply(world, forwards);
-        self.arrangement = arrangements[usize::from(forwards)];
-        if forwards { self.done.push_back((edit, arrangements)) } else { self.undone.push((edit, arrangements)) }
+        self.current = marks[usize::from(forwards)];
+        if forwards { self.done.push_back((edit, marks)) } else { self.undone.push((edit, marks)) }
     }
 
-    pub(super) fn mark_saved(&mut self) {
-        self.saved = self.arrangement;
+    fn advance(&mut self, is_move: bool) {
+        self.edit_count += 1;
+        self.current.last_edit = self.edit_count;
+        if is_move {
+            self.current.last_move = self.edit_count;
+        }
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.current;
+    }
+
+    /// For a world that begins with moves that its file lacks.
+    pub fn mark_unsaved(&mut self) {
+        self.advance(true);
     }
 
     pub fn has_unsaved_moves(&self) -> bool {
-        self.arrangement != self.saved
+        self.current.last_move != self.saved.last_move
+    }
+
+    /// The number of the last edit of any kind, unless the file has it.
+    pub fn unsaved_edit(&self) -> Option<u64> {
+        (self.current != self.saved).then_some(self.current.last_edit)
     }
 }

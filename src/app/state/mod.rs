@@ -142,13 +142,15 @@ impl State {
         }
     }
 
-    /// Takes another world, and keeps how things are shown.
-    pub fn open(&mut self, world: World) {
+    /// Takes another world, and keeps how things are shown. Returns the state before.
+    pub fn open(&mut self, world: World) -> Self {
         let framed = || Camera::framing(world.scene.loose_bounds(), self.camera.up, Default::default(), self.size);
         let camera = world.camera.unwrap_or_else(framed);
         let Self { size, scale, cursor, tool, box_mode, is_forgiving, spheres, show, .. } = *self;
-        *self = Self { size, scale, cursor, tool, box_mode, is_forgiving, spheres, show, ..Self::new(world, camera) };
-        self.refresh();
+        let mut next =
+            Self { size, scale, cursor, tool, box_mode, is_forgiving, spheres, show, ..Self::new(world, camera) };
+        next.refresh();
+        std::mem::replace(self, next)
     }
 
     pub fn apply(&mut self, input: Input) {

@@ -38,7 +38,7 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) 
                 window.scale = *rng.choice(&[1.0, 1.0, 1.0, 1.25, 1.5]).unwrap();
             }
             945..948 => {
-                window.app.act(Action::Answer(Some(false)));
+                window.app.act(Action::Answer(Answer::Discard));
                 let name = rng.choice(["demo.json", "wedge.obj", "gone.glb", "ring.wgsl"]).unwrap();
                 window.app.act(Action::Open(vec![folder.join(name)]));
             }

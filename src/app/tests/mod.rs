@@ -1,6 +1,7 @@
 //! The whole app, driven by egui's events and read by its labels.
 
 mod endurance;
+mod keeping;
 
 use std::{fs, path::Path};
 
@@ -8,7 +9,10 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use glam::DVec2;
 
 use super::{offscreen::Offscreen, *};
-use crate::render::{Gpu, Sources};
+use crate::{
+    render::{Gpu, Sources},
+    world::World,
+};
 
 const SIZE: [u32; 2] = [640, 640];
 /// On the demo's blue ball.

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use egui::{Align2, Context, Label, Rect, RichText, Ui};
 
-use super::{CAUTION, FAULT, number};
+use super::{CAUTION, FAULT, number, questions};
 use crate::{
-    app::{Action, App, Command, Leaving, state::Tool},
+    app::{Action, App, Command, state::Tool},
     pick::BoxMode,
 };
 
@@ -20,7 +20,7 @@ pub(super) fn tools(ui: &mut Ui, app: &mut App, actions: &mut Vec<Action>) {
         ui.add(egui::Button::new(save).min_size([56.0, 0.0].into()))
             .on_hover_text("Ctrl+S saves a scene file")
             .clicked()
-            .then(|| Command::Save.into()),
+            .then_some(Action::Save),
     );
     ui.separator();
     let mut switch = |ui: &mut Ui, is_on: bool, name: &str, help: &str, action: Action| {
@@ -84,7 +84,9 @@ pub(super) fn messages(ctx: &Context, app: &mut App, viewport: Rect, actions: &m
     let (shader_error, world) = (app.tuning.as_ref().and_then(|tuning| tuning.error.as_ref()), &app.state.world);
     let warnings = if app.panels.dismissed == world.identity { &[][..] } else { &world.warnings };
     let failure = app.state.notice.clone().and_then(Result::err);
-    if shader_error.is_some() || failure.is_some() || app.compare.warning.is_some() || !warnings.is_empty() {
+    let unkept = app.recovery.failure();
+    let has_caution = app.compare.warning.is_some() || unkept.is_some() || !warnings.is_empty();
+    if shader_error.is_some() || failure.is_some() || has_caution {
         card("messages", Align2::LEFT_TOP, &mut |ui| {
             shader_error.iter().for_each(|error| _ = ui.label(RichText::new(*error).monospace().color(FAULT)));
             failure.iter().for_each(|failure| _ = ui.colored_label(FAULT, failure));
@@ -92,6 +94,7 @@ pub(super) fn messages(ctx: &Context, app: &mut App, viewport: Rect, actions: &m
                 .warning
                 .iter()
                 .for_each(|warning| _ = ui.colored_label(CAUTION, format!("Warning: {warning}. V shows where.")));
+            unkept.iter().for_each(|unkept| _ = ui.colored_label(CAUTION, unkept));
             warnings.iter().take(4).for_each(|warning| _ = ui.colored_label(CAUTION, warning));
             if warnings.len() > 4 {
                 ui.weak(format!("and {} more, in the terminal", warnings.len() - 4));
@@ -114,28 +117,10 @@ pub(super) fn messages(ctx: &Context, app: &mut App, viewport: Rect, actions: &m
             actions.extend(ui.button("Copy").clicked().then_some(Action::Copy));
         });
     }
-    if let Some(leaving) = &app.leaving {
-        let modal = egui::Modal::new(egui::Id::unique("unsaved")).show(ctx, |ui| {
-            ui.strong(if matches!(leaving, Leaving::Close) {
-                "Save your moves before closing?"
-            } else {
-                "Save your moves before opening this?"
-            });
-            ui.add_space(6.0);
-            ui.horizontal(|ui| {
-                let answers = [("Save (Enter)", Some(true)), ("Discard", Some(false)), ("Cancel (Esc)", None)];
-                actions.extend(
-                    answers
-                        .into_iter()
-                        .filter(|(name, _)| ui.button(*name).clicked())
-                        .map(|(_, answer)| Action::Answer(answer)),
-                );
-            });
-        });
-        if modal.should_close() {
-            actions.push(Action::Answer(None));
-        } else if actions.is_empty() && ctx.input(|input| input.key_pressed(egui::Key::Enter)) {
-            actions.push(Action::Answer(Some(true)));
-        }
+    if !app.recovery.offers.is_empty() {
+        card("offers", Align2::CENTER_BOTTOM, &mut |ui| questions::offer(ui, &app.recovery.offers, actions));
+    }
+    if let Some(question) = &app.question {
+        actions.extend(questions::ask(ctx, question).map(Action::Answer));
     }
 }

@@ -5,6 +5,7 @@ mod inspector;
 mod overlay;
 mod overview;
 mod parts;
+mod questions;
 mod shaders;
 mod tabs;
 mod verdict;
