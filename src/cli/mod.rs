@@ -1,6 +1,7 @@
 //! The command line: arguments, the headless commands, and printing.
 
 mod args;
+mod json;
 mod output;
 mod query;
 mod render;
@@ -107,7 +108,7 @@ fn view(ViewArgs { scene, dump }: &ViewArgs) -> Result<(), Failure> {
     let setup = Setup::with_dump(scene, dump)?;
     let (foreign_view, dump) = match &dump.depth {
         Some(path) => {
-            let (report, comparison) = verify::compare_dump(&setup, scene, dump, path)?;
+            let (report, comparison, _) = verify::compare_dump(&setup, scene, dump, path)?;
             let comparison =
                 comparison.ok_or_else(|| format!("the camera's matrices make no view to open; {report}"))?;
             (Some(setup.drawable(&comparison.view)?), Some((comparison, report)))

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{
     Failure,
     args::{InfoArgs, PickArgs, SelectArgs},
+    json,
     setup::Setup,
 };
 use crate::{
@@ -47,7 +48,7 @@ pub(super) fn pick(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> 
             let mut line = json!({"ray": {"origin": ray.origin(), "direction": ray.direction()}, "hit": hit});
             all.iter().for_each(|all| line["hits"] = all.iter().map(|hit| hit_json(world, hit)).collect());
             snap.iter().for_each(|snap| line["snap"] = snap.map(|snap| snap_json(world, &snap)).into());
-            writeln!(out, "{line}")?;
+            write!(out, "{}", json::line(&line))?;
             continue;
         }
         writeln!(out, "{}", hit.map_or("miss".into(), |hit| hit_text(world, &hit)))?;
@@ -116,7 +117,7 @@ pub(super) fn select(args: &SelectArgs, out: &mut dyn Write) -> Result<(), Failu
     };
     let names: Vec<_> = ids.into_iter().map(|id| setup.world.name(id)).collect();
     if args.json {
-        return Ok(writeln!(out, "{}", json!({"names": names}))?);
+        return Ok(write!(out, "{}", json::line(&json!({"names": names})))?);
     }
     Ok(names.into_iter().try_for_each(|name| writeln!(out, "{}", printable(name)))?)
 }
@@ -130,7 +131,7 @@ pub(super) fn info(args: &InfoArgs, out: &mut dyn Write) -> Result<(), Failure> 
     let (names, triangles): (Vec<_>, _) = (world.items.iter().map(|item| &item.name).collect(), world.triangles());
     if args.json {
         let info = json!({"objects": names.len(), "triangles": triangles, "bounds": bounds, "names": names, "warnings": world.warnings});
-        return Ok(writeln!(out, "{info}")?);
+        return Ok(write!(out, "{}", json::line(&info))?);
     }
     let bounds = bounds.map_or("none".into(), |bounds| bounds.map(listed).join(" to "));
     writeln!(out, "objects    {}\ntriangles  {triangles}\nbounds     {bounds}", names.len())?;

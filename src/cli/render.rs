@@ -1,7 +1,5 @@
 //! `render`: the window's frame, with no window.
 
-use std::collections::HashMap;
-
 use glam::DVec2;
 
 use super::{
@@ -11,6 +9,7 @@ use super::{
     setup::{self, Setup},
 };
 use crate::{
+    load::{Names, NoMatch},
     render::{Canvas, Frame},
     world::Selection,
 };
@@ -22,13 +21,12 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     let depth = args.depth_out.as_deref().map(|path| guard.depth(path)).transpose()?;
 
     let (world, view) = (&setup.world, setup.view()?);
-    let named = world.items.iter().enumerate().filter(|_| !args.select.is_empty());
-    let indices: HashMap<&String, usize> = named.map(|(index, item)| (&item.name, index)).collect();
+    let names = Names::new(world.items.iter().map(|item| item.name.as_str()).filter(|_| !args.select.is_empty()));
     let find = |name: &String| {
-        indices
-            .get(name)
-            .copied()
-            .ok_or_else(|| format!("--select: no object is named {name:?}; `raypick info` lists the names"))
+        names.find(name).map_err(|no_match| match no_match {
+            NoMatch::Missing => format!("--select: no object is named {name:?}; `raypick info` lists the names"),
+            ambiguous => format!("--select {name}: {ambiguous}"),
+        })
     };
     let mut selection = Selection::default();
     selection.set(args.select.iter().map(find).collect::<Result<Vec<_>, _>>()?);

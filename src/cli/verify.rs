@@ -14,7 +14,7 @@ use crate::{
     app::{log, printable},
     load::{
         camera::CameraFile,
-        dump::{Dump, Storage},
+        depth::{Dump, Storage},
     },
     render::{Canvas, Frame, Spheres},
     verify::{Claim, Class, Comparison, DepthKind, DepthReport, Depths, Detail, Dispute, Finding, sphere_gap},
@@ -26,6 +26,8 @@ struct Summary {
     /// Where the depths came from.
     source: String,
     kind: Option<DepthKind>,
+    /// The channel of the dump that was read.
+    channel: Option<String>,
     /// Each view's counts, and whether it passed.
     views: Vec<([usize; 4], bool)>,
     is_blank: bool,
@@ -41,13 +43,15 @@ pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
     let summary = match &args.dump.depth {
         Some(_) if args.views > 1 => return Err("a dump is one view, so --views cannot go with --depth".into()),
         Some(path) => {
-            let (report, worst) = compare_dump(&setup, &args.scene, &args.dump, path)?;
+            let (report, worst, channel) = compare_dump(&setup, &args.scene, &args.dump, path)?;
             report.caveat().iter().for_each(|caveat| log(&format!("warning: {caveat}")));
             let how = if args.dump.depth_kind == DepthKind::Auto { ", the kind that fits best" } else { "" };
+            let which = channel.as_ref().map(|name| format!(", channel {name}")).unwrap_or_default();
             Summary {
                 passed: report.passed(),
                 adapter: "none".into(),
-                source: format!("{}, read as {}{how}", path.display(), report.kind()),
+                source: format!("{}{which}, read as {}{how}", path.display(), report.kind()),
+                channel,
                 kind: Some(report.kind()),
                 views: vec![(report.counts, report.passed())],
                 is_blank: report.is_blank,
@@ -63,7 +67,7 @@ pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Outcome {
     if let (Some(heat_map), Some(worst)) = (heat_map, &summary.worst) {
         heat_map.write(&worst.heat_map(), worst.view.size)?;
     }
-    let text = if args.json { format!("{}\n", summary.json()) } else { summary.table() };
+    let text = if args.json { super::json::line(&summary.json()) } else { summary.table() };
     match out.write_all(text.as_bytes()).map_err(Failure::from) {
         Ok(()) | Err(Failure::ClosedPipe) => Ok(ExitCode::from(u8::from(!summary.passed))),
         Err(failure) => Err(failure),
@@ -75,10 +79,10 @@ pub(super) fn compare_dump(
     scene: &SceneArgs,
     args: &DumpArgs,
     path: &Path,
-) -> Result<(DepthReport, Option<Comparison>), Failure> {
+) -> Result<(DepthReport, Option<Comparison>, Option<String>), Failure> {
     let file = args.camera.as_deref().map(CameraFile::open).transpose()?;
     let size = file.as_ref().and_then(|file| file.pinhole_size).or(scene.size);
-    let Dump { values, size, storage } = Dump::open(path, size, args.depth_channel.as_deref())?;
+    let Dump { values, size, storage, channel } = Dump::open(path, size, args.depth_channel.as_deref())?;
     let claim = match &file {
         Some(file) => setup::claim(file, size),
         None => {
@@ -112,7 +116,9 @@ pub(super) fn compare_dump(
         scale: args.depth_scale,
         name: &name,
     };
-    Ok(dispute.settle().map_err(|error| format!("{}: {error}", args.camera.as_deref().unwrap_or(path).display()))?)
+    let (report, comparison) =
+        dispute.settle().map_err(|error| format!("{}: {error}", args.camera.as_deref().unwrap_or(path).display()))?;
+    Ok((report, comparison, channel))
 }
 
 fn compare_frames(setup: &Setup, args: &VerifyArgs) -> Result<Summary, Failure> {
@@ -158,6 +164,7 @@ fn compare_frames(setup: &Setup, args: &VerifyArgs) -> Result<Summary, Failure> 
         adapter: gpu.name,
         source: source.into(),
         kind: None,
+        channel: None,
         views,
         is_blank,
         diagnosis: Vec::from_iter(faceted),
@@ -201,7 +208,7 @@ impl Summary {
             "passed": self.passed, "adapter": self.adapter, "views": self.views.len(), "pixels": totals.iter().sum::<usize>(),
             "agree": agree, "edge": edge, "tie": tie, "mismatch": mismatch,
             "diagnosis": Vec::from_iter(self.diagnosis.iter().map(finding)),
-            "depth_source": self.source, "depth_kind": self.kind.map(|kind| kind.to_string()), "verdict": self.verdict(),
+            "depth_source": self.source, "depth_channel": self.channel, "depth_kind": self.kind.map(|kind| kind.to_string()), "verdict": self.verdict(),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{file::Parsed, text};
+use super::{error::Parsed, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {

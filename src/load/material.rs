@@ -4,7 +4,7 @@ use std::{io::Cursor, sync::Arc};
 
 use image::{ImageFormat, ImageReader, Limits};
 
-use super::file::Parsed;
+use super::error::Parsed;
 
 const MAX_TEXTURE_SIDE: u32 = 16384;
 

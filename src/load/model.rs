@@ -11,10 +11,11 @@ use rayon::prelude::*;
 
 use super::{
     LoadError,
-    file::{self, Parsed},
+    error::Parsed,
     format::{self, Format},
     gltf, obj, ply,
     soup::{self, Look, Soup},
+    source::{self, Source},
     stl, text,
 };
 use crate::pick::{Error, Object, Shape};
@@ -33,6 +34,8 @@ use crate::pick::{Error, Object, Shape};
 pub struct Model {
     parts: Vec<Part>,
     warnings: Vec<String>,
+    /// The buffers, textures and material libraries that were read.
+    pub(crate) neighbours: Arc<[std::path::PathBuf]>,
 }
 
 /// One glTF node or instance, OBJ object or group, or STL solid.
@@ -50,12 +53,13 @@ impl Model {
     /// # Errors
     /// If the file or a buffer that it needs cannot be read, is malformed, or is over a limit.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::parse(path.as_ref(), file::read(path.as_ref())?, &Progress::default())
+        Self::parse(path.as_ref(), source::read(path.as_ref())?, &Progress::default())
     }
 
     /// `path` is where `bytes` came from.
     pub(crate) fn parse(path: &Path, bytes: Vec<u8>, progress: &Progress) -> Result<Self, LoadError> {
-        let mut draft = Draft::new(path, progress);
+        let source = Source::new(path);
+        let mut draft = Draft::new(&source, progress);
         let read = draft.read(path, &bytes);
         drop(bytes);
         read.and_then(|()| draft.finish(path)).map_err(|cause| LoadError::new(path, cause))
@@ -112,7 +116,7 @@ impl Progress {
 
 /// What a reader fills in.
 pub(super) struct Draft<'a> {
-    pub folder: &'a Path,
+    pub source: &'a Source,
     progress: &'a Progress,
     pub soups: Vec<Soup>,
     /// Each part's name, which may be empty, its soup and its place.
@@ -123,15 +127,12 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    fn new(path: &'a Path, progress: &'a Progress) -> Self {
-        let folder = path.parent().unwrap_or(path);
-        Self { folder, progress, soups: Vec::new(), parts: Vec::new(), points: 0, lines: 0, warnings: Vec::new() }
+    fn new(source: &'a Source, progress: &'a Progress) -> Self {
+        Self { source, progress, soups: Vec::new(), parts: Vec::new(), points: 0, lines: 0, warnings: Vec::new() }
     }
 
     pub fn warn(&mut self, warning: String) {
-        if self.warnings.len() < 100 && !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+        self.source.warn(warning);
     }
 
     /// Adds a part that has a mesh to itself.
@@ -161,6 +162,7 @@ impl<'a> Draft<'a> {
 
     fn finish(mut self, path: &Path) -> Parsed<Model> {
         soup::check_triangles(self.soups.iter().map(|soup| soup.triangles.len()).sum())?;
+        self.warnings = self.source.warnings();
         self.progress.set("building trees", 0.6);
         self.parts.retain(|&(_, soup, _)| !self.soups[soup].triangles.is_empty());
         let counts = [(self.points, "point"), (self.lines, "line")].into_iter().filter(|(count, _)| *count > 0);
@@ -187,6 +189,6 @@ impl<'a> Draft<'a> {
             self.warnings
                 .push(format!("{:?} {more} neither drawn nor picked: the transform has no inverse", first.name));
         }
-        Ok(Model { parts, warnings: self.warnings })
+        Ok(Model { parts, warnings: self.warnings, neighbours: self.source.neighbours().into() })
     }
 }

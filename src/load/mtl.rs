@@ -10,9 +10,10 @@ use glam::{DAffine2, DVec2};
 use image::imageops;
 
 use super::{
-    file::{self, Parsed},
+    error::Parsed,
     material::{self, Alpha, Image, Material, Texture, Wrap},
     model::Draft,
+    source::Neighbour,
     text::{self, Lines},
 };
 
@@ -50,8 +51,8 @@ impl Library {
         if !self.opened.insert(names.into()) {
             return;
         }
-        match file::read_referred(draft.folder, names.trim_matches('"')) {
-            Ok((path, bytes)) => self.read(&path, &text::unwrapped(&bytes), draft),
+        match draft.source.neighbour(draft.source.path(), names.trim_matches('"')) {
+            Ok(Neighbour { path, bytes }) => self.read(&path, &text::unwrapped(&bytes), draft),
             Err(_) if names.to_lowercase().contains(".mtl ") => {
                 names.split_whitespace().for_each(|name| self.open(name, draft));
             }
@@ -69,7 +70,7 @@ impl Library {
             let (keyword, rest) = text::keyword(line);
             if keyword.eq_ignore_ascii_case(b"newmtl") {
                 name = text::string(rest).into();
-                self.entries.insert(name.clone(), Entry { folder: path.with_file_name(""), ..Entry::default() });
+                self.entries.insert(name.clone(), Entry { folder: path.into(), ..Entry::default() });
             } else if let Some(Err(cause)) = self.entries.get_mut(&name).map(|entry| entry.set(keyword, rest)) {
                 draft.warn(format!("{}: {}", path.file_name().unwrap_or_default().display(), lines.place(cause)));
             }
@@ -163,8 +164,13 @@ fn combined(folder: &Path, names: &[Option<String>; 2], draft: &mut Draft) -> Op
     let [color, opacity] = names.each_ref().map(|name| {
         let name = name.as_ref()?;
         let decode =
-            |(_, bytes): (_, Vec<u8>)| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
-        file::read_referred(folder, name).and_then(decode).map_err(|cause| draft.warn(format!("texture {cause}"))).ok()
+            |Neighbour { bytes, .. }| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
+        draft
+            .source
+            .neighbour(folder, name)
+            .and_then(decode)
+            .map_err(|cause| draft.warn(format!("texture {cause}")))
+            .ok()
     });
     let Some(opacity) = opacity else {
         return color.map(|mut color| {

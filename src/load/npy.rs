@@ -1,72 +1,122 @@
-//! NumPy's array files, as far as depth images need them.
+//! NumPy's array files, which hold depth images and lists of rays.
 
 use half::f16;
+use npyz::{DType, Deserialize, NpyFile, NpyHeader, TypeChar, WriteOptions, WriterBuilder};
 
-use super::{
-    dump::{Dump, Storage},
-    file::Parsed,
-    text,
-};
+use super::error::Parsed;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// An array of float32 with the shape (height, width).
-pub(crate) fn write(values: &[f64], [width, height]: [u32; 2]) -> Vec<u8> {
-    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({height}, {width}), }}");
-    let header = format!("{header:117}\n");
-    let mut bytes = [MAGIC, &[1, 0], &(header.len() as u16).to_le_bytes(), header.as_bytes()].concat();
-    bytes.extend(values.iter().flat_map(|&value| (value as f32).to_le_bytes()));
-    bytes
+/// A header is a Python literal, whose parser takes time exponential in its nesting. That of a plain array opens two
+/// brackets.
+const MAX_HEADER_BRACKETS: usize = 8;
+
+/// An array whose header has been read.
+pub(super) struct Array<'a> {
+    header: NpyHeader,
+    data: &'a [u8],
 }
 
-pub(super) fn read(bytes: &[u8]) -> Parsed<Dump> {
-    let (header, data) = match bytes[MAGIC.len()..] {
-        [1, _, a, b, ref rest @ ..] => rest.split_at_checked(u16::from_le_bytes([a, b]).into()),
-        [2 | 3, _, a, b, c, d, ref rest @ ..] => rest.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize),
-        _ => None,
-    }
-    .ok_or("its NumPy header is cut short, or of an unknown version")?;
-    let header = text::string(header).replace([' ', '"', '\''], "");
-    let field = |key: &str, end: &[char]| {
-        let value = header.split_once(key).and_then(|(_, rest)| rest.split(end).next());
-        value.ok_or_else(|| format!("its NumPy header lacks {key}"))
-    };
-    let sides = field("shape:(", &[')'])?.split(',').filter(|side| !side.is_empty());
-    let shape = sides.map(|side| side.trim_end_matches('L').parse()).collect::<Result<Vec<u32>, _>>();
-    let shape = shape.map_err(|error| format!("its shape is malformed ({error})"))?;
-    // The channel axis is first or last. Of several channels the first is the depth.
-    let (axes, [height, width]) = match shape[..] {
-        [height, width] | [height, width, 1..=4] => ([0, 1], [height, width]),
-        [1..=4, height, width] | [1, height, width, 1] => ([1, 2], [height, width]),
-        [1, 1, height, width] => ([2, 3], [height, width]),
-        _ => {
-            return Err(format!(
-                "its shape is {shape:?}, but a depth image is (height, width), or that with a channel"
-            ));
+/// The type of an array's values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Element {
+    Float { bytes: u64 },
+    Signed { bytes: u64 },
+    Unsigned { bytes: u64 },
+    Other,
+}
+
+impl<'a> Array<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Parsed<Self> {
+        let length = header_length(bytes).ok_or("its NumPy header is cut short, or of an unknown version")?;
+        let (header, data) = bytes.split_at(length);
+        let mut header = header.to_vec();
+        let literal_start = header.iter().rposition(|&byte| byte == 0).map_or(0, |zero| zero + 1);
+        let literal = &mut header[literal_start..];
+        if literal.iter().filter(|byte| b"([{".contains(byte)).count() > MAX_HEADER_BRACKETS {
+            return Err("it holds records, where a plain array of numbers is needed".into());
         }
-    };
-    let by_columns = field("fortran_order:", &[',', '}'])? == "True";
-    let kind = field("descr:", &[',', '}'])?;
-    let (storage, size, convert): (_, usize, fn(u64) -> f64) = match kind.trim_start_matches(['<', '>', '=', '|']) {
-        "f2" => (Storage::Half, 2, |bits| f16::from_bits(bits as u16).into()),
-        "f4" => (Storage::Float, 4, |bits| f32::from_bits(bits as u32).into()),
-        "f8" => (Storage::Float, 8, f64::from_bits),
-        "u2" => (Storage::Whole, 2, |bits| bits as f64),
-        "u1" | "i1" => return Err(super::dump::EIGHT_BITS.into()),
-        _ => return Err(format!("its values are {kind:?}, but a depth is float16, float32, float64 or uint16")),
-    };
-    let needed = shape.iter().fold(size as u128, |bytes, &side| bytes.saturating_mul(side.into()));
-    if needed > data.len() as u128 {
-        return Err(format!("it is cut short: its shape {shape:?} needs {needed} bytes, but {} follow", data.len()));
+        // Python 2 wrote a shape as `(480L, 640L)`.
+        literal.iter_mut().filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
+        let header = NpyHeader::from_reader(header.as_slice()).map_err(|error| {
+            format!("its NumPy header is malformed ({})", error.to_string().lines().next().unwrap_or_default())
+        })?;
+        Ok(Self { header, data })
     }
-    let [down, across] = axes.map(|axis| {
-        let faster = if by_columns { &shape[..axis] } else { &shape[axis + 1..] };
-        faster.iter().fold(size, |stride, &side| stride.saturating_mul(side as usize))
+
+    pub fn shape(&self) -> &[u64] {
+        self.header.shape()
+    }
+
+    /// For each axis, how far apart in [`Array::values`] its neighbours lie.
+    pub fn strides(&self) -> &[u64] {
+        self.header.strides()
+    }
+
+    pub fn element(&self) -> Element {
+        let DType::Plain(plain) = self.header.dtype() else { return Element::Other };
+        let bytes = plain.size_field();
+        match plain.type_char() {
+            TypeChar::Float => Element::Float { bytes },
+            TypeChar::Int => Element::Signed { bytes },
+            TypeChar::Uint => Element::Unsigned { bytes },
+            _ => Element::Other,
+        }
+    }
+
+    /// NumPy's name for the type of the values, such as `'<f4'`.
+    pub fn element_name(&self) -> String {
+        self.header.dtype().descr()
+    }
+
+    /// All the values, in the file's order.
+    pub fn values(&self) -> Parsed<Vec<f64>> {
+        match self.element() {
+            Element::Float { bytes: 2 } => self.converted(f16::to_f64),
+            Element::Float { bytes: 4 } => self.converted::<f32>(f64::from),
+            Element::Float { bytes: 8 } => self.converted::<f64>(f64::from),
+            Element::Unsigned { bytes: 2 } => self.converted::<u16>(f64::from),
+            Element::Signed { bytes: 4 } => self.converted::<i32>(f64::from),
+            Element::Signed { bytes: 8 } => self.converted(|value: i64| value as f64),
+            _ => Err(format!("its values are {}, where floats are needed", self.element_name())),
+        }
+    }
+
+    fn converted<T: Deserialize>(&self, convert: impl Fn(T) -> f64) -> Parsed<Vec<f64>> {
+        let shape = self.shape();
+        let needed = shape.iter().fold(size_of::<T>() as u64, |bytes, &side| bytes.saturating_mul(side));
+        if needed > self.data.len() as u64 {
+            let found = self.data.len();
+            return Err(format!("it is cut short: its shape {shape:?} needs {needed} bytes, but {found} follow"));
+        }
+        let reader = NpyFile::with_header(self.header.clone(), self.data).data::<T>();
+        let mut values = Vec::new();
+        values.try_reserve_exact(self.header.len() as usize).map_err(|error| error.to_string())?;
+        for value in reader.map_err(|error| error.to_string())? {
+            values.push(convert(value.map_err(|error| error.to_string())?));
+        }
+        Ok(values)
+    }
+}
+
+/// Where the data starts, if that is within `bytes`. The parser would take memory for whatever length is claimed.
+fn header_length(bytes: &[u8]) -> Option<usize> {
+    let (claimed, rest) = match *bytes.strip_prefix(MAGIC)? {
+        [1, _, a, b, ref rest @ ..] => (usize::from(u16::from_le_bytes([a, b])), rest),
+        [2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]) as usize, rest),
+        _ => return None,
+    };
+    Some(bytes.len() - rest.get(claimed..)?.len())
+}
+
+/// An array of float32 with the shape (height, width).
+pub(crate) fn write(values: &[f64], [width, height]: [u32; 2]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let options = WriteOptions::<f32>::new().default_dtype().shape(&[height.into(), width.into()]);
+    let written = options.writer(&mut bytes).begin_nd().and_then(|mut writer| {
+        writer.extend(values.iter().map(|&value| value as f32))?;
+        writer.finish()
     });
-    let big_endian = kind.starts_with('>');
-    Dump::from_fn([width, height], storage, |x, y| {
-        let bytes = data[y * down + x * across..][..size].iter();
-        let push = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        convert(if big_endian { bytes.fold(0, push) } else { bytes.rfold(0, push) })
-    })
+    written.expect("there is a value for each pixel, and writing to memory cannot fail");
+    bytes
 }

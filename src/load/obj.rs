@@ -3,7 +3,7 @@
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::{
-    file::Parsed,
+    error::Parsed,
     material::Material,
     model::Draft,
     mtl::Library,

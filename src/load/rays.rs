@@ -1,6 +1,6 @@
 //! Lists of rays: six numbers a line.
 
-use super::{file::Parsed, text};
+use super::{error::Parsed, text};
 use crate::pick::Ray;
 
 /// Numbers are set apart by commas, semicolons or blanks, may be quoted, and `#` starts a comment.

@@ -5,13 +5,10 @@ use std::{ops::Range, sync::Arc};
 use glam::{DVec2, DVec3, Vec3};
 
 use super::{
-    file::Parsed,
+    error::Parsed,
     material::{Alpha, Material},
 };
 use crate::pick::Shape;
-
-/// For all the meshes of one file, each counted once.
-pub(super) const MAX_TRIANGLES: usize = 200_000_000;
 
 /// How a mesh is drawn. Each vertex attribute is empty, or has a value for every vertex.
 #[derive(Default)]
@@ -147,5 +144,5 @@ pub(super) fn strip(indices: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 }
 
 pub(super) fn check_triangles(count: usize) -> Parsed<()> {
-    if count > MAX_TRIANGLES { Err(format!("{count} triangles are over the limit of {MAX_TRIANGLES}")) } else { Ok(()) }
+    super::source::Limit::TRIANGLES.check(count as u64)
 }

@@ -1,7 +1,7 @@
 //! STL, in its binary and its ASCII form.
 
 use super::{
-    file::Parsed,
+    error::Parsed,
     model::Draft,
     soup::{self, Soup},
     text::{self, Lines},

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
-use super::file::Parsed;
+use super::error::Parsed;
 
 /// The text without its byte order mark, and as UTF-8 if it was UTF-16.
 pub(super) fn unwrapped(bytes: &[u8]) -> Cow<'_, [u8]> {
@@ -23,6 +23,11 @@ pub(super) fn unwrapped(bytes: &[u8]) -> Cow<'_, [u8]> {
 /// UTF-8, or failing that Latin-1.
 pub(super) fn string(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), Cow::Borrowed)
+}
+
+/// Reads text, whatever its line ends.
+pub(crate) fn read_text(path: &std::path::Path) -> Result<String, super::LoadError> {
+    Ok(string(&unwrapped(&super::source::read(path)?)).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The start of some text, fit to be shown in a message.

@@ -1,6 +1,6 @@
 //! The JSON of a scene file: its camera, and the entries of its `objects`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 use serde_json::{Map, Value};
@@ -16,6 +16,8 @@ pub(super) struct Entry {
     pub json: Map<String, Value>,
     /// A model's file.
     pub path: Option<PathBuf>,
+    /// The buffers, textures and material libraries that the model read.
+    pub neighbours: Arc<[PathBuf]>,
     pub world_from_entry: DAffine3,
     /// Each part's name within the model, and where the file put it in the world.
     pub parts: Vec<(String, DAffine3)>,

@@ -96,9 +96,9 @@ impl World {
         &self.items[id.index()].name
     }
 
-    /// The files that were opened, and the models that they refer to.
+    /// The files that were opened, the models that they refer to, and every file that those read.
     pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().chain(self.entries.iter().filter_map(|entry| entry.path.as_ref()))
+        self.files.iter().chain(self.entries.iter().flat_map(|entry| entry.path.iter().chain(&*entry.neighbours)))
     }
 
     pub fn object(&self, index: usize) -> &Object {

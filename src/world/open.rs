@@ -115,7 +115,13 @@ impl<'a> Builder<'a> {
         let item =
             Item { name: name.into(), color: fields.color()?.or(own_color), model: None, source: Some((entry, 0)) };
         let world_from_entry = fields.transform()?;
-        self.world.entries.push(Entry { json: fields.0.clone(), path: None, world_from_entry, parts: Vec::new() });
+        self.world.entries.push(Entry {
+            json: fields.0.clone(),
+            path: None,
+            neighbours: Arc::default(),
+            world_from_entry,
+            parts: Vec::new(),
+        });
         self.add(path, item, shape, world_from_entry, fields.hidden()?.unwrap_or(false))
     }
 
@@ -170,7 +176,13 @@ impl<'a> Builder<'a> {
             parts.push((own_name, world_from_part));
         }
         let file = std::path::absolute(file).map_err(|error| error.to_string())?;
-        self.world.entries.push(Entry { json: fields.0.clone(), path: Some(file), world_from_entry, parts });
+        self.world.entries.push(Entry {
+            json: fields.0.clone(),
+            path: Some(file),
+            neighbours: model.neighbours.clone(),
+            world_from_entry,
+            parts,
+        });
         Ok(())
     }
 

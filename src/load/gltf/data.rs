@@ -1,6 +1,6 @@
 //! Buffers, buffer views and accessors. Each is read when it is first needed.
 
-use std::{borrow::Cow, cell::OnceCell, path::Path};
+use std::{borrow::Cow, cell::OnceCell};
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
@@ -8,14 +8,11 @@ use super::{
     meshopt,
     schema::{Accessor, Document, item},
 };
-use crate::load::{
-    file::{self, Parsed},
-    text,
-};
+use crate::load::{error::Parsed, source::Source, text};
 
 pub(super) struct Data<'a> {
     pub document: &'a Document,
-    folder: &'a Path,
+    source: &'a Source,
     /// The binary chunk of a GLB file.
     chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Parsed<Cow<'a, [u8]>>>>,
@@ -42,9 +39,9 @@ impl Table {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(document: &'a Document, folder: &'a Path, chunk: Option<&'a [u8]>) -> Self {
+    pub fn new(document: &'a Document, source: &'a Source, chunk: Option<&'a [u8]>) -> Self {
         let (buffers, views) = (document.buffers.len(), document.buffer_views.len());
-        Self { document, folder, chunk, buffers: vec![OnceCell::new(); buffers], views: vec![OnceCell::new(); views] }
+        Self { document, source, chunk, buffers: vec![OnceCell::new(); buffers], views: vec![OnceCell::new(); views] }
     }
 
     /// The bytes of a data URI, or of the file that a URI names.
@@ -58,9 +55,11 @@ impl<'a> Data<'a> {
             }
             Some(Some((_, data))) => Ok(decoded(data)),
             Some(None) => Err("its data URI has no comma".into()),
-            None => file::read_referred(self.folder, &text::string(&decoded(uri)))
-                .or_else(|cause| file::read_referred(self.folder, uri).map_err(|_| cause))
-                .map(|(_, bytes)| bytes),
+            None => self
+                .source
+                .neighbour(self.source.path(), &text::string(&decoded(uri)))
+                .or_else(|cause| self.source.neighbour(self.source.path(), uri).map_err(|_| cause))
+                .map(|file| file.bytes),
         }
     }
 

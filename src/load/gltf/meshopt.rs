@@ -3,7 +3,7 @@
 use meshopt_rs::{index, vertex};
 
 use super::schema::Meshopt;
-use crate::load::file::Parsed;
+use crate::load::error::Parsed;
 
 /// No stream packs its bytes more tightly than this, so a false count allocates nothing.
 const MAX_RATIO: usize = 1024;

@@ -18,13 +18,11 @@ use schema::{Document, Versioned, item};
 use serde_json::Value;
 
 use super::{
-    file::Parsed,
+    error::Parsed,
     model::Draft,
     soup::{self, Soup},
     text,
 };
-
-const MAX_PARTS: usize = 20_000_000;
 
 const UNDERSTOOD: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
@@ -58,7 +56,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
         draft.warn(format!("it requires the extension {name}, which is not supported, so it may look different"));
     }
 
-    let data = Data::new(&document, draft.folder, chunk);
+    let data = Data::new(&document, draft.source, chunk);
     let tree = Tree::new(&document)?;
     let nodes = || tree.shown.iter().filter_map(|&index| Some((index, document.nodes[index].mesh?)));
     let mut reader =
@@ -67,9 +65,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     for (index, _) in nodes() {
         parts = parts.saturating_add(nodes::instance_count(&document, &document.nodes[index])?);
     }
-    if parts > MAX_PARTS {
-        return Err(format!("{parts} parts are over the limit of {MAX_PARTS}"));
-    }
+    super::source::Limit::OBJECTS.check(parts as u64)?;
     nodes()
         .try_for_each(|(index, mesh)| reader.node(index, mesh, draft).map_err(|cause| format!("node {index}: {cause}")))
 }

@@ -6,7 +6,7 @@ use super::{
     data::Data,
     schema::{Document, Node, item},
 };
-use crate::load::file::Parsed;
+use crate::load::error::Parsed;
 
 pub(super) struct Tree {
     /// `model_from_node` for every node.

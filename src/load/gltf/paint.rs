@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 
 use super::{data::Data, schema::item};
 use crate::load::{
-    file::Parsed,
+    error::Parsed,
     material::{self, Alpha, Image, Material, Texture, Wrap},
     model::Draft,
 };

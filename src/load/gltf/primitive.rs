@@ -9,7 +9,7 @@ use super::{
     schema::{Primitive, item},
 };
 use crate::load::{
-    file::Parsed,
+    error::Parsed,
     material::srgb_from_linear,
     model::Draft,
     soup::{self, Soup, Vertex},

@@ -1,7 +1,7 @@
 //! A PLY file's header, and the values of its body in either encoding.
 
 use crate::load::{
-    file::Parsed,
+    error::Parsed,
     text::{self, Lines},
 };
 

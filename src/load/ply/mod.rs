@@ -7,10 +7,11 @@ use std::sync::Arc;
 use header::{Body, Element};
 
 use super::{
-    file::{self, Parsed},
+    error::Parsed,
     material::{self, Material, Texture},
     model::Draft,
     soup::{self, Soup, Vertex},
+    source::Neighbour,
 };
 
 /// One row of an element: all its values, and where each property's begin.
@@ -99,8 +100,8 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     }
     if let Some(name) = header.texture.filter(|_| !soup.look.uvs.is_empty()) {
         let decode =
-            |(_, bytes): (_, Vec<u8>)| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
-        match file::read_referred(draft.folder, &name).and_then(decode) {
+            |Neighbour { bytes, .. }| material::decode_image(&bytes).map_err(|cause| format!("{name}: {cause}"));
+        match draft.source.neighbour(draft.source.path(), &name).and_then(decode) {
             Ok(image) => {
                 let texture = Some(Texture::repeating(Arc::new(image)));
                 soup.paint(&Arc::new(Material { texture, ..Material::plain(true) }));

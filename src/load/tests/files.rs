@@ -1,7 +1,7 @@
 //! Depth dumps, ray lists, and writing.
 
 use super::fuzz::survives_damage;
-use crate::load::{dump::Dump, npy, rays};
+use crate::load::{depth::Dump, npy, rays};
 
 const DEPTHS: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
 
@@ -19,7 +19,6 @@ fn numpy_arrays_are_read_in_every_type_order_and_shape() {
     for bytes in [
         npy::write(&DEPTHS, [3, 2]),
         array("<f4", "True", "2, 3", floats(&[1, 4, 2, 5, 3, 6])),
-        array("<f4", "False", "2, 3, 2", floats(&[1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0])),
         array(">f8", "False", "2, 3, 1", DEPTHS.iter().flat_map(|depth| depth.to_be_bytes())),
         array("<f2", "False", "2, 3", [0x3c, 0x40, 0x42, 0x44, 0x45, 0x46].into_iter().flat_map(|high| [0, high])),
         array("<f4", "False", "1, 1, 2, 3", floats(&[1, 2, 3, 4, 5, 6])),

@@ -6,11 +6,7 @@ use glam::{DMat3, DMat4, DVec3, DVec4};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    LoadError,
-    file::{self, Parsed},
-    text,
-};
+use super::{LoadError, error::Parsed, source, text};
 use crate::pick::ClipDepth;
 
 /// A pinhole camera has no planes, so it is given one this near and no far one.
@@ -45,7 +41,7 @@ struct Intrinsic {
 
 impl CameraFile {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        text::json(&file::read(path)?).and_then(Self::new).map_err(|cause| LoadError::new(path, cause))
+        text::json(&source::read(path)?).and_then(Self::new).map_err(|cause| LoadError::new(path, cause))
     }
 
     fn new(keys: Keys) -> Parsed<Self> {

@@ -1,0 +1,26 @@
+//! How large input may be. Each limit is checked against what a file claims, before memory is taken for it.
+
+use crate::load::error::Parsed;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub most: u64,
+    /// What is counted, in the plural.
+    what: &'static str,
+}
+
+impl Limit {
+    /// In all the meshes of one file, each counted once. Their corners can then be numbered in 32 bits.
+    pub const TRIANGLES: Self = Self { most: 200_000_000, what: "triangles" };
+    /// In a model or a whole scene. So many take several gigabytes.
+    pub const OBJECTS: Self = Self { most: 20_000_000, what: "objects" };
+    /// In a depth dump. It is a square of the largest side that GPUs commonly draw.
+    pub const PIXELS: Self = Self { most: 16_384 * 16_384, what: "pixels" };
+
+    pub fn check(self, count: u64) -> Parsed<()> {
+        if count > self.most {
+            return Err(format!("{count} {} are over the limit of {}", self.what, self.most));
+        }
+        Ok(())
+    }
+}

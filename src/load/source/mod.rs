@@ -1,0 +1,73 @@
+//! Where bytes come from: a file, the neighbouring files that it names, and the limits on both.
+
+mod disk;
+mod limits;
+
+use std::{
+    cell::RefCell,
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+pub(crate) use disk::{find_referred, read, read_checked};
+pub(crate) use limits::Limit;
+
+use super::error::Parsed;
+
+/// More warnings than this about one model tell its user nothing new.
+const MAX_WARNINGS: usize = 100;
+
+/// The surroundings of a model that is being read.
+///
+/// Readers never touch a disk. They are given the model's bytes, and ask [`Source::neighbour`] for any others.
+pub(super) struct Source {
+    path: PathBuf,
+    neighbours: RefCell<BTreeSet<PathBuf>>,
+    warnings: RefCell<Vec<String>>,
+}
+
+/// A buffer, texture or material library that a model names.
+pub(super) struct Neighbour {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl Source {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), neighbours: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads the file that the file `referrer` calls `name`. The referrer is the model or another neighbour.
+    pub fn neighbour(&self, referrer: &Path, name: &str) -> Parsed<Neighbour> {
+        let path = disk::find_neighbour(referrer.parent().unwrap_or(referrer), name)?;
+        let bytes = disk::read(&path).map_err(|error| format!("{name}: {}", error.cause()))?;
+        if !disk::is_within_folder_of(&self.path, &path) {
+            let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
+            self.warn(format!("{name} was read from outside the model's folder: {}", real_path.display()));
+        }
+        self.neighbours.borrow_mut().insert(path.clone());
+        Ok(Neighbour { path, bytes })
+    }
+
+    /// Every neighbour that has been read.
+    pub fn neighbours(&self) -> Vec<PathBuf> {
+        self.neighbours.borrow().iter().cloned().collect()
+    }
+
+    /// Records a warning, unless it has been given already.
+    pub fn warn(&self, warning: impl Into<String>) {
+        let warning = warning.into();
+        let mut warnings = self.warnings.borrow_mut();
+        if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.borrow().clone()
+    }
+}
