@@ -41,6 +41,8 @@ fn a_refused_output_leaves_every_file_as_it_was() {
     let before = contents(&desk);
     for (args, cause) in [
         ("-o look/../flag.obj", "flag.obj: it is an input"),
+        ("-o cloth.png", "cloth.png: it is an input"),
+        ("-o old.png --depth-out flag.mtl", "flag.mtl: it is an input"),
         ("-o soft", "soft: it is an input"),
         ("-o old.png --depth-out hard", "hard: it is an input"),
         ("-o ring --shaders look", "ring: it is an input"),
