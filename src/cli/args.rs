@@ -153,7 +153,7 @@ pub(super) struct PickArgs {
     /// An origin and a direction
     #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = numbers::<6>, allow_hyphen_values = true, group = "query")]
     pub ray: Option<[f64; 6]>,
-    /// One ray a line; - is standard input
+    /// A table with one ray a line, or an (N, 6) .npy; - is standard input
     #[arg(long, value_name = "FILE", group = "query")]
     pub rays: Option<PathBuf>,
     /// Also list every object along the ray, nearest first

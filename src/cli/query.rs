@@ -1,9 +1,6 @@
 //! `pick`, `select` and `info`, which never touch the GPU.
 
-use std::{
-    io::{self, Read, Write},
-    path::Path,
-};
+use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
@@ -15,65 +12,102 @@ use super::{
 };
 use crate::{
     app::{log, printable},
-    load::{LoadError, rays},
+    load::rays::RayList,
     pick::{BoxMode, Hit, Ray, Snap},
     world::World,
 };
 
 pub(super) fn pick(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
-    let mut rays = match (args.ray, &args.rays) {
-        (Some([x, y, z, dx, dy, dz]), _) => vec![Ray::new([x, y, z], [dx, dy, dz])?],
-        (_, Some(path)) => read_rays(path)?,
-        _ => Vec::new(),
-    };
-    if args.rays.is_some() && rays.is_empty() {
-        log("warning: the list has no rays");
-    }
+    // A mistake in the question is reported before the scene, which may be large, is loaded.
+    let ray = args.ray.map(|[x, y, z, dx, dy, dz]| Ray::new([x, y, z], [dx, dy, dz])).transpose()?;
+    let list = args.rays.as_deref().map(RayList::open).transpose()?;
     let setup = Setup::new(&args.scene)?;
-    let (world, scene) = (&setup.world, &setup.world.scene);
-    let (mut near, mut snap) = (None, None);
-    if let Some(pixel) = args.pixel {
-        let view = setup.view()?;
-        if (0..2).any(|axis| !(0.0..=f64::from(setup.size[axis])).contains(&pixel[axis])) {
-            log(&format!("warning: the pixel lies outside the viewport of {}x{}", setup.size[0], setup.size[1]));
-        }
-        rays.push(view.ray(pixel)?);
-        near = args.radius.and_then(|radius| scene.pick_near(&view, pixel, radius));
-        snap = args.snap.map(|radius| scene.snap(&view, pixel, radius));
+    if let Some(ray) = ray {
+        Answer::along(ray, &setup.world, args).print(&setup.world, args, out)?;
     }
-    for ray in rays {
-        let (hit, all) = (near.or_else(|| scene.cast(&ray)), args.all.then(|| scene.cast_all(&ray)));
-        if args.json {
-            let hit = hit.map(|hit| hit_json(world, &hit));
-            let mut line = json!({"ray": {"origin": ray.origin(), "direction": ray.direction()}, "hit": hit});
-            all.iter().for_each(|all| line["hits"] = all.iter().map(|hit| hit_json(world, hit)).collect());
-            snap.iter().for_each(|snap| line["snap"] = snap.map(|snap| snap_json(world, &snap)).into());
-            write!(out, "{}", json::line(&line))?;
-            continue;
-        }
-        writeln!(out, "{}", hit.map_or("miss".into(), |hit| hit_text(world, &hit)))?;
-        for other in all.iter().flatten().filter(|other| Some(other.object) != hit.map(|hit| hit.object)) {
-            writeln!(out, "  then {}", hit_text(world, other))?;
-        }
-        if let Some(snap) = snap.flatten() {
-            writeln!(out, "  snaps to the {} at {}", snap.kind().name(), listed(snap.point()))?;
-        }
+    if let Some(pixel) = args.pixel {
+        Answer::at(pixel, &setup, args)?.print(&setup.world, args, out)?;
+    }
+    if let Some(list) = list {
+        answer_each(list, &setup.world, args, out)?;
     }
     Ok(())
 }
 
-/// The list may come through a pipe, so it is read as it is and not as a regular file.
-fn read_rays(path: &Path) -> Result<Vec<Ray>, LoadError> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { Path::new("standard input") } else { path };
-    let open = || -> io::Result<Box<dyn Read>> {
-        Ok(if is_stdin { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) })
-    };
-    let mut bytes = Vec::new();
-    match open().and_then(|reader| reader.take(1 << 30).read_to_end(&mut bytes)) {
-        Ok(length) if length < 1 << 30 => rays::parse(&bytes).map_err(|cause| LoadError::new(name, cause)),
-        Ok(_) => Err(LoadError::new(name, "a list of rays is at most 1 GiB")),
-        Err(error) => Err(LoadError::new(name, error)),
+/// Answers are sent whenever the list would have to be waited for, so a program can ask one ray at a time.
+fn answer_each(mut list: RayList, world: &World, args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
+    let mut is_empty = true;
+    while let Some(ray) = list.next() {
+        Answer::along(ray?, world, args).print(world, args, out)?;
+        is_empty = false;
+        if !list.has_ready() {
+            out.flush()?;
+        }
+    }
+    if let Some(warning) = list.warning() {
+        log(&format!("warning: {warning}"));
+    }
+    if is_empty {
+        log("warning: the list has no rays");
+    }
+    Ok(())
+}
+
+/// What `pick` found for one ray.
+struct Answer {
+    ray: Ray,
+    hit: Option<Hit>,
+    /// Empty unless `--all` asks for them.
+    all_hits: Vec<Hit>,
+    snap: Option<Snap>,
+}
+
+impl Answer {
+    fn along(ray: Ray, world: &World, args: &PickArgs) -> Self {
+        let all_hits = if args.all { world.scene.cast_all(&ray) } else { Vec::new() };
+        Self { ray, hit: world.scene.cast(&ray), all_hits, snap: None }
+    }
+
+    fn at(pixel: [f64; 2], setup: &Setup, args: &PickArgs) -> Result<Self, Failure> {
+        let view = setup.view()?;
+        let [width, height] = setup.size;
+        if !(0.0..=f64::from(width)).contains(&pixel[0]) || !(0.0..=f64::from(height)).contains(&pixel[1]) {
+            log(&format!("warning: the pixel lies outside the viewport of {width}x{height}"));
+        }
+        let scene = &setup.world.scene;
+        let mut answer = Self::along(view.ray(pixel)?, &setup.world, args);
+        answer.hit = args.radius.and_then(|radius| scene.pick_near(&view, pixel, radius)).or(answer.hit);
+        answer.snap = args.snap.and_then(|radius| scene.snap(&view, pixel, radius));
+        Ok(answer)
+    }
+
+    fn print(&self, world: &World, args: &PickArgs, out: &mut dyn Write) -> io::Result<()> {
+        if args.json {
+            return write!(out, "{}", json::line(&self.json(world, args)));
+        }
+        writeln!(out, "{}", self.hit.map_or("miss".into(), |hit| hit_text(world, &hit)))?;
+        let first = self.hit.map(|hit| hit.object());
+        for other in self.all_hits.iter().filter(|other| Some(other.object()) != first) {
+            writeln!(out, "  then {}", hit_text(world, other))?;
+        }
+        if let Some(snap) = self.snap {
+            writeln!(out, "  snaps to the {} at {}", snap.kind().name(), listed(snap.point()))?;
+        }
+        Ok(())
+    }
+
+    fn json(&self, world: &World, args: &PickArgs) -> Value {
+        let mut json = json!({
+            "ray": {"origin": self.ray.origin(), "direction": self.ray.direction()},
+            "hit": self.hit.map(|hit| hit_json(world, &hit)),
+        });
+        if args.all {
+            json["hits"] = self.all_hits.iter().map(|hit| hit_json(world, hit)).collect();
+        }
+        if args.snap.is_some() {
+            json["snap"] = self.snap.map(|snap| snap_json(world, &snap)).into();
+        }
+        json
     }
 }
 

@@ -1,17 +1,10 @@
-//! Files to data: models, textures, depth dumps and cameras.
+//! Files to data: models with their textures, depth dumps, cameras and lists of rays.
 
 mod error;
-mod format;
-mod gltf;
-mod material;
 mod model;
-mod mtl;
 mod names;
-mod obj;
-mod ply;
-mod soup;
+mod progress;
 mod source;
-mod stl;
 mod text;
 
 pub use error::LoadError;
@@ -27,13 +20,16 @@ pub(crate) mod npy;
 pub(crate) mod rays;
 #[cfg(feature = "app")]
 pub(crate) use {
-    format::is_scene,
-    material::{Alpha, Image, Material, Wrap, linear_from_srgb},
-    model::Progress,
+    model::{
+        ModelFile,
+        format::is_scene,
+        material::{Alpha, Image, Material, Wrap, linear_from_srgb},
+        mesh::Look,
+    },
     names::{Names, NoMatch},
-    soup::Look,
-    source::{find_referred, read},
-    text::{json, read_text},
+    progress::Progress,
+    source::{Limit, find_referred, read},
+    text::{decode, json, parse_json, read_text},
 };
 
 #[cfg(test)]

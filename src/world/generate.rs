@@ -4,8 +4,8 @@ use std::{f64::consts::TAU, path::Path, sync::Arc};
 
 use glam::{DMat4, DQuat, DVec3, EulerRot};
 
-use super::{Item, World, open::Builder};
-use crate::{load::Progress, pick::Shape};
+use super::{Item, World};
+use crate::pick::Shape;
 
 pub(super) const PALETTE: [[u8; 3]; 7] =
     [[76, 139, 245], [222, 84, 104], [64, 178, 138], [150, 116, 224], [226, 206, 150], [128, 186, 84], [222, 132, 188]];
@@ -32,10 +32,7 @@ impl Random {
 
 impl World {
     pub fn demo() -> Self {
-        let progress = Progress::default();
-        let mut builder = Builder::new(&progress);
-        builder.scene(Path::new("demo.json"), include_bytes!("demo.json")).expect("the demo is a valid scene");
-        builder.finish()
+        Self::from_scene(Path::new("demo.json"), include_bytes!("demo.json")).expect("the demo is a valid scene")
     }
 
     /// `count` spheres and turned boxes, one to a unit of volume.

@@ -4,6 +4,7 @@ mod camera;
 mod entry;
 mod floor;
 mod generate;
+mod inputs;
 mod open;
 mod origin;
 mod save;

@@ -7,21 +7,28 @@ use std::{
 };
 
 use glam::{DAffine3, DMat4};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::{
-    Camera, Item, Stamp, World,
+    Camera, Item, World,
     entry::{Entry, Fields, VERSION},
     floor::AUTOMATIC,
     generate::PALETTE,
+    inputs::{self, Inputs, ModelKey, SceneFile},
 };
 use crate::{
-    load::{self, LoadError, Model, Progress},
-    pick::{Kind, Object, Shape},
+    load::{LoadError, Model, Names, NoMatch, Part, Progress},
+    pick::{Bounds, Error, Kind, Object, Shape},
 };
 
-const MAX_OBJECTS: usize = 20_000_000;
+/// More warnings than this tell the user nothing new.
 const MAX_WARNINGS: usize = 200;
+/// The shape of the viewport for which a camera with no eye frames the scene.
+const FRAMED_SIZE: [u32; 2] = [16, 9];
+
+const SCENE_KEYS: [&str; 4] = ["version", "camera", "section", "objects"];
+const CAMERA_KEYS: [&str; 5] = ["eye", "target", "up", "fov", "ortho"];
+const PART_KEYS: [&str; 2] = ["matrix", "hidden"];
 const ENTRY_KEYS: [&str; 13] = [
     "name", "shape", "radius", "size", "path", "position", "rotation", "scale", "matrix", "color", "hidden", "parts",
     AUTOMATIC,
@@ -30,70 +37,100 @@ const ENTRY_KEYS: [&str; 13] = [
 impl World {
     /// Opens scene files and models into one world. The first camera among them is its camera.
     pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Self, LoadError> {
-        let mut builder = Builder::new(progress);
-        for path in paths {
-            progress.set("reading", 0.0);
-            let bytes = load::read(path)?;
-            if load::is_scene(path, &bytes) {
-                builder.scene(path, &bytes).map_err(|cause| LoadError::new(path, cause))?;
-                builder.world.stamp = (paths.len() == 1).then(|| Stamp::of(&bytes));
-            } else {
-                let model = builder.model(path, || Ok(bytes))?;
-                // An entry with an empty name leaves its parts their own names.
-                let Value::Object(json) = json!({"name": "", "shape": "model"}) else { unreachable!() };
-                builder.add_model(path, path, &model, Fields(&json)).map_err(|cause| LoadError::new(path, cause))?;
-            }
+        let Inputs { files, models } = Inputs::read(paths, progress)?;
+        let mut builder = Builder::new(&models);
+        for file in files {
+            let added = match file.scene {
+                Some(scene) => {
+                    builder.world.stamp = (paths.len() == 1).then_some(scene.stamp);
+                    builder.add_scene(&file.path, scene)
+                }
+                None => {
+                    let model = builder.model(&file.path)?;
+                    builder.add_model(&file.path, &file.path, model, Fields(&bare_model_entry()))
+                }
+            };
+            added.map_err(|cause| LoadError::new(&file.path, cause))?;
         }
         progress.set("building trees", 0.9);
         Ok(Self { files: paths.into(), ..builder.finish() })
     }
+
+    /// The world of a scene file that names no model.
+    pub(super) fn from_scene(name: &Path, bytes: &[u8]) -> Result<Self, String> {
+        let no_models = HashMap::new();
+        let mut builder = Builder::new(&no_models);
+        builder.add_scene(name, SceneFile::parse(bytes)?)?;
+        Ok(builder.finish())
+    }
 }
 
-pub(super) struct Builder<'a> {
+/// The entry for a model that was opened by itself. Its empty name leaves the parts their own names.
+fn bare_model_entry() -> Map<String, Value> {
+    Map::from_iter([("name".into(), "".into()), ("shape".into(), "model".into())])
+}
+
+struct Builder<'a> {
     world: World,
-    progress: &'a Progress,
+    /// The shape and the matrix of each of the world's items.
     objects: Vec<(Shape, [f64; 16])>,
     hidden: Vec<usize>,
-    /// By the file's real path, so that entries share their meshes.
-    models: HashMap<PathBuf, Arc<Model>>,
-    /// The place in [`World::models`] of each look, by its address.
-    looks: HashMap<usize, usize>,
+    models: &'a HashMap<ModelKey, Result<Model, LoadError>>,
+    /// The models whose warnings have been passed on.
+    reported: HashSet<ModelKey>,
+    /// The place in [`World::models`] of each mesh, by the address of its look.
+    meshes: HashMap<usize, usize>,
+}
+
+/// An object that is about to be added.
+struct NewObject {
+    item: Item,
+    shape: Shape,
+    world_from_object: DAffine3,
+    is_hidden: bool,
+}
+
+/// What an entry's `parts` says of one part.
+struct PartChange<'a> {
+    /// The part's name as the scene file spells it.
+    key: &'a str,
+    model_from_part: Option<DAffine3>,
+    is_hidden: Option<bool>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(progress: &'a Progress) -> Self {
-        let (models, looks) = Default::default();
-        Self { world: World::empty(), progress, objects: Vec::new(), hidden: Vec::new(), models, looks }
+    fn new(models: &'a HashMap<ModelKey, Result<Model, LoadError>>) -> Self {
+        Self {
+            world: World::empty(),
+            objects: Vec::new(),
+            hidden: Vec::new(),
+            models,
+            reported: HashSet::new(),
+            meshes: HashMap::new(),
+        }
     }
 
-    pub fn scene(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        let mut document: Map<String, Value> = load::json(bytes)?;
+    fn add_scene(&mut self, path: &Path, SceneFile { mut document, warning, .. }: SceneFile) -> Result<(), String> {
         let fields = Fields(&document);
-        let whole = |value: &Value| value.as_f64().filter(|version| *version >= 1.0 && version.fract() == 0.0);
-        if let Some(version) = fields.get("version", "a whole number from 1", whole)?.filter(|&v| v > VERSION as f64) {
-            return Err(format!("its version is {version}, but this raypick reads up to {VERSION}"));
+        check_version(fields)?;
+        if let Some(warning) = warning {
+            self.warn(path, &warning);
         }
-        self.warn_of_unknown(path, "", fields, &["version", "camera", "section", "objects"]);
+        self.warn_of_unknown(path, "", fields, &SCENE_KEYS);
         if let Some(plane) = fields.numbers("section")? {
             self.world.set_section(Some(plane)).map_err(|error| error.to_string())?;
         }
         let objects = fields.get("objects", "a list", Value::as_array)?.ok_or("a scene file needs \"objects\"")?;
         for (index, object) in objects.iter().enumerate() {
             let place = format!("objects[{index}]: ");
-            Fields::of(object).and_then(|entry| self.entry(path, &place, entry)).map_err(|cause| place + &cause)?;
+            Fields::of(object).and_then(|entry| self.add_entry(path, &place, entry)).map_err(|cause| place + &cause)?;
         }
         if let Some(camera) = fields.get("camera", "an object", Value::as_object)? {
-            self.warn_of_unknown(path, "camera: ", Fields(camera), &["eye", "target", "up", "fov", "ortho"]);
-            let placed = |(shape, matrix): &(Shape, [f64; 16])| {
-                Object::new(shape.clone(), DAffine3::from_mat4(DMat4::from_cols_array(matrix))).ok()
-            };
-            let bounds = || {
-                let objects = self.objects.iter().filter_map(placed);
-                objects.fold(crate::pick::Bounds::EMPTY, |bounds, object| bounds.union(object.loose_bounds()))
-            };
-            let camera = Fields(camera).camera(|up, lens| Camera::framing(bounds(), up, lens, [16, 9]))?;
+            self.warn_of_unknown(path, "camera: ", Fields(camera), &CAMERA_KEYS);
+            let camera = Fields(camera).camera(|up, lens| Camera::framing(self.bounds(), up, lens, FRAMED_SIZE))?;
             self.world.camera.get_or_insert(camera);
         }
+        // The entries are kept one by one, so their list need not be.
         document.insert("objects".into(), Value::Null);
         for (key, value) in document {
             self.world.document.entry(key).or_insert(value);
@@ -101,13 +138,12 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn entry(&mut self, path: &Path, place: &str, fields: Fields) -> Result<(), String> {
+    fn add_entry(&mut self, path: &Path, place: &str, fields: Fields) -> Result<(), String> {
         self.warn_of_unknown(path, place, fields, &ENTRY_KEYS);
         let Some(shape) = fields.shape()? else {
-            let name = fields.text("path")?.ok_or("a model needs a \"path\"")?;
-            let file = load::find_referred(path.parent().unwrap_or(path), name)?;
-            let model = self.model(&file, || load::read(&file)).map_err(|error| error.to_string())?;
-            return self.add_model(path, &file, &model, fields);
+            let file = inputs::find_model(path, fields.text("path")?.ok_or("a model needs a \"path\"")?)?;
+            let model = self.model(&file).map_err(|error| error.to_string())?;
+            return self.add_model(path, &file, model, fields);
         };
         let name = fields.text("name")?.filter(|name| !name.is_empty()).or(fields.text("shape")?).unwrap_or_default();
         let entry = self.world.entries.len();
@@ -122,63 +158,50 @@ impl<'a> Builder<'a> {
             world_from_entry,
             parts: Vec::new(),
         });
-        self.add(path, item, shape, world_from_entry, fields.hidden()?.unwrap_or(false))
+        let is_hidden = fields.hidden()?.unwrap_or(false);
+        self.add_object(path, NewObject { item, shape, world_from_object: world_from_entry, is_hidden })
     }
 
-    fn model(
-        &mut self,
-        path: &Path,
-        bytes: impl FnOnce() -> Result<Vec<u8>, LoadError>,
-    ) -> Result<Arc<Model>, LoadError> {
-        let key = path.canonicalize().unwrap_or_else(|_| path.into());
-        if !self.models.contains_key(&key) {
-            let model = Model::parse(path, bytes()?, self.progress)?;
-            model.warnings().iter().for_each(|warning| self.warn(path, warning));
-            self.models.insert(key.clone(), Arc::new(model));
+    /// The model that was read from `file`. Its warnings are passed on the first time.
+    fn model(&mut self, file: &Path) -> Result<&'a Model, LoadError> {
+        let key = ModelKey::of(file);
+        let read = self.models.get(&key).ok_or_else(|| LoadError::new(file, "it changed while it was being opened"))?;
+        let model = read.as_ref().map_err(LoadError::clone)?;
+        if self.reported.insert(key) {
+            model.warnings().iter().for_each(|warning| self.warn(file, warning));
         }
-        Ok(self.models[&key].clone())
+        Ok(model)
     }
 
     /// `path` is the file that the entry stands in, and `file` the model's.
     fn add_model(&mut self, path: &Path, file: &Path, model: &Model, fields: Fields) -> Result<(), String> {
-        let (world_from_entry, color, hidden) = (fields.transform()?, fields.color()?, fields.hidden()?);
-        let (prefix, changes) =
-            (fields.text("name")?.unwrap_or("model"), fields.get("parts", "an object", Value::as_object)?);
-        let mut names: Vec<String> = model.parts().iter().map(|part| part.name().into()).collect();
-        make_unique(names.iter_mut());
-        if let Some(changes) = changes {
-            let known: HashSet<&String> = names.iter().collect();
-            for name in changes.keys().filter(|name| !known.contains(name)) {
-                self.warn(path, &format!("{} has no part {name:?}", file.display()));
-            }
-        }
-        let (mut parts, none) = (Vec::new(), Value::Object(Map::new()));
-        for (number, (part, own_name)) in model.parts().iter().zip(names).enumerate() {
-            let place = |cause: String| format!("part {own_name:?}: {cause}");
-            let change =
-                Fields::of(changes.and_then(|changes| changes.get(&own_name)).unwrap_or(&none)).map_err(place)?;
-            if !change.0.is_empty() {
-                self.warn_of_unknown(path, &place(String::new()), change, &["matrix", "hidden"]);
-            }
+        let world_from_entry = fields.transform()?;
+        let color = fields.color()?;
+        let is_entry_hidden = fields.hidden()?.unwrap_or(false);
+        let entry_name = fields.text("name")?.unwrap_or("model");
+        let mut part_names: Vec<String> = model.parts().iter().map(|part| part.name().into()).collect();
+        make_unique(part_names.iter_mut());
+        let changes = self.part_changes(path, file, fields, &part_names)?;
+
+        let mut parts = Vec::with_capacity(part_names.len());
+        for (number, (part, part_name)) in model.parts().iter().zip(part_names).enumerate() {
+            let change = changes.get(&number);
             let name = match model.parts().len() {
-                _ if prefix.is_empty() => part.name().into(),
-                1 => prefix.into(),
-                _ => format!("{prefix}/{}", part.name()),
+                _ if entry_name.is_empty() => part.name().into(),
+                1 => entry_name.into(),
+                _ => format!("{entry_name}/{}", part.name()),
             };
-            let index = *self.looks.entry(Arc::as_ptr(&part.look).addr()).or_insert_with(|| {
-                self.world.models.push((part.shape().clone(), part.look.clone()));
-                self.world.models.len() - 1
-            });
-            let item = Item { name, color, model: Some(index), source: Some((self.world.entries.len(), number)) };
-            let world_from_part = world_from_entry * change.matrix().map_err(place)?.unwrap_or(part.model_from_part);
-            let hidden = change.hidden().map_err(place)?.or(hidden).unwrap_or(false);
-            self.add(path, item, part.shape().clone(), world_from_part, hidden)?;
-            parts.push((own_name, world_from_part));
+            let source = Some((self.world.entries.len(), number));
+            let item = Item { name, color, model: Some(self.mesh_of(part)), source };
+            let model_from_part = change.and_then(|change| change.model_from_part).unwrap_or(part.model_from_part);
+            let world_from_object = world_from_entry * model_from_part;
+            let is_hidden = change.and_then(|change| change.is_hidden).unwrap_or(is_entry_hidden);
+            self.add_object(path, NewObject { item, shape: part.shape().clone(), world_from_object, is_hidden })?;
+            parts.push((change.map_or(part_name, |change| change.key.into()), world_from_object));
         }
-        let file = std::path::absolute(file).map_err(|error| error.to_string())?;
         self.world.entries.push(Entry {
             json: fields.0.clone(),
-            path: Some(file),
+            path: Some(std::path::absolute(file).map_err(|error| error.to_string())?),
             neighbours: model.neighbours.clone(),
             world_from_entry,
             parts,
@@ -186,23 +209,81 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn add(&mut self, path: &Path, item: Item, shape: Shape, place: DAffine3, hidden: bool) -> Result<(), String> {
-        if self.objects.len() >= MAX_OBJECTS {
-            return Err(format!("the scene is over the limit of {MAX_OBJECTS} objects"));
+    /// An entry's `parts`, by each part's place in `part_names`.
+    fn part_changes<'f>(
+        &mut self,
+        path: &Path,
+        file: &Path,
+        entry: Fields<'f>,
+        part_names: &[String],
+    ) -> Result<HashMap<usize, PartChange<'f>>, String> {
+        let mut changes = HashMap::<usize, PartChange>::new();
+        let Some(listed) = entry.get("parts", "an object", Value::as_object)? else { return Ok(changes) };
+        let names = Names::new(part_names.iter().map(String::as_str));
+        for (key, value) in listed {
+            let place = format!("part {key:?}: ");
+            let number = match names.find(key) {
+                Ok(number) => number,
+                Err(NoMatch::Missing) => {
+                    self.warn(path, &format!("{} has no part {key:?}", file.display()));
+                    continue;
+                }
+                Err(ambiguous) => {
+                    self.warn(path, &format!("{place}{ambiguous}"));
+                    continue;
+                }
+            };
+            let locate = |cause| format!("{place}{cause}");
+            let fields = Fields::of(value).map_err(locate)?;
+            self.warn_of_unknown(path, &place, fields, &PART_KEYS);
+            let model_from_part = fields.matrix().map_err(locate)?;
+            let is_hidden = fields.hidden().map_err(locate)?;
+            if let Some(earlier) = changes.insert(number, PartChange { key, model_from_part, is_hidden }) {
+                self.warn(
+                    path,
+                    &format!("{place}it replaces {:?}, as both match {:?}", earlier.key, part_names[number]),
+                );
+            }
         }
-        match Object::new(shape.clone(), place) {
-            _ if !place.is_finite() => return Err(format!("the transform of {:?} is NaN or infinite", item.name)),
-            Err(error @ crate::Error::Singular(_)) => {
+        Ok(changes)
+    }
+
+    /// The place in [`World::models`] of a part's mesh, which is added if it is new.
+    fn mesh_of(&mut self, part: &Part) -> usize {
+        *self.meshes.entry(Arc::as_ptr(&part.look).addr()).or_insert_with(|| {
+            self.world.models.push((part.shape().clone(), part.look.clone()));
+            self.world.models.len() - 1
+        })
+    }
+
+    fn add_object(&mut self, path: &Path, new: NewObject) -> Result<(), String> {
+        let NewObject { item, shape, world_from_object, is_hidden } = new;
+        if !world_from_object.is_finite() {
+            return Err(format!("the transform of {:?} is NaN or infinite", item.name));
+        }
+        match Object::new(shape.clone(), world_from_object) {
+            Err(error @ Error::Singular(_)) => {
                 self.warn(path, &format!("{:?} is neither drawn nor picked: {error}", item.name));
             }
             Err(error) => return Err(format!("{:?}: {error}", item.name)),
             Ok(_) => {
-                self.hidden.extend(hidden.then_some(self.objects.len()));
-                self.objects.push((shape, DMat4::from(place).to_cols_array()));
+                self.hidden.extend(is_hidden.then_some(self.objects.len()));
+                self.objects.push((shape, DMat4::from(world_from_object).to_cols_array()));
                 self.world.items.push(item);
             }
         }
         Ok(())
+    }
+
+    /// Loose bounds of the objects so far.
+    fn bounds(&self) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for (shape, matrix) in &self.objects {
+            if let Ok(object) = Object::new(shape.clone(), DAffine3::from_mat4(DMat4::from_cols_array(matrix))) {
+                bounds = bounds.union(object.loose_bounds());
+            }
+        }
+        bounds
     }
 
     fn warn_of_unknown(&mut self, path: &Path, place: &str, fields: Fields, known: &[&str]) {
@@ -217,13 +298,23 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn finish(self) -> World {
+    fn finish(self) -> World {
         let mut world = self.world;
         make_unique(world.items.iter_mut().map(|item| &mut item.name));
         world.edit().insert_all(self.objects).expect("each object was checked");
         self.hidden.into_iter().for_each(|index| world.set_hidden(index, true));
         world.floors = world.saved_floors();
         world
+    }
+}
+
+fn check_version(scene: Fields) -> Result<(), String> {
+    let whole = |value: &Value| value.as_f64().filter(|version| *version >= 1.0 && version.fract() == 0.0);
+    match scene.get("version", "a whole number from 1", whole)? {
+        Some(version) if version > VERSION as f64 => {
+            Err(format!("its version is {version}, but this raypick reads up to {VERSION}"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -6,6 +6,7 @@ mod foreign;
 mod layers;
 #[cfg(unix)]
 mod outputs;
+mod reading;
 mod release;
 mod shared;
 #[cfg(target_os = "linux")]

@@ -6,7 +6,10 @@ use glam::{DMat3, DMat4, DVec3, DVec4};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{LoadError, error::Parsed, source, text};
+use super::{
+    error::{LoadError, Parsed},
+    source, text,
+};
 use crate::pick::ClipDepth;
 
 /// A pinhole camera has no planes, so it is given one this near and no far one.

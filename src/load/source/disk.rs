@@ -13,7 +13,12 @@ use crate::load::{
 };
 
 /// This many bytes from the start of a file hold the header of any format, with its comments.
-pub(crate) const HEAD_LENGTH: usize = 256 << 10;
+const HEAD_LENGTH: usize = 256 << 10;
+
+/// As much of the start of a file as [`read_checked`] shows to its check.
+pub(crate) fn head(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(HEAD_LENGTH)]
+}
 
 /// Reads a regular file. A pipe or a device could block or never end, and so is refused unopened.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, LoadError> {

@@ -4,7 +4,7 @@ use crate::load::error::Parsed;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Limit {
-    pub most: u64,
+    most: u64,
     /// What is counted, in the plural.
     what: &'static str,
 }
@@ -16,6 +16,8 @@ impl Limit {
     pub const OBJECTS: Self = Self { most: 20_000_000, what: "objects" };
     /// In a depth dump. It is a square of the largest side that GPUs commonly draw.
     pub const PIXELS: Self = Self { most: 16_384 * 16_384, what: "pixels" };
+    /// Only clipping ears copes with such a face, and so many corners take it a few seconds at worst.
+    pub const CORNERS_OF_CROSSED_FACE: Self = Self { most: 20_000, what: "corners in a face that crosses itself" };
 
     pub fn check(self, count: u64) -> Parsed<()> {
         if count > self.most {

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use disk::{find_referred, read, read_checked};
+pub(crate) use disk::{find_referred, head, read, read_checked};
 pub(crate) use limits::Limit;
 
 use super::error::Parsed;

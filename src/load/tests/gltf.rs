@@ -258,3 +258,80 @@ fn nodes_nest_without_limit() {
     file.json["nodes"] = chain.chain([json!({"mesh": 0})]).collect();
     assert_eq!(file.bounds()[0], [49_999.0, 0.0, 0.0]);
 }
+
+#[test]
+fn the_quaternion_filter_keeps_negative_components() {
+    // Three components times the root of two, in 12 bits, then that scale with the place of the fourth: x, here.
+    let half = (0.5 * 2.0_f64.sqrt() * 2047.0).round() as i16;
+    let filtered = [[-half, half, -half, 2047 & !3]];
+    let mut packed = vec![0; 1024];
+    let length = vertex::buffer::encode_vertex_buffer(&mut packed, &filtered, vertex::VertexEncodingVersion::V0);
+    let mut file = File::square();
+    let turns = file.accessor(&packed[..length.unwrap()], 5122, "VEC4", 1);
+    let mut view = file.json["bufferViews"][2].clone();
+    for (key, value) in
+        [("mode", json!("ATTRIBUTES")), ("filter", json!("QUATERNION")), ("byteStride", json!(8)), ("count", json!(1))]
+    {
+        view[key] = value;
+    }
+    file.json["bufferViews"][2] = json!({"buffer": 1, "extensions": {"EXT_meshopt_compression": view}});
+    file.json["accessors"][turns]["normalized"] = json!(true);
+    file.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {"ROTATION": turns}}});
+    // The quaternion (1/2, -1/2, 1/2, -1/2) takes x to -y, and y to -z.
+    let [_, along_x, along_both] = triangles(&file.model())[0].map(DVec3::from);
+    assert!(along_x.abs_diff_eq(DVec3::NEG_Y, 2e-3) && along_both.abs_diff_eq(DVec3::new(0.0, -1.0, -1.0), 2e-3));
+}
+
+#[test]
+fn a_tile_is_moved_to_its_centre_with_z_turned_into_y() {
+    let mut file = File::square();
+    file.json["nodes"][0]["scale"] = json!([2, 2, 2]);
+    file.json["extensions"] = json!({"CESIUM_RTC": {"center": [100, 200, 300]}});
+    assert_eq!(file.bounds(), [[100.0, 300.0, -200.0], [102.0, 302.0, -200.0]]);
+}
+
+#[test]
+fn a_later_minor_version_is_read_unless_it_is_needed() {
+    let mut file = File::square();
+    file.json["asset"] = json!({"version": "2.3", "minVersion": "2.0"});
+    assert_eq!(area(&file.model()), 1.0);
+    file.json["asset"]["minVersion"] = json!("2.1");
+    assert_refused("a.glb", file.glb(), "its minVersion needs glTF \"2.1\"");
+}
+
+#[test]
+fn a_primitive_takes_only_the_vertices_that_it_uses() {
+    let mut file = File::square();
+    let places = Vec::from_iter((0..100_u8).flat_map(|i| [i, i % 2, 0].map(f32::from)));
+    let positions = file.accessor(&floats(&places), 5126, "VEC3", 100);
+    let indices = [[90, 11, 10], [0, 99, 50]].map(|corners| file.accessor(&corners, 5121, "SCALAR", 3));
+    let primitives = indices.map(|indices| json!({"attributes": {"POSITION": positions}, "indices": indices}));
+    file.json["meshes"][0]["primitives"] = json!(primitives);
+    let model = file.model();
+    let xs = Vec::from_iter(triangles(&model).into_iter().map(|triangle| triangle.map(|[x, ..]| x)));
+    assert_eq!(xs, [[90.0, 11.0, 10.0], [0.0, 99.0, 50.0]]);
+    assert_eq!(model.parts()[0].shape().as_mesh().unwrap().positions.len(), 6);
+}
+
+#[test]
+fn triangles_are_counted_over_all_meshes_before_a_buffer_is_read() {
+    let mut file = File::square();
+    file.json["accessors"][1]["count"] = json!(3 * 100_000_001);
+    file.json["meshes"] = json!([file.json["meshes"][0], file.json["meshes"][0]]);
+    file.json["nodes"] = json!([{"mesh": 0}, {"mesh": 0}, {"mesh": 1}]);
+    assert_refused("a.gltf", file.gltf("gone.bin"), "200000002 triangles are over the limit");
+}
+
+#[test]
+fn a_buffer_outside_the_folder_is_read_with_a_warning() {
+    let (file, folder) = (File::square(), tempfile::tempdir().unwrap());
+    std::fs::create_dir_all(folder.path().join("model/data")).unwrap();
+    for name in ["far.bin", "model/data/near.bin"] {
+        std::fs::write(folder.path().join(name), &file.buffer).unwrap();
+    }
+    let open = |uri| parse(folder.path().join("model/a.gltf"), file.gltf(uri)).unwrap();
+    assert!(open("../model/data/near.bin").warnings().is_empty());
+    let model = open("..%2Ffar.bin");
+    assert!(model.warnings()[0].starts_with("../far.bin was read from outside the model's folder"));
+    assert!(model.neighbours[0].ends_with("far.bin") && area(&model) == 1.0);
+}

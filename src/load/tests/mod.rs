@@ -1,18 +1,20 @@
 #[cfg(feature = "app")]
-mod files;
+mod depth;
 mod fuzz;
 mod gltf;
 mod plain;
+#[cfg(feature = "app")]
+mod rays;
 
 use std::path::Path;
 
 use glam::DVec3;
 
-use super::{LoadError, Model, model::Progress};
+use super::{LoadError, Model, model::ModelFile, progress::Progress};
 use crate::{Ray, Scene};
 
 fn parse(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Model, LoadError> {
-    Model::parse(name.as_ref(), bytes.into(), &Progress::default())
+    ModelFile::new(name.as_ref(), bytes.into())?.build(&Progress::default())
 }
 
 fn names(model: &Model) -> Vec<&str> {

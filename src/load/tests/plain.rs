@@ -64,8 +64,6 @@ fn text_is_read_however_it_was_saved() {
         assert_refused("a", clean.replace("1.5", "1,5"), "decimal comma");
         assert_refused("a", clean.replace("1.5", "nan"), "NaN");
     }
-    let latin1 = [b"o Geh\xe4use\n", &OBJ.as_bytes()[18..]].concat();
-    assert_eq!(names(&parse("a.obj", latin1).unwrap()), ["Gehäuse"]);
 }
 
 #[test]
@@ -137,4 +135,86 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
     assert!(parse("a.ply", format!("{PLY}3 2 1 0\n")).unwrap().warnings()[0].contains("more data than its header"));
     assert_refused("a.obj", "", "empty");
     assert_refused("a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS");
+}
+
+#[test]
+fn bytes_that_are_not_text_bring_a_warning_and_spoil_only_their_own_name() {
+    let face = &OBJ[OBJ.find("v 0").unwrap()..];
+    let model =
+        parse("a.obj", [b"o T\xc3\xbcr\n", face.as_bytes(), b"o Geh\xe4use\n", face.as_bytes()].concat()).unwrap();
+    assert_eq!(names(&model), ["Tür", "Geh\u{fffd}use"]);
+    assert!(model.warnings()[0].starts_with("line 8: some bytes are not UTF-8"), "{:?}", model.warnings());
+}
+
+#[test]
+fn a_texture_and_a_material_named_in_another_encoding_are_found() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("Blätter.png"), half_clear_png()).unwrap();
+    std::fs::write(folder.path().join("a.mtl"), b"newmtl gr\xfcn\nmap_d bl\xe4tter.png\n").unwrap();
+    let obj = "mtllib a.mtl\nusemtl grün\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/2 4/1\n";
+    let model = parse(folder.path().join("a.obj"), obj).unwrap();
+    assert_eq!([0.25, 0.75].map(|x| covers(&model, x, 0.3)), [true, false]);
+    assert_eq!(model.neighbours.len(), 2);
+}
+
+#[test]
+fn only_what_c_libraries_print_is_nan() {
+    for spelling in ["-nan(ind)", "1.#QNAN0", "-1.#IND00", "NaN"] {
+        assert_eq!(triangles(&parse("a.obj", OBJ.replace("vn 0", &format!("vn {spelling}"))).unwrap()), [TRIANGLE]);
+    }
+    for word in ["banana", "nanny", "v1.#"] {
+        assert_refused("a.obj", OBJ.replace("vn 0", &format!("vn {word}")), "is not a number");
+    }
+}
+
+#[test]
+fn stl_solids_may_share_a_line_and_have_keywords_in_their_names() {
+    let wanted = ["solid top", "facet normal map", "lid"];
+    let solids = wanted.map(|name| STL.replace("wedge", name));
+    let joined = solids.concat();
+    let unnamed_ends = solids.each_ref().map(|solid| format!("{}endsolid ", &solid[..solid.find("endsolid").unwrap()]));
+    for stl in [
+        joined.replace('\n', " "),
+        solids.each_ref().map(|solid| solid.trim_end()).concat(),
+        unnamed_ends.concat().replace('\n', " "),
+        joined,
+    ] {
+        let model = parse("a.stl", stl).unwrap();
+        assert_eq!((names(&model), triangles(&model)), (wanted.into(), vec![TRIANGLE; 3]));
+    }
+}
+
+#[test]
+fn each_face_of_a_ply_file_has_the_texture_that_it_names() {
+    let folder = tempfile::tempdir().unwrap();
+    for width in [1, 2] {
+        image::RgbImage::new(width, 1).save(folder.path().join(format!("{width}.png"))).unwrap();
+    }
+    let ply = PLY
+        .replace("element vertex", "comment TextureFile 1.png\ncomment TextureFile 2.png\nelement vertex")
+        .replace("face 1", "face 3")
+        .replace("end_header", "property list uchar float texcoord\nproperty int texnumber\nend_header")
+        .replace("3 0 1 2\n", &String::from_iter([1, 0, -1].map(|number| format!("3 0 1 2 6 0 0 1 0 0 1 {number}\n"))));
+    let model = parse(folder.path().join("a.ply"), ply).unwrap();
+    let width =
+        |triangle| model.parts()[0].look.material(triangle).texture.as_ref().map(|texture| texture.image.width());
+    assert_eq!(([0, 1, 2].map(width), model.warnings()), ([Some(2), Some(1), None], &[][..]));
+}
+
+/// A comb whose teeth are 1 wide and 4 high, on a spine 1 high, as the last line of a PLY file.
+#[test]
+fn a_long_concave_face_keeps_its_gaps_whichever_way_it_runs() {
+    const TEETH: usize = 1500;
+    let teeth = (0..TEETH).rev().flat_map(|tooth| [[1, 1], [1, 5], [0, 5], [0, 1]].map(|[x, y]| [2 * tooth + x, y]));
+    let mut outline = Vec::from_iter([[0, 0], [2 * TEETH - 1, 0]].into_iter().chain(teeth));
+    for _ in 0..2 {
+        let count = outline.len();
+        let header = PLY[..PLY.find("0 0 0").unwrap()].replace("vertex 3", &format!("vertex {count}"));
+        let vertices = String::from_iter(outline.iter().map(|[x, y]| format!("{x} {y} 0\n")));
+        let face = String::from_iter((0..count).map(|corner| format!(" {corner}")));
+        let model = parse("comb.ply", format!("{header}{vertices}{count}{face}")).unwrap();
+        assert_eq!((triangles(&model).len(), area(&model)), (count - 2, (6 * TEETH - 1) as f64));
+        assert_eq!([[700.5, 3.0], [701.5, 3.0], [701.5, 0.5]].map(|[x, y]| covers(&model, x, y)), [true, false, true]);
+        outline.reverse();
+    }
 }

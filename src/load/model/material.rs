@@ -1,12 +1,17 @@
 //! Base colours and textures, and the rule by which a see-through surface is there or not.
 
-use std::{io::Cursor, sync::Arc};
+use std::{io::Cursor, path::Path, sync::Arc};
 
 use image::{ImageFormat, ImageReader, Limits};
 
-use super::error::Parsed;
+use crate::load::{error::Parsed, source::Source};
 
+/// The largest side that GPUs commonly take.
 const MAX_TEXTURE_SIDE: u32 = 16384;
+/// Decoding may take this much memory, and [`MAX_COMPRESSION`] times the file's length on top.
+const BASE_MEMORY: u64 = 64 << 20;
+/// No real file packs pixels this tightly, so a false header costs little.
+const MAX_COMPRESSION: u64 = 8192;
 
 /// Pixels in sRGB with straight alpha, top row first.
 pub(crate) type Image = image::RgbaImage;
@@ -94,14 +99,23 @@ impl Wrap {
     }
 }
 
+/// The image that the file `referrer` calls `name`. If it cannot be had, the model gets a warning.
+pub(super) fn read_texture(source: &Source, referrer: &Path, name: &str) -> Option<Image> {
+    let image = match source.neighbour(referrer, name) {
+        Ok(file) => decode_image(&file.bytes).map_err(|cause| format!("{name}: {cause}")),
+        Err(cause) => Err(cause),
+    };
+    image.map_err(|cause| source.warn(format!("texture {cause}"))).ok()
+}
+
 /// Decodes PNG, JPEG, WebP or BMP by its content. What has no signature is tried as TGA.
 pub(super) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
     let mut reader =
         ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
     let mut limits = Limits::no_limits();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
-    // No real file packs pixels this tightly, so a false header costs little.
-    limits.max_alloc = Some((64 << 20) + 8192 * bytes.len() as u64);
+    limits.max_image_width = Some(MAX_TEXTURE_SIDE);
+    limits.max_image_height = Some(MAX_TEXTURE_SIDE);
+    limits.max_alloc = Some(BASE_MEMORY + MAX_COMPRESSION * bytes.len() as u64);
     reader.limits(limits);
     match reader.decode() {
         Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),

@@ -8,8 +8,11 @@ use super::{
 };
 use crate::load::error::Parsed;
 
+/// How far the last row of a matrix may be from 0 0 0 1, which allows for a product rounded in f32.
+const AFFINE_TOLERANCE: f64 = 1e-5;
+
 pub(super) struct Tree {
-    /// `model_from_node` for every node.
+    /// `scene_from_node` for every node.
     pub places: Vec<DAffine3>,
     /// The visible nodes of the default scene, each before its children.
     pub shown: Vec<usize>,
@@ -21,7 +24,10 @@ impl Tree {
         let nodes = &document.nodes;
         let mut parents = vec![None; nodes.len()];
         for (index, node) in nodes.iter().enumerate() {
-            if node.matrix.is_some_and(|matrix| !DMat4::from_cols_array(&matrix).row(3).abs_diff_eq(DVec4::W, 1e-5)) {
+            if node
+                .matrix
+                .is_some_and(|matrix| !DMat4::from_cols_array(&matrix).row(3).abs_diff_eq(DVec4::W, AFFINE_TOLERANCE))
+            {
                 return Err(format!("node {index}: {}", crate::Error::NotAffine("matrix")));
             }
             for &child in &node.children {
@@ -53,11 +59,10 @@ impl Tree {
         Ok(Self { places, shown: preorder(nodes, roots, |node| node.extensions.visibility.visible != Some(false)) })
     }
 
-    /// A skin's `model_from_bind` matrices.
+    /// A skin's `scene_from_bind` matrices.
     pub fn joints(&self, data: &Data, skin: usize) -> Parsed<Vec<DMat4>> {
         let skin = item(&data.document.skins, skin, "skin")?;
-        let binds =
-            skin.inverse_bind_matrices.map(|accessor| data.table(accessor, Some(skin.joints.len()))).transpose()?;
+        let binds = skin.inverse_bind_matrices.map(|accessor| data.table(accessor, skin.joints.len())).transpose()?;
         let joint = |(index, &node): (usize, &usize)| {
             let bind = binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.row(index)));
             Ok(*item(&self.places, node, "the skin's node")? * bind)
@@ -68,7 +73,8 @@ impl Tree {
 
 /// The nodes that `keep` accepts from `roots` down, each once.
 fn preorder(nodes: &[Node], roots: &[usize], keep: impl Fn(&Node) -> bool) -> Vec<usize> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; nodes.len()]);
+    let mut order = Vec::new();
+    let mut seen = vec![false; nodes.len()];
     let mut stack: Vec<usize> = roots.iter().rev().copied().collect();
     while let Some(index) = stack.pop() {
         if !std::mem::replace(&mut seen[index], true) && keep(&nodes[index]) {
@@ -103,12 +109,15 @@ pub(super) fn instances(data: &Data, node: &Node) -> Parsed<Vec<DAffine3>> {
     let count = instance_count(data.document, node)?;
     let attribute = |name: &str| {
         let accessor = node.extensions.instancing.as_ref().and_then(|instancing| instancing.attributes.get(name));
-        accessor.map(|&accessor| data.table(accessor, Some(count))).transpose()
+        accessor.map(|&accessor| data.table(accessor, count)).transpose()
     };
-    let (translations, rotations, scales) = (attribute("TRANSLATION")?, attribute("ROTATION")?, attribute("SCALE")?);
+    let translations = attribute("TRANSLATION")?;
+    let rotations = attribute("ROTATION")?;
+    let scales = attribute("SCALE")?;
     let instance = |index: usize| {
         let translation = translations.as_ref().map_or([0.0; 3], |table| table.row(index));
-        let (rotation, scale) = (rotations.as_ref().map(|t| t.row(index)), scales.as_ref().map(|t| t.row(index)));
+        let rotation = rotations.as_ref().map(|table| table.row(index));
+        let scale = scales.as_ref().map(|table| table.row(index));
         let place = composed(translation, rotation, scale);
         if place.is_finite() { Ok(place) } else { Err(format!("the transform of instance {index} is NaN or infinite")) }
     };

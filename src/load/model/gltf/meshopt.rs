@@ -1,5 +1,8 @@
 //! Buffer views compressed by meshoptimizer.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::DVec3;
 use meshopt_rs::{index, vertex};
 
 use super::schema::Meshopt;
@@ -7,6 +10,8 @@ use crate::load::error::Parsed;
 
 /// No stream packs its bytes more tightly than this, so a false count allocates nothing.
 const MAX_RATIO: usize = 1024;
+/// The first byte of vertices in version 1 of the codec.
+const VERTEX_CODEC_1: u8 = 0xa1;
 
 pub(super) fn decode(packed: &Meshopt, bytes: &[u8]) -> Parsed<Vec<u8>> {
     let Meshopt { count, byte_stride: stride, .. } = *packed;
@@ -14,7 +19,7 @@ pub(super) fn decode(packed: &Meshopt, bytes: &[u8]) -> Parsed<Vec<u8>> {
         return Err(format!("it claims {count} values, more than its meshopt data holds"));
     }
     let decoded = match (packed.mode.as_str(), stride) {
-        ("ATTRIBUTES", _) if bytes.first() == Some(&0xa1) => {
+        ("ATTRIBUTES", _) if bytes.first() == Some(&VERTEX_CODEC_1) => {
             return Err("version 1 of the meshopt vertex codec (KHR_meshopt_compression) is not supported".into());
         }
         ("ATTRIBUTES", _) => vertices(bytes, count, stride).and_then(|data| filtered(data, packed)),
@@ -58,7 +63,7 @@ fn filtered(mut data: Vec<u8>, packed: &Meshopt) -> Option<Vec<u8>> {
             data
         }
         ("OCTAHEDRAL", 8) => shorts(&data, vertex::filter::decode_filter_oct_16),
-        ("QUATERNION", 8) => shorts(&data, vertex::filter::decode_filter_quat),
+        ("QUATERNION", 8) => shorts(&data, |values| values.iter_mut().for_each(decode_quaternion)),
         ("EXPONENTIAL", _) => {
             let mut values: Vec<u32> = data.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
             vertex::filter::decode_filter_exp(&mut values);
@@ -66,4 +71,17 @@ fn filtered(mut data: Vec<u8>, packed: &Meshopt) -> Option<Vec<u8>> {
         }
         _ => return None,
     })
+}
+
+/// Restores a unit quaternion from its three smallest components. The fourth value holds their scale, and in its two
+/// lowest bits the place of the largest.
+///
+/// `meshopt_rs` has this filter, but takes the components to be unsigned.
+fn decode_quaternion(stored: &mut [u16; 4]) {
+    let [a, b, c, last] = stored.map(u16::cast_signed);
+    let smallest = DVec3::new(a.into(), b.into(), c.into()) * FRAC_1_SQRT_2 / f64::from(last | 3);
+    let largest = (1.0 - smallest.length_squared()).max(0.0).sqrt();
+    let mut components = [largest, smallest.x, smallest.y, smallest.z];
+    components.rotate_right((last & 3) as usize);
+    *stored = components.map(|component| ((component * f64::from(i16::MAX)).round() as i16).cast_unsigned());
 }

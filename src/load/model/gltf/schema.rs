@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 /// Declares structs whose keys are camelCase and all optional.
 macro_rules! schema {
-    ($($name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+    ($($(#[$outer:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+        $(#[$outer])*
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub(super) struct $name { $($(#[$attribute])* pub $field: $type),* }
@@ -31,9 +32,12 @@ schema! {
         textures: Vec<Texture>,
         samplers: Vec<Sampler>,
         images: Vec<Image>,
+        extensions: DocumentExtensions,
     }
+    DocumentExtensions { #[serde(rename = "CESIUM_RTC")] relative_to_center: RelativeToCenter }
+    RelativeToCenter { center: [f64; 3] }
     Versioned { asset: Option<Asset> }
-    Asset { version: serde_json::Value }
+    Asset { version: serde_json::Value, min_version: serde_json::Value }
     Scene { nodes: Vec<usize> }
     Node {
         name: String,
@@ -110,6 +114,7 @@ schema! {
     TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: TextureSource }
     TextureSource { source: Option<usize> }
     Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
+    #[derive(Clone, PartialEq, Eq, Hash)]
     Image { uri: Option<String>, buffer_view: Option<usize> }
 }
 

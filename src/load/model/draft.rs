@@ -1,0 +1,125 @@
+//! What a reader fills in, and its making into parts.
+
+use std::borrow::Cow;
+
+use glam::DAffine3;
+use rayon::prelude::*;
+
+use super::{mesh::MeshBuilder, part::Part};
+use crate::{
+    load::{
+        error::Parsed,
+        progress::Progress,
+        source::{Limit, Source},
+        text,
+    },
+    pick::{Error, Object},
+};
+
+/// Reading takes about this share of the time of a load, and building the trees the rest.
+const SHARE_OF_READING: f32 = 0.6;
+/// Progress takes a lock, so it is reported only once in so many steps.
+const STEPS_BETWEEN_REPORTS: usize = 1 << 16;
+
+pub(super) struct Draft<'a> {
+    pub source: &'a Source,
+    progress: &'a Progress,
+    pub meshes: Vec<MeshBuilder>,
+    pub placements: Vec<Placement>,
+    /// How many points were left out.
+    pub points: usize,
+    /// How many line segments were left out.
+    pub lines: usize,
+}
+
+/// One use of a mesh, which becomes a part.
+pub(super) struct Placement {
+    /// If this is empty, the part takes the file's name.
+    pub name: String,
+    /// Its place in [`Draft::meshes`].
+    pub mesh: usize,
+    pub model_from_part: DAffine3,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(source: &'a Source, progress: &'a Progress) -> Self {
+        Self { source, progress, meshes: Vec::new(), placements: Vec::new(), points: 0, lines: 0 }
+    }
+
+    /// The model's bytes as text, with a warning if some are not.
+    pub fn decode<'b>(&self, bytes: &'b [u8]) -> Cow<'b, str> {
+        let decoded = text::decode(bytes);
+        if let Some(warning) = decoded.warning() {
+            self.source.warn(warning);
+        }
+        decoded.text
+    }
+
+    /// Adds a part that has a mesh to itself.
+    pub fn add(&mut self, name: &str, mesh: MeshBuilder) {
+        if !mesh.triangles.is_empty() {
+            let placement =
+                Placement { name: name.into(), mesh: self.meshes.len(), model_from_part: DAffine3::IDENTITY };
+            self.placements.push(placement);
+            self.meshes.push(mesh);
+        }
+    }
+
+    /// Call this at every step of reading: it reports now and then that `left` of `total` remain.
+    #[inline]
+    pub fn tick(&self, step: usize, left: usize, total: usize) {
+        if step.is_multiple_of(STEPS_BETWEEN_REPORTS) {
+            self.progress.set("reading", SHARE_OF_READING * (1.0 - left as f32 / total.max(1) as f32));
+        }
+    }
+
+    /// Builds each mesh's tree, and places the meshes as parts.
+    pub fn finish(mut self) -> Parsed<Vec<Part>> {
+        self.placements.retain(|placement| !self.meshes[placement.mesh].triangles.is_empty());
+        Limit::TRIANGLES.check(self.meshes.iter().map(|mesh| mesh.triangles.len() as u64).sum())?;
+        Limit::OBJECTS.check(self.placements.len() as u64)?;
+        self.warn_of_points_and_lines();
+
+        self.progress.set("building trees", SHARE_OF_READING);
+        let meshes: Vec<_> = self.meshes.into_par_iter().map(MeshBuilder::finish).collect();
+        let file_name = self.source.path().file_stem().unwrap_or_default().to_string_lossy();
+        let mut parts = Vec::with_capacity(self.placements.len());
+        for Placement { name, mesh, model_from_part } in self.placements {
+            let name = if name.is_empty() { file_name.to_string() } else { name };
+            let mesh = meshes[mesh].as_ref().map_err(|cause| format!("part {name:?}: {cause}"))?;
+            parts.push(Part { name, shape: mesh.shape.clone(), look: mesh.look.clone(), model_from_part });
+        }
+        remove_flattened(&mut parts, self.source);
+        Ok(parts)
+    }
+
+    fn warn_of_points_and_lines(&self) {
+        let mut left_out = Vec::new();
+        for (count, what) in [(self.points, "point"), (self.lines, "line")] {
+            match count {
+                0 => {}
+                1 => left_out.push(format!("1 {what}")),
+                _ => left_out.push(format!("{count} {what}s")),
+            }
+        }
+        let left_out = left_out.join(" and ");
+        let has_triangles = !self.placements.is_empty();
+        match (has_triangles, left_out.as_str()) {
+            (true, "") => {}
+            (true, some) => self.source.warn(format!("{some} left out: only triangles are drawn")),
+            (false, "") => self.source.warn("it has no triangles"),
+            (false, only) => self.source.warn(format!("it has no triangles, only {only}, which are not drawn")),
+        }
+    }
+}
+
+/// Removes the parts whose transform squashes them to a line or a point.
+fn remove_flattened(parts: &mut Vec<Part>, source: &Source) {
+    let is_flattened =
+        |part: &mut Part| matches!(Object::new(part.shape.clone(), part.model_from_part), Err(Error::Singular(_)));
+    let removed: Vec<_> = parts.extract_if(.., is_flattened).collect();
+    if let [first, others @ ..] = &removed[..] {
+        let verb = if others.is_empty() { "is".into() } else { format!("and {} more parts are", others.len()) };
+        source.warn(format!("{:?} {verb} neither drawn nor picked: the transform has no inverse", first.name));
+    }
+}

@@ -1,0 +1,93 @@
+//! Tells formats apart by their content, since extensions are often wrong.
+
+use std::path::Path;
+
+use super::{gltf, stl};
+use crate::load::{
+    error::Parsed,
+    text::{self, Lines},
+};
+
+/// A binary STL file has a NUL among so many first characters, and an ASCII one has begun its first facet.
+const START_LENGTH: usize = 512;
+/// A file whose length is up to so many bytes over what its STL header claims is taken to be padded STL.
+const MAX_STL_PADDING: u64 = 1024;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Gltf,
+    Obj,
+    Ply,
+    AsciiStl,
+    BinaryStl,
+}
+
+/// `head` is the start of a file that is `length` bytes long.
+pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
+    let beyond_stl_size = stl::claimed_size(head).and_then(|size| length.checked_sub(size));
+    if beyond_stl_size == Some(0) {
+        return Ok(Format::BinaryStl);
+    }
+    if head.starts_with(gltf::GLB_MAGIC) {
+        return Ok(Format::Gltf);
+    }
+
+    let text = text::decode(head).text;
+    let start = String::from_iter(text.trim_end_matches('\0').chars().take(START_LENGTH)).to_ascii_lowercase();
+    let is_binary = start.contains('\0');
+    let statements = Lines::new(&text).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut keywords = statements.map(|line| text::first_word(line).0).peekable();
+    let first = keywords.peek().copied().unwrap_or_default();
+    let is_padded_stl = beyond_stl_size.is_some_and(|padding| padding < MAX_STL_PADDING);
+    let is_named_stl = has_extension(path, "stl");
+    let has_more = length > head.len() as u64;
+
+    if first.eq_ignore_ascii_case("ply") {
+        Ok(Format::Ply)
+    } else if text::strip_keyword(first, "solid").is_some() && (!is_binary || start.contains("outer loop")) {
+        Ok(Format::AsciiStl)
+    } else if is_binary && (is_named_stl || is_padded_stl) {
+        Ok(Format::BinaryStl)
+    } else if first.starts_with('{') {
+        Ok(Format::Gltf)
+    } else if first.is_empty() {
+        // Of these formats only OBJ may open with a long run of comments, and a binary STL with one of zeros.
+        match has_more {
+            true if is_named_stl => Ok(Format::BinaryStl),
+            true => Ok(Format::Obj),
+            false => Err("the file is empty".into()),
+        }
+    } else if start.contains("git-lfs.github.com") {
+        Err("this is a Git LFS pointer; run `git lfs pull`".into())
+    } else if !is_binary && keywords.any(|word| matches!(word, "v" | "vn" | "vt" | "f")) {
+        Ok(Format::Obj)
+    } else if is_named_stl && stl::claimed_size(head).is_none() {
+        Ok(Format::BinaryStl)
+    } else if is_binary {
+        Err("its content is not glTF, GLB, OBJ, PLY or STL; if it is text, save it in the UTF-8 encoding".into())
+    } else {
+        Err("its content is not glTF, GLB, OBJ, PLY or STL".into())
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a file is meant as a scene: JSON that is not glTF, which always has an `asset`.
+pub(crate) fn is_scene(path: &Path, bytes: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Keys {
+        asset: Option<serde::de::IgnoredAny>,
+        objects: Option<serde::de::IgnoredAny>,
+    }
+    let is_named_json = has_extension(path, "json");
+    match detect(path, crate::load::source::head(bytes), bytes.len() as u64) {
+        Ok(Format::Gltf) if !bytes.starts_with(gltf::GLB_MAGIC) => match text::json::<Keys>(bytes) {
+            Ok(keys) => keys.objects.is_some() || keys.asset.is_none() && is_named_json,
+            Err(_) => is_named_json,
+        },
+        Ok(_) => false,
+        Err(_) => is_named_json,
+    }
+}

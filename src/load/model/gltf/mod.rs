@@ -1,0 +1,197 @@
+//! glTF 2.0, as JSON or in a GLB container.
+
+mod container;
+mod data;
+mod meshopt;
+mod nodes;
+mod paint;
+mod primitive;
+mod schema;
+mod table;
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use container::Chunks;
+pub(super) use container::GLB_MAGIC;
+use data::Data;
+use glam::{DAffine3, DMat4, DVec3};
+use nodes::Tree;
+use paint::{Paint, Paints};
+use primitive::{Counts, Pose};
+use schema::{Document, item};
+
+use super::{
+    draft::{Draft, Placement},
+    mesh::MeshBuilder,
+};
+use crate::load::{
+    error::Parsed,
+    source::{Limit, Source},
+};
+
+/// What a file will make, worked out from its JSON alone and held to the limits, before any buffer is read.
+pub(super) struct Outline {
+    document: Document,
+    chunks: Chunks,
+    tree: Tree,
+    meshes: Vec<PosedMesh>,
+    uses: Vec<MeshUse>,
+    pub parts: u64,
+}
+
+/// A mesh under one skin and one set of morph weights. Nodes that agree on all three share it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct PosedMesh {
+    mesh: usize,
+    skin: Option<usize>,
+    /// The bits of the weights that a node gives in place of the mesh's own.
+    weights: Option<Vec<u64>>,
+}
+
+/// A shown node that has a mesh.
+struct MeshUse {
+    node: usize,
+    /// A place in [`Outline::meshes`].
+    posed_mesh: usize,
+}
+
+/// What the JSON says of a mesh.
+#[derive(Clone, Copy)]
+struct MeshSummary {
+    triangles: u64,
+    has_joints: bool,
+}
+
+impl Outline {
+    pub fn parse(bytes: &[u8], source: &Source) -> Parsed<Self> {
+        let chunks = Chunks::of(bytes)?;
+        let document = container::document(&bytes[chunks.json.clone()], source)?;
+        let tree = Tree::new(&document)?;
+        let summaries = Vec::from_iter((0..document.meshes.len()).map(|mesh| MeshSummary::of(&document, mesh)));
+
+        let mut meshes = Vec::new();
+        let mut places = HashMap::new();
+        let mut uses = Vec::new();
+        let mut parts: u64 = 0;
+        let mut triangles: u64 = 0;
+        for &index in &tree.shown {
+            let node = &document.nodes[index];
+            let Some(mesh) = node.mesh else { continue };
+            let locate = |cause| format!("node {index}: {cause}");
+            let summary = item(&summaries, mesh, "mesh").cloned().flatten().map_err(locate)?;
+            let posed = PosedMesh {
+                mesh,
+                skin: node.skin.filter(|_| summary.has_joints),
+                weights: node.weights.as_ref().map(|weights| weights.iter().map(|weight| weight.to_bits()).collect()),
+            };
+            let posed_mesh = *places.entry(posed).or_insert_with_key(|posed| {
+                triangles = triangles.saturating_add(summary.triangles);
+                meshes.push(posed.clone());
+                meshes.len() - 1
+            });
+            uses.push(MeshUse { node: index, posed_mesh });
+            parts = parts.saturating_add(nodes::instance_count(&document, node).map_err(locate)? as u64);
+        }
+        Limit::OBJECTS.check(parts)?;
+        Limit::TRIANGLES.check(triangles)?;
+        Ok(Self { document, chunks, tree, meshes, uses, parts })
+    }
+
+    /// `CESIUM_RTC` gives the model's centre with z up, and glTF has y up.
+    fn model_from_scene(&self) -> DAffine3 {
+        let [x, y, z] = self.document.extensions.relative_to_center.center;
+        DAffine3::from_translation(DVec3::new(x, z, -y))
+    }
+}
+
+impl MeshSummary {
+    fn of(document: &Document, mesh: usize) -> Parsed<Self> {
+        let mut summary = Self { triangles: 0, has_joints: false };
+        for (number, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
+            let counts = Counts::of(document, primitive).map_err(|cause| in_primitive(mesh, number, cause))?;
+            summary.triangles = summary.triangles.saturating_add(counts.triangles as u64);
+            summary.has_joints |= primitive.attributes.contains_key("JOINTS_0");
+        }
+        Ok(summary)
+    }
+}
+
+fn in_primitive(mesh: usize, primitive: usize, cause: String) -> String {
+    format!("mesh {mesh}, primitive {primitive}: {cause}")
+}
+
+/// `bytes` are those from which `outline` was parsed.
+pub(super) fn read(outline: &Outline, bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
+    let binary = outline.chunks.binary.clone().map(|range| &bytes[range]);
+    let data = Data::new(&outline.document, draft.source, binary);
+    let mut reader = Reader { outline, data: &data, paints: Paints::default(), skins: HashMap::new() };
+    for posed in &outline.meshes {
+        let mesh = reader.mesh(posed, draft)?;
+        draft.meshes.push(mesh);
+    }
+    for mesh_use in &outline.uses {
+        reader.place(mesh_use, draft).map_err(|cause| format!("node {}: {cause}", mesh_use.node))?;
+    }
+    Ok(())
+}
+
+struct Reader<'a, 'd> {
+    outline: &'a Outline,
+    data: &'a Data<'d>,
+    paints: Paints,
+    /// The matrices of each skin's joints.
+    skins: HashMap<usize, Vec<DMat4>>,
+}
+
+impl Reader<'_, '_> {
+    fn mesh(&mut self, posed: &PosedMesh, draft: &mut Draft) -> Parsed<MeshBuilder> {
+        let document = &self.outline.document;
+        let mesh = &document.meshes[posed.mesh];
+        let weights = match &posed.weights {
+            Some(bits) => bits.iter().copied().map(f64::from_bits).collect(),
+            None => mesh.weights.clone(),
+        };
+        let joints: &[DMat4] = match posed.skin.map(|skin| self.skins.entry(skin)) {
+            Some(Entry::Occupied(known)) => known.into_mut(),
+            Some(Entry::Vacant(new)) => {
+                let joints = self.outline.tree.joints(self.data, *new.key())?;
+                new.insert(joints)
+            }
+            None => &[],
+        };
+        let pose = Pose { weights: &weights, joints };
+
+        let mut built = MeshBuilder::default();
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let locate = |cause| in_primitive(posed.mesh, number, cause);
+            let counts = Counts::of(document, primitive).map_err(locate)?;
+            draft.points = draft.points.saturating_add(counts.points);
+            draft.lines = draft.lines.saturating_add(counts.lines);
+            if counts.triangles == 0 {
+                continue;
+            }
+            let paint = match primitive.material {
+                Some(material) => self.paints.get(material, self.data).map_err(locate)?,
+                None => Paint::plain(primitive.attributes.contains_key("COLOR_0")),
+            };
+            primitive::add(self.data, primitive, &pose, &paint, &mut built, draft).map_err(locate)?;
+        }
+        Ok(built)
+    }
+
+    /// Adds a part for each of a node's instances.
+    fn place(&self, mesh_use: &MeshUse, draft: &mut Draft) -> Parsed<()> {
+        let Outline { document, tree, meshes, .. } = self.outline;
+        let node = &document.nodes[mesh_use.node];
+        let posed = &meshes[mesh_use.posed_mesh];
+        let name = if node.name.is_empty() { &document.meshes[posed.mesh].name } else { &node.name };
+        // A skin's joints place its vertices, and the node's own transform does not.
+        let scene_from_node = if posed.skin.is_some() { DAffine3::IDENTITY } else { tree.places[mesh_use.node] };
+        let model_from_node = self.outline.model_from_scene() * scene_from_node;
+        for node_from_instance in nodes::instances(self.data, node)? {
+            let model_from_part = model_from_node * node_from_instance;
+            draft.placements.push(Placement { name: name.clone(), mesh: mesh_use.posed_mesh, model_from_part });
+        }
+        Ok(())
+    }
+}

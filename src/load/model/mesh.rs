@@ -1,0 +1,154 @@
+//! A mesh as the readers gather it: its triangles, and how they are drawn.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{DVec3, Vec2};
+
+use super::{
+    material::{Alpha, Material},
+    polygon,
+};
+use crate::{load::error::Parsed, pick::Shape};
+
+/// How a mesh is drawn. Each vertex attribute is empty, or has a value for every vertex.
+#[derive(Default)]
+pub(crate) struct Look {
+    /// Zero where the faces' own normals are to be used.
+    pub normals: Vec<[i8; 4]>,
+    /// From the top left corner of the texture.
+    pub uvs: Vec<[f32; 2]>,
+    /// In sRGB, with alpha.
+    pub colors: Vec<[u8; 4]>,
+    /// Runs of triangles that cover the mesh, in order.
+    pub runs: Vec<(Range<usize>, Arc<Material>)>,
+}
+
+impl Look {
+    pub fn material(&self, triangle: usize) -> &Material {
+        &self.runs[self.runs.partition_point(|(run, _)| run.end <= triangle)].1
+    }
+
+    /// The texture coordinates at a point of a triangle, given by its barycentric `weights`.
+    pub fn uv(&self, corners: [u32; 3], weights: [f64; 3]) -> Option<[f64; 2]> {
+        if self.uvs.is_empty() {
+            return None;
+        }
+        let [a, b, c] = corners.map(|corner| Vec2::from(self.uvs[corner as usize]).as_dvec2());
+        Some((a + (b - a) * weights[1] + (c - a) * weights[2]).into())
+    }
+
+    fn vertex_alpha(&self, corners: [u32; 3], weights: [f64; 3]) -> f64 {
+        if self.colors.is_empty() {
+            return 1.0;
+        }
+        let [a, b, c] = corners.map(|corner| f64::from(self.colors[corner as usize][3]) / 255.0);
+        a + (b - a) * weights[1] + (c - a) * weights[2]
+    }
+
+    fn is_there(&self, triangle: usize, corners: [u32; 3], weights: [f64; 3]) -> bool {
+        let uv = self.uv(corners, weights).unwrap_or_default();
+        self.material(triangle).is_there(uv, self.vertex_alpha(corners, weights))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Vertex {
+    pub position: [f64; 3],
+    pub normal: Option<[f64; 3]>,
+    pub uv: Option<[f64; 2]>,
+    /// In sRGB with alpha, from 0 to 1.
+    pub color: Option<[f64; 4]>,
+}
+
+#[derive(Default)]
+pub(super) struct MeshBuilder {
+    pub positions: Vec<[f64; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+    pub look: Look,
+}
+
+/// A mesh that is ready to be picked and drawn.
+pub(super) struct Mesh {
+    pub shape: Shape,
+    pub look: Arc<Look>,
+}
+
+impl MeshBuilder {
+    /// Adds a vertex and returns its index.
+    #[inline]
+    pub fn add_vertex(&mut self, vertex: Vertex) -> u32 {
+        let index = self.positions.len();
+        self.positions.push(vertex.position);
+        push_attribute(&mut self.look.normals, index, vertex.normal.map(pack_normal), [0; 4]);
+        push_attribute(&mut self.look.uvs, index, vertex.uv.map(pack_uv), [0.0; 2]);
+        push_attribute(&mut self.look.colors, index, vertex.color.map(pack_color), [255; 4]);
+        index as u32
+    }
+
+    /// Adds a polygon of n corners, convex or not, as n - 2 triangles. The corners must exist.
+    #[inline]
+    pub fn add_polygon(&mut self, corners: &[u32]) -> Parsed<()> {
+        match *corners {
+            [] | [_] | [_, _] => {}
+            [a, b, c] => self.triangles.push([a, b, c]),
+            _ => polygon::triangulate(&self.positions, corners, &mut self.triangles)?,
+        }
+        Ok(())
+    }
+
+    /// Adds the triangles of a strip, all wound the same way.
+    pub fn add_strip(&mut self, corners: &[u32]) {
+        for (number, &[a, b, c]) in corners.array_windows().enumerate() {
+            self.triangles.push(if number % 2 == 0 { [a, b, c] } else { [a, c, b] });
+        }
+    }
+
+    /// Gives `material` to the triangles added since the last call.
+    pub fn paint(&mut self, material: &Arc<Material>) {
+        let start = self.look.runs.last().map_or(0, |(run, _)| run.end);
+        let end = self.triangles.len();
+        match self.look.runs.last_mut() {
+            Some((run, last)) if Arc::ptr_eq(last, material) => run.end = end,
+            _ if start < end => self.look.runs.push((start..end, material.clone())),
+            _ => {}
+        }
+    }
+
+    pub fn finish(mut self) -> Parsed<Mesh> {
+        self.paint(&Arc::new(Material::plain(!self.look.colors.is_empty())));
+        self.positions.shrink_to_fit();
+        self.triangles.shrink_to_fit();
+        let look = Arc::new(self.look);
+        let shape = if look.runs.iter().all(|(_, material)| material.alpha == Alpha::Opaque) {
+            Shape::mesh(&self.positions, self.triangles)
+        } else {
+            let look = look.clone();
+            let triangles = self.triangles.clone();
+            let is_there = move |triangle, weights| look.is_there(triangle, triangles[triangle], weights);
+            Shape::masked_mesh(&self.positions, self.triangles, is_there)
+        };
+        Ok(Mesh { shape: shape.map_err(|error| error.to_string())?, look })
+    }
+}
+
+/// An attribute stays empty until some vertex has it. Then the vertices that lack it get `default`.
+#[inline]
+fn push_attribute<T: Copy>(values: &mut Vec<T>, vertex: usize, value: Option<T>, default: T) {
+    if value.is_some() || !values.is_empty() {
+        values.resize(vertex, default);
+        values.push(value.unwrap_or(default));
+    }
+}
+
+fn pack_normal(normal: [f64; 3]) -> [i8; 4] {
+    let scaled = DVec3::from(normal).as_vec3().normalize_or_zero() * f32::from(i8::MAX);
+    scaled.extend(0.0).to_array().map(|value| value as i8)
+}
+
+fn pack_uv(uv: [f64; 2]) -> [f32; 2] {
+    uv.map(|value| if (value as f32).is_finite() { value as f32 } else { 0.0 })
+}
+
+fn pack_color(color: [f64; 4]) -> [u8; 4] {
+    color.map(|value| (value * 255.0 + 0.5) as u8)
+}

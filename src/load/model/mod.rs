@@ -1,0 +1,138 @@
+//! Models, with one reader for each format.
+//!
+//! [`format`] tells which reader a file needs. That reader fills in a [`Draft`], whose meshes are then given their
+//! trees and become the parts of a [`Model`].
+
+mod draft;
+pub(super) mod format;
+mod gltf;
+pub(super) mod material;
+pub(super) mod mesh;
+mod obj;
+mod part;
+mod ply;
+mod polygon;
+mod stl;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use draft::Draft;
+use format::Format;
+pub use part::Part;
+
+use super::{
+    error::{LoadError, Parsed},
+    progress::Progress,
+    source::{self, Source},
+};
+
+/// The triangles of a glTF, GLB, OBJ, PLY or STL file, in the file's own axes and units.
+///
+/// ```no_run
+/// use raypick::{Model, Scene};
+///
+/// let model = Model::open("engine.glb")?;
+/// let mut scene = Scene::new();
+/// let ids = scene.insert_all(model.parts().iter().map(|part| (part.shape().clone(), part.transform())))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    parts: Vec<Part>,
+    warnings: Vec<String>,
+    /// The buffers, textures and material libraries that were read.
+    pub(crate) neighbours: Arc<[PathBuf]>,
+}
+
+impl Model {
+    /// Reads a model. The format is told from the content, not from the extension.
+    ///
+    /// # Errors
+    /// If the file or a buffer that it needs cannot be read, is malformed, or is over a limit.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        ModelFile::new(path, ModelFile::read_bytes(path)?)?.build(&Progress::default())
+    }
+
+    /// The parts that have triangles, in the file's order. Instances share their shape.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// What was left out or could not be found, such as points, lines or a texture.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// A model of which nothing has been built yet, so that a scene can first add up what all its models claim.
+pub(crate) struct ModelFile {
+    source: Source,
+    bytes: Vec<u8>,
+    content: Content,
+}
+
+enum Content {
+    Gltf(Box<gltf::Outline>),
+    Obj,
+    Ply,
+    AsciiStl,
+    BinaryStl,
+}
+
+impl ModelFile {
+    /// Reads a file that may be a model, unless its header shows that it is over a limit.
+    pub fn read_bytes(path: &Path) -> Result<Vec<u8>, LoadError> {
+        source::read_checked(path, |head, length| match format::detect(path, head, length) {
+            Ok(Format::BinaryStl) => stl::check_header(head, length),
+            Ok(Format::Ply) => ply::check_header(head, length),
+            _ => Ok(()),
+        })
+    }
+
+    /// `path` is where `bytes` came from.
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Result<Self, LoadError> {
+        let source = Source::new(path);
+        let content = Content::of(&bytes, &source).map_err(|cause| LoadError::new(path, cause))?;
+        Ok(Self { source, bytes, content })
+    }
+
+    /// How many parts the file claims. Only glTF says so, and only there can a small file have a great many.
+    pub fn claimed_parts(&self) -> u64 {
+        match &self.content {
+            Content::Gltf(outline) => outline.parts,
+            _ => 0,
+        }
+    }
+
+    pub fn build(self, progress: &Progress) -> Result<Model, LoadError> {
+        let Self { source, bytes, content } = self;
+        let mut draft = Draft::new(&source, progress);
+        let read = match content {
+            Content::Gltf(outline) => gltf::read(&outline, &bytes, &mut draft),
+            Content::Obj => obj::read(&draft.decode(&bytes), &mut draft),
+            Content::Ply => ply::read(&bytes, &mut draft),
+            Content::AsciiStl => stl::read_ascii(&draft.decode(&bytes), &mut draft),
+            Content::BinaryStl => stl::read_binary(&bytes, &mut draft),
+        };
+        // Building the trees takes the most memory, so the file is let go before it.
+        drop(bytes);
+        let parts = read.and_then(|()| draft.finish()).map_err(|cause| LoadError::new(source.path(), cause))?;
+        Ok(Model { parts, warnings: source.warnings(), neighbours: source.neighbours().into() })
+    }
+}
+
+impl Content {
+    fn of(bytes: &[u8], source: &Source) -> Parsed<Self> {
+        Ok(match format::detect(source.path(), source::head(bytes), bytes.len() as u64)? {
+            Format::Gltf => Self::Gltf(Box::new(gltf::Outline::parse(bytes, source)?)),
+            Format::Obj => Self::Obj,
+            Format::Ply => Self::Ply,
+            Format::AsciiStl => Self::AsciiStl,
+            Format::BinaryStl => Self::BinaryStl,
+        })
+    }
+}

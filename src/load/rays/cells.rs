@@ -1,0 +1,77 @@
+//! Splits a line of a table into its cells.
+
+use crate::load::text;
+
+/// What stands between the cells of a line.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Separator {
+    /// Each one ends a cell, so two in a row have an empty cell between them.
+    Each(char),
+    /// Any run of spaces and tabs.
+    Blanks,
+}
+
+impl Separator {
+    /// The one that a line uses. A comma within a line of semicolons or tabs is part of its cell.
+    pub fn of(line: &str) -> Self {
+        let marks = [';', '\t', ','].into_iter().filter(|&mark| line.trim_ascii().contains(mark));
+        marks.map(Self::Each).find(|separator| separator.split(line).len() >= 6).unwrap_or(Self::Blanks)
+    }
+
+    /// The cells, without the blanks and quotes around them. A separator between quotes is part of its cell.
+    pub fn split(self, line: &str) -> Vec<&str> {
+        let mut is_quoted = false;
+        let is_end_of_cell = |character: char| {
+            is_quoted ^= character == '"';
+            let separates = match self {
+                Self::Each(mark) => character == mark,
+                Self::Blanks => character.is_whitespace(),
+            };
+            separates && !is_quoted
+        };
+        let cells = line.split(is_end_of_cell).filter(|cell| self != Self::Blanks || !cell.is_empty());
+        cells.map(|cell| cell.trim().trim_matches('"').trim()).collect()
+    }
+}
+
+/// A line's data, and its comment without the `#`.
+pub(super) fn split_comment(line: &str) -> (&str, &str) {
+    if begins_with_error_cell(line) {
+        return (line, "");
+    }
+    // A spreadsheet puts quotes around a comment that holds its separator.
+    if let Some(comment) = line.trim_start().strip_prefix("\"#") {
+        return ("", comment);
+    }
+    let mut is_quoted = false;
+    let is_start_of_comment = |character: char| {
+        is_quoted ^= character == '"';
+        character == '#' && !is_quoted
+    };
+    let (data, comment) = line.split_once(is_start_of_comment).unwrap_or((line, ""));
+    if is_spreadsheet_error(first_cell(&line[data.len()..])) { (line, "") } else { (data, comment) }
+}
+
+/// A spreadsheet's error cell is a ray gone wrong, and no comment.
+fn begins_with_error_cell(line: &str) -> bool {
+    let first = first_cell(line);
+    // Other languages spell these in many ways, such as `#NV`. There the five numbers after it tell.
+    let is_in_capitals = first.starts_with('#') && first[1..].starts_with(char::is_uppercase);
+    let is_too_narrow = first.len() > 1 && first.bytes().all(|byte| byte == b'#');
+    let has_five_numbers = || {
+        let cells = Separator::of(line).split(line);
+        cells.len() == 6 && cells[1..].iter().all(|cell| cell.starts_with('#') || text::number(cell).is_ok())
+    };
+    is_spreadsheet_error(first) || (is_in_capitals || is_too_narrow && !line.contains(' ')) && has_five_numbers()
+}
+
+fn first_cell(line: &str) -> &str {
+    line.trim_start_matches([' ', '\t', '"']).split([' ', '\t', '"', ',', ';']).next().unwrap_or_default()
+}
+
+/// Whether a cell is like `#N/A`, `#DIV/0!` or `#NAME?`.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let Some(name) = cell.strip_prefix('#') else { return false };
+    let is_in_capitals = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
+    name == "N/A" || is_in_capitals && name.ends_with(['!', '?'])
+}
