@@ -125,7 +125,7 @@ pub(super) struct DumpArgs {
     /// Multiply the values by this: 0.001 for millimetres in a scene of metres
     #[arg(long, value_name = "FACTOR", value_parser = positive, allow_hyphen_values = true, requires = "depth")]
     pub depth_scale: Option<f64>,
-    /// The EXR channel [default: Z, one named depth, or R]
+    /// An EXR channel's name [default: Z, one named depth, or R], or the number of an array's image
     #[arg(long, value_name = "NAME", requires = "depth")]
     pub depth_channel: Option<String>,
     /// Its near plane, in place of the projection's

@@ -144,7 +144,8 @@ pub(super) fn select(args: &SelectArgs, out: &mut dyn Write) -> Result<(), Failu
         return Err("a lasso selects only what is visible; use --box for the other modes".into());
     }
     let setup = Setup::new(&args.scene)?;
-    let (view, scene) = (setup.view()?, &setup.world.scene);
+    let view = setup.view()?;
+    let scene = &setup.world.scene;
     let ids = match args.corners {
         Some([x0, y0, x1, y1]) => scene.select_box(&view, [[x0, y0], [x1, y1]], args.mode)?,
         None => scene.select_lasso(&view, args.lasso.as_deref().unwrap_or_default())?,
@@ -157,12 +158,14 @@ pub(super) fn select(args: &SelectArgs, out: &mut dyn Write) -> Result<(), Failu
 }
 
 pub(super) fn info(args: &InfoArgs, out: &mut dyn Write) -> Result<(), Failure> {
+    /// So many names fill a terminal.
     const LISTED: usize = 40;
     let Setup { world, .. } = Setup::new(&args.scene)?;
     let bounds = Some(world.bounds())
         .filter(|bounds| !bounds.is_empty())
         .map(|bounds| [bounds.min.to_array(), bounds.max.to_array()]);
-    let (names, triangles): (Vec<_>, _) = (world.items.iter().map(|item| &item.name).collect(), world.triangles());
+    let names = Vec::from_iter(world.items.iter().map(|item| &item.name));
+    let triangles = world.triangles();
     if args.json {
         let info = json!({"objects": names.len(), "triangles": triangles, "bounds": bounds, "names": names, "warnings": world.warnings});
         return Ok(write!(out, "{}", json::line(&info))?);

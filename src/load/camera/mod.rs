@@ -51,14 +51,7 @@ impl CameraFile {
         match keys {
             Keys { view: Some(view), projection: Some(projection), clip_depth, .. } => {
                 let clip_from_view = DMat4::from_cols_array(&exactly(projection, "projection")?);
-                let depth = match clip_depth.as_deref() {
-                    Some("zero-to-one") => ClipDepth::ZeroToOne,
-                    Some("minus-one-to-one") => ClipDepth::MinusOneToOne,
-                    Some("one-to-zero") => ClipDepth::OneToZero,
-                    _ => {
-                        return Err(r#""clip_depth" must be "zero-to-one", "minus-one-to-one" or "one-to-zero""#.into());
-                    }
-                };
+                let depth = clip_depth_named(clip_depth.as_deref())?;
                 Ok(Self {
                     view_from_world: DMat4::from_cols_array(&exactly(view, "view")?),
                     clip_from_view,
@@ -83,6 +76,15 @@ impl CameraFile {
             }
             _ => Err(r#"a camera has "view", "projection" and "clip_depth", or "intrinsic" and "extrinsic""#.into()),
         }
+    }
+}
+
+fn clip_depth_named(name: Option<&str>) -> Parsed<ClipDepth> {
+    match name {
+        Some("zero-to-one") => Ok(ClipDepth::ZeroToOne),
+        Some("minus-one-to-one") => Ok(ClipDepth::MinusOneToOne),
+        Some("one-to-zero") => Ok(ClipDepth::OneToZero),
+        _ => Err(r#""clip_depth" must be "zero-to-one", "minus-one-to-one" or "one-to-zero""#.into()),
     }
 }
 

@@ -61,6 +61,11 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
         Err("this is a Git LFS pointer; run `git lfs pull`".into())
     } else if !is_binary && keywords.any(|word| matches!(word, "v" | "vn" | "vt" | "f")) {
         Ok(Format::Obj)
+    } else if !is_binary && has_extension(path, "gltf") {
+        // It is not JSON from its start, and the reader says what stands in the way.
+        Ok(Format::Gltf)
+    } else if !is_binary && has_more && has_extension(path, "obj") {
+        Ok(Format::Obj)
     } else if is_named_stl && stl::claimed_size(head).is_none() {
         Ok(Format::BinaryStl)
     } else if is_binary {

@@ -127,9 +127,12 @@ impl<'a> AsciiReader<'a> {
                 (Some(solid), Some(facet)) if facet.len() >= 3 => solid.mesh.add_polygon(&facet)?,
                 _ => return Err("a facet needs three vertices".into()),
             }
-        } else if strip_keyword(word, "solid").is_some() && is_between_facets {
+        } else if let Some(after) = strip_keyword(line, "solid")
+            && is_between_facets
+        {
+            // Some exporters run their own name into the keyword, as in `solidworks`.
             let name;
-            (name, rest) = split_name(rest);
+            (name, rest) = split_name(after.trim_start_matches(|letter: char| !letter.is_whitespace()).trim_start());
             self.open_solid(name.trim_matches('\0'), draft);
         } else if let Some(after) = strip_keyword(line, "endsolid").or(is("end").then_some(rest))
             && is_between_facets

@@ -149,7 +149,10 @@ fn bare_numbers(row: &str, tabs_end_cells: bool) -> Parsed<[f64; 6]> {
     let row = row.trim_end_matches(is_separator);
     let ends_of_cells: &[char] = if tabs_end_cells && !row.contains([',', ';']) { &['\t'] } else { &[',', ';'] };
     if has_decimal_comma(row) {
-        return Err(format!("{} has a decimal comma, where a point is needed", text::quoted(row.trim())));
+        return Err(format!(
+            "{} has a comma within a number (a decimal comma? write a point)",
+            text::quoted(row.trim())
+        ));
     }
     if let Some(place) = row.split(ends_of_cells).position(|cell| words(cell).next().is_none()) {
         return Err(empty_cell(place));

@@ -133,6 +133,8 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
     assert_refused("a.ply", PLY.replace("1.5 0 0", "1.5    0"), "line 12: the row before has fewer values");
     assert_refused("a.obj", OBJ.replace(" -1\n", ""), "line 8: the file ends within a face");
     assert!(parse("a.ply", format!("{PLY}3 2 1 0\n")).unwrap().warnings()[0].contains("more data than its header"));
+    assert!(parse("a.ply", PLY.replace("face", "quad")).unwrap().warnings()[0].contains("\"quad\" is left out"));
+    assert_refused("a.gltf", "// saved today\n{}", "line 1 column 1, where it has \"// saved today\"");
     assert_refused("a.obj", "", "empty");
     assert_refused("a.glb", "version https://git-lfs.github.com/spec/v1\n", "Git LFS");
 }
@@ -144,6 +146,12 @@ fn bytes_that_are_not_text_bring_a_warning_and_spoil_only_their_own_name() {
         parse("a.obj", [b"o T\xc3\xbcr\n", face.as_bytes(), b"o Geh\xe4use\n", face.as_bytes()].concat()).unwrap();
     assert_eq!(names(&model), ["Tür", "Geh\u{fffd}use"]);
     assert!(model.warnings()[0].starts_with("line 8: some bytes are not UTF-8"), "{:?}", model.warnings());
+}
+
+#[test]
+fn groups_whose_names_are_unreadable_stay_apart() {
+    let model = parse("a.obj", &b"v 0 0 0\nv 1 0 0\nv 0 1 0\ng B\xe4r\nf 1 2 3\ng B\xf6r\nf 3 2 1\n"[..]).unwrap();
+    assert_eq!(names(&model), ["B\u{fffd}r"; 2]);
 }
 
 #[test]
@@ -177,6 +185,7 @@ fn stl_solids_may_share_a_line_and_have_keywords_in_their_names() {
         joined.replace('\n', " "),
         solids.each_ref().map(|solid| solid.trim_end()).concat(),
         unnamed_ends.concat().replace('\n', " "),
+        joined.replace("solid facet", "solid\u{a0}facet"),
         joined,
     ] {
         let model = parse("a.stl", stl).unwrap();

@@ -49,7 +49,7 @@ fn a_list_is_read_however_its_cells_are_set_apart_and_named() {
 #[test]
 fn a_row_that_could_be_misread_is_refused_with_its_line() {
     for (list, cause) in [
-        ("0,5 1,5 2,5", "line 1: \"0,5 1,5 2,5\" has a decimal comma"),
+        ("0,5 1,5 2,5", "line 1: \"0,5 1,5 2,5\" has a comma within a number"),
         ("1.000,5;0;5;0;1;", "decimal comma"),
         ("ox;oy;oz;dx;dy;dz\n0,5;0;0;0;0;1", "line 2: \"0,5\" has a decimal comma"),
         ("\r\n0 0 0 0 0 0", "line 2: the ray's direction is zero"),

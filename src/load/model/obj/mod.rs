@@ -202,6 +202,10 @@ impl Reader {
             self.group = self.object;
             return;
         }
+        // Names that could not be read may look alike and yet differ, so such a group is never taken up again.
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            self.groups_of_object.remove(name);
+        }
         self.group = *self.groups_of_object.entry(name.into()).or_insert_with(|| {
             self.groups.push(Group { name: name.into(), faces: Vec::new() });
             self.groups.len() - 1

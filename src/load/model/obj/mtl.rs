@@ -88,7 +88,11 @@ impl Library {
         while let Some(line) = lines.next() {
             let (keyword, rest) = text::first_word(line);
             if keyword.eq_ignore_ascii_case("newmtl") {
-                self.entries.insert(rest.into(), Entry { library: file.path.clone(), ..Entry::default() });
+                let earlier =
+                    self.entries.insert(rest.into(), Entry { library: file.path.clone(), ..Entry::default() });
+                if earlier.is_some() && rest.contains(char::REPLACEMENT_CHARACTER) {
+                    warn(lines.place(format!("two materials are read as {rest:?}, so faces may get the wrong one")));
+                }
                 current = self.entries.get_mut(rest);
             } else if let Some(entry) = &mut current
                 && let Err(cause) = entry.set(keyword, rest)

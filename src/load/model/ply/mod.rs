@@ -74,6 +74,11 @@ fn read_body(header: &Header, mut body: Body, draft: &mut Draft) -> Parsed<()> {
         if name == "edge" {
             draft.lines += count;
         }
+        if !has_faces && table.columns.indices.is_some() && *count > 0 {
+            draft
+                .source
+                .warn(format!("the element {name:?} is left out: only \"face\" and \"tristrips\" make triangles"));
+        }
         if has_surplus {
             draft.source.warn(format!("rows of {name:?} have more values than the header names; they are ignored"));
         }

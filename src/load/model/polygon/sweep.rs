@@ -375,5 +375,10 @@ mod tests {
         for outline in quarter_turns(&[[0, 0], [9, 0], [3, 5], [5, 5]]) {
             assert_eq!(triangulate(&outline), None);
         }
+        let rng = &mut Rng::with_seed(4);
+        for _ in 0..2000 {
+            let scribble = Vec::from_iter((0..200).map(|_| DVec2::new(rng.u8(..9).into(), rng.u8(..9).into())));
+            assert_eq!(triangulate(&scribble), None);
+        }
     }
 }
