@@ -10,6 +10,9 @@ use serde_json::Value;
 /// the same.
 pub(super) fn line(value: &Value) -> String {
     let plain = value.to_string();
+    if plain.is_ascii() && !plain.contains('\x7f') {
+        return plain + "\n";
+    }
     let mut line = String::with_capacity(plain.len() + 1);
     for character in plain.chars() {
         if character.is_control() {

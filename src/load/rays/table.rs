@@ -177,8 +177,9 @@ fn has_decimal_comma(row: &str) -> bool {
         _ => false,
     };
     let fields = row.split(|character: char| character.is_whitespace() || character == ';' || character == '"');
-    let fields = Vec::from_iter(fields.filter(|field| !field.is_empty()));
-    fields.len() > 1 && fields.into_iter().any(is_one_number)
+    let mut fields = fields.filter(|field| !field.is_empty());
+    let has_several = fields.clone().nth(1).is_some();
+    has_several && fields.any(is_one_number)
 }
 
 fn comma_hint(row: &str) -> &'static str {
