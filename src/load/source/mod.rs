@@ -9,7 +9,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use disk::{find_referred, head, read, read_checked};
+#[cfg(feature = "app")]
+pub(crate) use disk::find_referred;
+pub(crate) use disk::{head, read, read_checked};
 pub(crate) use limits::Limit;
 
 use super::error::Parsed;
