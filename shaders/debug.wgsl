@@ -10,7 +10,7 @@ fn buffers(in: Screen) -> @location(0) vec4f {
         let share = (bitcast<f32>(id.y) - camera.depths.x) / (camera.depths.y - camera.depths.x);
         color = vec3f(0.08 + 0.92 * exp(-1.6 * max(share, 0.0)));
     } else if id.x != 0u && camera.show == SHOW_IDS {
-        color = 0.15 + 0.85 * vec3f(vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u) * id.x >> vec3u(24u)) / 255.0;
+        color = 0.15 + 0.85 * vec3f((vec3u(0xd1b54a33u, 0xabc98389u, 0x8cb92ba7u) * id.x) >> vec3u(24u)) / 255.0;
     } else if id.x != 0u && camera.show == SHOW_NORMALS {
         color = source_at(in.place.xy).rgb;
     }
