@@ -32,12 +32,14 @@ fn scene(in: Varyings) -> PixelAtDepth {
     let position = ray.origin + ray.direction * depth;
     let place = vec4f(position, 1.0) * mat2x4f(in.u, in.v);
     let per_pixel = sqrt(dpdx(place) * dpdx(place) + dpdy(place) * dpdy(place));
-    if !(depth > 0.0 && depth < 1e38 && buffer_depth(depth) <= 1.0) || is_cut(position) {
+    // An orthographic near plane may lie behind the eye.
+    let is_ahead = depth > 0.0 || camera.perspective == 0u;
+    if !(is_ahead && abs(depth) < 1e38 && abs(buffer_depth(depth) - 0.5) <= 0.5) || is_cut(position) {
         discard;
     }
     let grid = f32(params.grid) * max(0.4 * lines(place, per_pixel), 0.8 * lines(place / 10.0, per_pixel / 10.0));
     let color = mix(in.color, params.grid_color, grid);
-    let away = depth / (camera.distance + abs(in.plane.w));
+    let away = abs(depth) / (camera.distance + abs(in.plane.w));
     let fade = min(1.0 / (1.0 + 0.08 * away * away * away), select(8.0 * buffer_depth(depth), 1.0, camera.perspective != 0u));
     let surface = Surface(position, in.plane.xyz * -sign(slope), -normalize(ray.direction), color, 0.0);
     return at_depth(pixel(surface, select(fade, 1.0, camera.show == SHOW_NORMALS), in.id, depth));

@@ -1,4 +1,5 @@
 // Instanced triangles: boxes, models and faceted spheres.
+#include "guard_band.wgsl"
 #include "object.wgsl"
 #include "surface.wgsl"
 
@@ -28,8 +29,31 @@ fn vertex(in: Vertex, instance: Instance) -> Varyings {
     let normal = cofactors(instance.x.xyz / size, instance.y.xyz / size, instance.z.xyz / size) * in.normal;
     let base = mix(material.color.rgb, linear_from_srgb(instance.color.rgb), instance.color.a);
     let color = base * linear_from_srgb(in.color.rgb);
-    let clip = camera.clip_from_view * vec4f(position, 1.0);
+    let clip = into_guard_band(camera.clip_from_view * vec4f(position, 1.0));
     return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id);
+}
+
+// Some rasterisers interpolate a triangle that reaches behind the eye as if its pixels lay elsewhere. What they give
+// still lies in the triangle's plane, so this slides it along that plane until it is on the pixel's own ray.
+fn moved_onto_ray(in: Varyings) -> Varyings {
+    let ray = ray_through(in.clip.xy);
+    let sideways = mat3x2f(vec2f(1.0, 0.0), vec2f(0.0, 1.0), ray.direction.xy) * (1.0 / in.position.z);
+    let position_steps = mat2x3f(dpdx(in.position), dpdy(in.position));
+    let uv_steps = mat2x2f(dpdx(in.uv), dpdy(in.uv));
+    let clearness_steps = vec2f(dpdx(in.clearness), dpdy(in.clearness));
+
+    let miss = sideways * (in.position - ray.origin);
+    let change = sideways * position_steps;
+    let pixels = vec2f(determinant(mat2x2f(change[1], miss)), determinant(mat2x2f(miss, change[0]))) / determinant(change);
+    // What snapping accounts for is left alone, since the plane of a tiny face is a poor guide beyond it.
+    let is_astray = length(pixels) > 0.045 && length(pixels) < 1e6;
+    let slide = select(vec2f(0.0), pixels, is_astray && camera.perspective != 0u);
+
+    var moved = in;
+    moved.position += position_steps * slide;
+    moved.uv += uv_steps * slide;
+    moved.clearness += dot(clearness_steps, slide);
+    return moved;
 }
 
 fn is_drawn(in: Varyings) -> bool {
@@ -48,7 +72,8 @@ fn paint(in: Varyings) -> Pixel {
     if !is_drawn(in) {
         discard;
     }
-    let depth = select(-in.position.z, 1.0 / in.clip.w, camera.perspective != 0u);
+    // Not from `in.clip.w`, which Direct3D gives as w where the others give 1 / w.
+    let depth = -in.position.z;
     let alpha = select(1.0, color.a, material.alpha == ALPHA_BLEND);
     return pixel(Surface(in.position, normal, to_eye, color.rgb, 1.0), alpha, in.id, depth);
 }
@@ -58,15 +83,16 @@ fn scene(in: Varyings) -> Pixel {
     return paint(in);
 }
 
-// For OpenGL, whose clip depth runs from -1 to 1, which rounds a reversed depth away.
+// Takes the place of `scene` wherever the rasteriser's own depth will not do: for objects that may reach behind the
+// eye, and on OpenGL, whose clip depth runs from -1 to 1, which rounds a reversed depth away.
 @fragment
 fn scene_at_depth(in: Varyings) -> PixelAtDepth {
-    return at_depth(paint(in));
+    return at_depth(paint(moved_onto_ray(in)));
 }
 
 @fragment
 fn mask(in: Varyings) -> @location(0) vec4f {
-    if !is_drawn(in) {
+    if !is_drawn(moved_onto_ray(in)) {
         discard;
     }
     return silhouette(in.clip.xy, in.id);

@@ -1,4 +1,5 @@
 // Exact spheres. The back faces of a mesh around the unit sphere are drawn, and each fragment finds the surface.
+#include "guard_band.wgsl"
 #include "object.wgsl"
 
 struct Varyings {
@@ -12,11 +13,21 @@ struct Varyings {
     @location(4) @interpolate(flat) id: u32,
 }
 
+// Whether a sphere is over a thousand times as high as an orthographic view.
+fn dwarfs_picture(instance: Instance) -> bool {
+    let radius = max(length(instance.x.xyz), length(instance.y.xyz));
+    return camera.perspective == 0u && radius > 1000.0 * length(camera.origin_from_ndc[1]);
+}
+
 @vertex
 fn vertex(@location(0) corner: vec3f, instance: Instance) -> Varyings {
-    var clip = camera.clip_from_view * vec4f(to_view(instance, corner), 1.0);
-    // The far plane of an orthographic view may cut the mesh where it does not cut the sphere.
-    clip.z = select(0.5, clip.z, camera.perspective != 0u);
+    var clip = into_guard_band(camera.clip_from_view * vec4f(to_view(instance, corner), 1.0));
+    // The planes of a view may cut the mesh where they do not cut the sphere, so it is kept between them.
+    clip.z = 0.5 * clip.w;
+    // The mesh of a sphere that dwarfs the picture is too large to be clipped well, so it covers the screen instead.
+    if dwarfs_picture(instance) {
+        clip = vec4f(4.0 * corner.xy, 0.5, 1.0);
+    }
     let size = dot(abs(instance.x.xyz), vec3f(1.0));
     let rows = cofactors(instance.x.xyz / size, instance.y.xyz / size, instance.z.xyz / size);
     let inverse = rows * (1.0 / dot(transpose(rows)[0], instance.x.xyz));
@@ -27,49 +38,71 @@ fn vertex(@location(0) corner: vec3f, instance: Instance) -> Varyings {
     );
 }
 
-// The normal and the depth of the first wall that is drawn, or a negative depth.
-// It is measured from the point of closest approach, which keeps its precision when the sphere is small and far.
-fn wall(in: Varyings, ray: Ray) -> vec4f {
+struct Wall {
+    is_drawn: bool,
+    normal: vec3f,
+    depth: f32,   // negative behind the eye, where an orthographic near plane may lie
+}
+
+// The first wall on a ray that is not cut away.
+fn first_wall(in: Varyings, ray: Ray) -> Wall {
+    // In the sphere's space the ray runs along `along`, by `speed` for each unit of depth.
     let inverse = mat3x3f(in.x.xyz, in.y.xyz, in.z.xyz);
     let centre = vec3f(in.x.w, in.y.w, in.z.w);
-    let start = (ray.origin - ray.direction * centre.z - centre) * inverse;
     let way = ray.direction * inverse;
     let along = unit(way);
     let speed = dot(way, along);
+
+    // Measured from the point of closest approach, which keeps its precision when the sphere is small and far.
+    let start = (ray.origin - ray.direction * centre.z - centre) * inverse;
     let closest = start - along * dot(start, along);
-    let room = 1.0 - dot(closest, closest);
-    let half = sqrt(max(room, 0.0));
     let middle = -centre.z - dot(start, along) / speed;
-    var depths = middle + vec2f(-half, half) / speed;
-    if camera.perspective != 0u {
-        // The root nearer to the eye cancels where a large sphere is close. The product of the roots does not.
-        let other = in.color.a / speed / (speed * select(depths.x, depths.y, middle > 0.0));
-        depths = select(vec2f(depths.x, other), vec2f(other, depths.y), middle > 0.0);
+    var room = 1.0 - dot(closest, closest);
+    var depths = middle + vec2f(-1.0, 1.0) * sqrt(max(room, 0.0)) / speed;
+
+    // That cancels where the eye is close to a large sphere. The product of the roots, which starts in f64, does not.
+    if in.color.a < 1.0 {
+        let origin = ray.origin * inverse;
+        let product = in.color.a + dot(origin, origin - 2.0 * (centre * inverse));
+        let approach = dot(centre * inverse - origin, along);
+        room = approach * approach - product;
+        let far_root = approach + select(-1.0, 1.0, approach >= 0.0) * sqrt(max(room, 0.0));
+        let roots = vec2f(product / far_root, far_root) / speed;
+        depths = select(roots.yx, roots, approach >= 0.0);
     }
+    let half = sqrt(max(room, 0.0));
     let leaving = !shows(ray, depths.x);
     let depth = select(depths.x, depths.y, leaving);
     let normal = unit(inverse * select(closest - along * half, -closest - along * half, leaving));
-    return vec4f(normal, select(-1.0, depth, room >= 0.0 && shows(ray, depth)));
+    return Wall(room >= 0.0 && shows(ray, depth), normal, depth);
+}
+
+// The same as a normal and a depth, or a negative depth for none. It knows nothing behind the eye.
+fn wall(in: Varyings, ray: Ray) -> vec4f {
+    let first = first_wall(in, ray);
+    return vec4f(first.normal, select(-1.0, first.depth, first.is_drawn));
 }
 
 fn shows(ray: Ray, depth: f32) -> bool {
-    return depth >= 0.0 && abs(buffer_depth(depth) - 0.5) <= 0.5 && !is_cut(ray.origin + ray.direction * depth);
+    let is_ahead = depth >= 0.0 || camera.perspective == 0u;
+    return is_ahead && abs(buffer_depth(depth) - 0.5) <= 0.5 && !is_cut(ray.origin + ray.direction * depth);
 }
 
 @fragment
 fn scene(in: Varyings) -> PixelAtDepth {
     let ray = ray_through(in.clip.xy);
-    let hit = wall(in, ray);
-    if hit.w < 0.0 {
+    let hit = first_wall(in, ray);
+    if !hit.is_drawn {
         discard;
     }
-    let surface = Surface(ray.origin + ray.direction * hit.w, hit.xyz, -normalize(ray.direction), in.color.rgb, 1.0);
-    return at_depth(pixel(surface, 1.0, in.id, hit.w));
+    let position = ray.origin + ray.direction * hit.depth;
+    let surface = Surface(position, hit.normal, -normalize(ray.direction), in.color.rgb, 1.0);
+    return at_depth(pixel(surface, 1.0, in.id, hit.depth));
 }
 
 @fragment
 fn mask(in: Varyings) -> @location(0) vec4f {
-    if wall(in, ray_through(in.clip.xy)).w < 0.0 {
+    if !first_wall(in, ray_through(in.clip.xy)).is_drawn {
         discard;
     }
     return silhouette(in.clip.xy, in.id);

@@ -165,7 +165,7 @@ impl Open {
         proxy: EventLoopProxy<Instant>,
     ) -> Result<Self, String> {
         let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let surface = instance
             .create_surface(window.clone())
             .map_err(|error| format!("no GPU adapter can draw into the window: {error}"))?;

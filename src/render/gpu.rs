@@ -33,36 +33,12 @@ pub(super) struct Layouts {
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self, String> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Ok(Self::new(&instance, None)?.0)
-    }
-
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(Self, wgpu::Adapter), String> {
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options =
-            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(
-            |_| "no GPU adapter was found; without a GPU, install Mesa's software one (Debian: mesa-vulkan-drivers)",
-        )?;
-        let info = adapter.get_info();
-        let name = format!("{} ({:?})", info.name, info.backend);
-        let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: adapter.limits(),
-            ..Default::default()
-        };
-        let device =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| format!("{name}: {error}"))?;
-        Ok((Self::around(device, name, info.backend == wgpu::Backend::Gl), adapter))
-    }
-
     /// A device that validates everything and draws nothing. It needs no adapter.
     pub fn validator() -> Self {
         Self::around(wgpu::Device::noop(&Default::default()), "none".into(), false)
     }
 
-    fn around((device, queue): (wgpu::Device, wgpu::Queue), name: String, is_opengl: bool) -> Self {
+    pub(super) fn around((device, queue): (wgpu::Device, wgpu::Queue), name: String, is_opengl: bool) -> Self {
         let fault = Arc::new(OnceLock::new());
         let (uncaught, lost) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(uncaught.set(format!("the GPU failed: {error}")))));

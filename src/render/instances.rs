@@ -6,11 +6,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 use rayon::prelude::*;
 
-use super::{Frame, Gpu};
-use crate::pick::{Kind, View};
+use super::{Frame, Gpu, Spheres};
+use crate::pick::{Kind, Object, View};
 
 /// Changes are found and uploaded in runs of this many instances.
 const RUN: usize = 256;
+/// An object that comes nearer to the eye's plane than this share of its size has vertices so far off the screen that
+/// a rasteriser treats them as badly as those behind the eye.
+const EYE_CLEARANCE: f64 = 0.05;
 
 /// See `Instance` in `object.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,9 +34,18 @@ pub(super) enum Form {
     Plane,
 }
 
+/// What instances must share to be drawn together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BatchKey {
+    form: Form,
+    is_around_eye: bool,
+}
+
 /// Instances of one form that lie in one buffer.
 pub(super) struct Batch {
     pub form: Form,
+    /// Whether their triangles may reach behind the eye.
+    pub is_around_eye: bool,
     pub range: Range<usize>,
 }
 
@@ -44,6 +56,8 @@ pub(super) struct Instances {
     buffers: Vec<wgpu::Buffer>,
     per_buffer: usize,
     pub batches: Vec<Batch>,
+    /// Of the view that they are placed for.
+    pub view_size: [u32; 2],
 }
 
 impl Instance {
@@ -87,6 +101,27 @@ impl Instance {
     }
 }
 
+impl BatchKey {
+    fn new(frame: &Frame, view: &View, index: usize) -> Self {
+        let object = frame.world.object(index);
+        let form = match (frame.world.items[index].model, &object.shape().0) {
+            (Some(model), _) => Form::Model(model as u32),
+            (_, Kind::Sphere { .. }) => Form::Sphere,
+            (_, Kind::Plane) => Form::Plane,
+            _ => Form::Cube,
+        };
+        let has_triangles = form != Form::Plane && (form != Form::Sphere || frame.spheres == Spheres::Faceted);
+        Self { form, is_around_eye: has_triangles && view.is_perspective() && is_around_eye(view, object) }
+    }
+}
+
+fn is_around_eye(view: &View, object: &Object) -> bool {
+    let bounds = object.loose_bounds();
+    let forward = -view.world_from_view.matrix3.z_axis;
+    let nearest_depth = (bounds.centre() - view.eye()).dot(forward) - bounds.half().dot(forward.abs());
+    nearest_depth < EYE_CLEARANCE * bounds.half().element_sum()
+}
+
 impl Instances {
     /// All that `view` may show.
     pub fn in_view(frame: &Frame, view: &View) -> Vec<usize> {
@@ -100,16 +135,10 @@ impl Instances {
 
     /// Uploads only what differs from the last time.
     pub fn update(&mut self, gpu: &Gpu, frame: &Frame, view: &View, indices: Vec<usize>) {
-        let form = |index: usize| match (frame.world.items[index].model, &frame.world.object(index).shape().0) {
-            (Some(model), _) => Form::Model(model as u32),
-            (_, Kind::Sphere { .. }) => Form::Sphere,
-            (_, Kind::Plane) => Form::Plane,
-            _ => Form::Cube,
-        };
-        let mut sorted: Vec<_> =
-            indices.into_par_iter().with_min_len(4096).map(|index| (form(index), index as u32)).collect();
+        let keyed = |index: usize| (BatchKey::new(frame, view, index), index as u32);
+        let mut sorted: Vec<_> = indices.into_par_iter().with_min_len(4096).map(keyed).collect();
         sorted.par_sort_unstable();
-        let instance = |&(_, index): &(Form, u32)| Instance::new(frame, view, index as usize);
+        let instance = |&(_, index): &(BatchKey, u32)| Instance::new(frame, view, index as usize);
         let data: Vec<Instance> = sorted.par_iter().with_min_len(4096).map(instance).collect();
 
         if data.len() > self.per_buffer * self.buffers.len() {
@@ -131,11 +160,13 @@ impl Instances {
             }
             let mut start = first;
             for same in sorted[first..first + new.len()].chunk_by(|a, b| a.0 == b.0) {
-                self.batches.push(Batch { form: same[0].0, range: start..start + same.len() });
+                let (BatchKey { form, is_around_eye }, _) = same[0];
+                self.batches.push(Batch { form, is_around_eye, range: start..start + same.len() });
                 start += same.len();
             }
         }
         self.data = data;
+        self.view_size = view.size;
     }
 
     /// Binds instances that lie in one buffer, and returns their range for a draw.

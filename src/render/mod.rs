@@ -3,10 +3,13 @@
 //! A frame is built in layers: the shadow map, the scene, the picture (smoothed, with the selection's outline)
 //! and the output (with the hovered object's). Each is drawn again only if something that it reads has changed.
 
+mod adapter;
 mod gpu;
+mod guard_band;
 mod instances;
 mod materials;
 mod meshes;
+mod opengl;
 mod outline;
 mod readback;
 mod recorder;

@@ -7,7 +7,10 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::{Gpu, targets::Targets};
-use crate::pick::View;
+use crate::pick::{Ray, View};
+
+/// Eight roundings of a depth from 0 to 1.
+const BUFFER_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
 /// A buffer on its way to the CPU.
 pub(super) struct Mapping {
@@ -103,13 +106,25 @@ impl Readback {
         let forward = view.forward();
         let distance = |(index, &[id, depth]): (usize, &[u32; 2])| {
             let ray = view.ray_through(self.pixel.unwrap_or_else(|| view.centre_of(index)));
+            let beside_id = f64::from(f32::from_bits(depth)) / ray.direction.dot(forward);
             match &depths {
                 _ if id == 0 => f64::INFINITY,
-                Some(depths) => view.distance_at_depth(&ray, depths[index].into()).abs(),
-                None => f64::from(f32::from_bits(depth)) / ray.direction.dot(forward),
+                Some(depths) => buffer_distance(&view, &ray, depths[index], beside_id),
+                None => beside_id,
             }
         };
         let distances = texels.par_iter().with_min_len(4096).enumerate().map(distance).collect();
         Ok(Capture { ids: texels.iter().map(|[id, _]| *id).collect(), distances, view })
     }
+}
+
+/// The distance that the depth buffer's `value` stands for. An orthographic buffer is as coarse as its planes are far
+/// apart, so there the distance that was written beside the id is taken, if the buffer bears it out.
+fn buffer_distance(view: &View, ray: &Ray, value: f32, beside_id: f64) -> f64 {
+    let distance = view.distance_at_depth(ray, value.into());
+    if view.is_perspective() {
+        return distance;
+    }
+    let is_borne_out = (beside_id - distance).abs() <= BUFFER_ROUNDING * (ray.far - ray.near);
+    if is_borne_out { beside_id } else { distance }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use wgpu::{LoadOp, Operations, RenderPass, StoreOp, TextureView};
 
 use super::{
-    Frame, Gpu, Shaders, Spheres,
+    Frame, Gpu, Shaders, Spheres, guard_band,
     instances::{Form, Instances},
     meshes::{Meshes, Piece},
     shaders::Pipe,
@@ -90,6 +90,8 @@ impl<'a> Recorder<'a> {
             let is_exact = batch.form == Form::Sphere && self.frame.spheres == Spheres::Exact && sphere != mesh;
             let (pipe, pieces) = if is_exact {
                 (sphere, std::slice::from_ref(&self.meshes.hull))
+            } else if mesh == Pipe::Mesh && batch.is_around_eye {
+                (Pipe::MeshAroundEye, self.pieces(batch.form))
             } else {
                 (mesh, self.pieces(batch.form))
             };
@@ -97,6 +99,12 @@ impl<'a> Recorder<'a> {
                 self.piece(pass, pipe, piece, instances, &batch.range);
             }
         }
+    }
+
+    /// Sets a pipeline that draws `instances`, with the viewport that its shader expects.
+    pub fn set_pipeline(&self, pass: &mut RenderPass, pipe: Pipe, instances: &Instances) {
+        pass.set_pipeline(self.shaders.pipeline(pipe));
+        guard_band::set_viewport(pass, self.gpu, instances.view_size, self.shaders.has_guard_band(pipe));
     }
 
     pub fn pieces(&self, form: Form) -> &'a [Piece] {
@@ -120,7 +128,7 @@ impl<'a> Recorder<'a> {
             Pipe::Wireframe => (piece.lines(self.gpu), 0..2 * piece.range.len() as u32),
             _ => (&piece.indices, piece.range.clone()),
         };
-        pass.set_pipeline(self.shaders.pipeline(pipe));
+        self.set_pipeline(pass, pipe, instances);
         pass.set_bind_group(2, &piece.material, &[]);
         pass.set_vertex_buffer(1, piece.vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -1,9 +1,14 @@
-//! The scene pass: colour, ids and depth. What is opaque is drawn first, and then what is see-through, once
-//! for its colour from back to front and once for its ids and depth.
+//! The scene layer: colour, ids and depth. What is opaque is drawn first, and then what is see-through, once for its
+//! colour from back to front and once for its ids and depth.
+//!
+//! Those are passes of their own because OpenGL 3.3 cannot blend one target and leave another alone.
+
+use wgpu::{BindGroup, RenderPass};
 
 use super::{
     Show,
     instances::{Form, Instances},
+    meshes::Piece,
     recorder::{Recorder, Use},
     shaders::Pipe,
     targets::Targets,
@@ -17,40 +22,69 @@ pub(super) struct ScenePass {
     instances: Instances,
 }
 
+/// One instance of a piece that is see-through.
+struct Blended<'a> {
+    instance: usize,
+    piece: &'a Piece,
+    depth: f32,
+}
+
 impl ScenePass {
-    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, groups: [&wgpu::BindGroup; 2]) {
+    pub fn draw(&mut self, recorder: &mut Recorder, targets: &Targets, groups: [&BindGroup; 2]) {
         let frame = recorder.frame;
         self.instances.update(recorder.gpu, frame, frame.view, Instances::in_view(frame, frame.view));
-        let (instances, colors) = (&self.instances, [Use::Clear(&targets.scene.view), Use::Clear(&targets.ids)]);
-        let pass = &mut recorder.begin("scene", &colors, Some(Use::Clear(&targets.depth)), &groups);
-        recorder.objects(pass, instances, [Pipe::Mesh, Pipe::Sphere], |piece| !piece.is_blended);
-        for batch in instances.batches.iter().filter(|batch| batch.form == Form::Plane) {
-            pass.set_pipeline(recorder.shaders.pipeline(Pipe::Floor));
-            let planes = instances.bind(pass, &batch.range);
+        let depth = Some(Use::Keep(&targets.depth));
+        let color = [Use::Keep(&targets.scene.view)];
+
+        let cleared = [Use::Clear(&targets.scene.view), Use::Clear(&targets.ids)];
+        let pass = recorder.begin("scene", &cleared, Some(Use::Clear(&targets.depth)), &groups);
+        self.draw_opaque(recorder, pass);
+
+        let blended = self.blended(recorder);
+        if !blended.is_empty() {
+            let pass = recorder.begin("scene", &color, depth, &groups);
+            self.draw_blended(recorder, pass, blended);
+            // The colour that comes with the ids is not wanted. It goes to the picture, which is drawn afresh next.
+            let ids = [Use::Clear(&targets.picture), Use::Keep(&targets.ids)];
+            let mut pass = recorder.begin("scene", &ids, depth, &groups);
+            recorder.objects(&mut pass, &self.instances, [Pipe::Mesh; 2], |piece| piece.is_blended);
+        }
+        if frame.show == Show::Wireframe {
+            let mut pass = recorder.begin("scene", &color, depth, &groups);
+            recorder.objects(&mut pass, &self.instances, [Pipe::Wireframe; 2], |_| true);
+        }
+    }
+
+    fn draw_opaque(&self, recorder: &mut Recorder, mut pass: RenderPass) {
+        recorder.objects(&mut pass, &self.instances, [Pipe::Mesh, Pipe::Sphere], |piece| !piece.is_blended);
+        for batch in self.instances.batches.iter().filter(|batch| batch.form == Form::Plane) {
+            recorder.set_pipeline(&mut pass, Pipe::Floor, &self.instances);
+            let planes = self.instances.bind(&mut pass, &batch.range);
             pass.draw(0..3, planes);
             recorder.draws += 1;
         }
+    }
 
-        let pieces = instances
-            .batches
-            .iter()
-            .flat_map(|batch| recorder.pieces(batch.form).iter().map(move |piece| (batch, piece)));
-        let blended = pieces.filter(|(_, piece)| piece.is_blended);
-        let blended = blended.flat_map(|(batch, piece)| {
-            batch.range.clone().map(move |at| (instances.depth_of(at, piece.centre), at, piece))
-        });
-        let mut blended: Vec<_> = blended.take(MAX_SORTED + 1).collect();
-        if blended.len() > MAX_SORTED {
-            recorder.objects(pass, instances, [Pipe::MeshBlend; 2], |piece| piece.is_blended);
-        } else {
-            blended.sort_by(|a, b| b.0.total_cmp(&a.0));
-            blended
-                .iter()
-                .for_each(|&(_, at, piece)| recorder.piece(pass, Pipe::MeshBlend, piece, instances, &(at..at + 1)));
+    /// All that is see-through, or one more than can be sorted.
+    fn blended<'a>(&self, recorder: &Recorder<'a>) -> Vec<Blended<'a>> {
+        let mut blended = Vec::new();
+        for batch in &self.instances.batches {
+            for piece in recorder.pieces(batch.form).iter().filter(|piece| piece.is_blended) {
+                for instance in batch.range.clone().take(MAX_SORTED + 1 - blended.len()) {
+                    blended.push(Blended { instance, piece, depth: self.instances.depth_of(instance, piece.centre) });
+                }
+            }
         }
-        recorder.objects(pass, instances, [Pipe::MeshBlendIds; 2], |piece| piece.is_blended);
-        if frame.show == Show::Wireframe {
-            recorder.objects(pass, instances, [Pipe::Wireframe; 2], |_| true);
+        blended
+    }
+
+    fn draw_blended(&self, recorder: &mut Recorder, mut pass: RenderPass, mut blended: Vec<Blended>) {
+        if blended.len() > MAX_SORTED {
+            return recorder.objects(&mut pass, &self.instances, [Pipe::MeshBlend; 2], |piece| piece.is_blended);
+        }
+        blended.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+        for Blended { instance, piece, .. } in blended {
+            recorder.piece(&mut pass, Pipe::MeshBlend, piece, &self.instances, &(instance..instance + 1));
         }
     }
 }

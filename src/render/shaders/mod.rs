@@ -8,6 +8,7 @@ use std::{collections::BTreeMap, error::Error, sync::Arc};
 
 pub(super) use params::BYTES as PARAMS_BYTES;
 pub(crate) use params::{Control, FILE as SETTINGS_FILE, Param, Settings};
+use pipelines::Options;
 pub(super) use pipelines::Pipe;
 use source::Joined;
 pub(crate) use source::{ShaderError, Sources};
@@ -24,6 +25,7 @@ pub(crate) struct Shaders(BTreeMap<&'static str, Arc<Program>>);
 struct Program {
     text: String,
     params: Vec<Param>,
+    options: Options,
     /// Each pipeline, with the bindings of group 0 that it reads.
     pipelines: Vec<(Pipe, wgpu::RenderPipeline, Vec<u32>)>,
 }
@@ -78,6 +80,10 @@ impl Shaders {
         pipelines.filter(move |(_, _, bindings)| bindings.contains(&(input as u32))).map(|(pipe, ..)| *pipe)
     }
 
+    pub(super) fn has_guard_band(&self, pipe: Pipe) -> bool {
+        self.0[pipe.file()].options.has_guard_band
+    }
+
     pub(super) fn pipeline(&self, pipe: Pipe) -> &wgpu::RenderPipeline {
         let found = self.0[pipe.file()].pipelines.iter().find(|(own, ..)| *own == pipe);
         &found.expect("a program has all its file's pipelines").1
@@ -97,8 +103,9 @@ impl Program {
         })?;
         check_version(&source)?;
         let params = params::reflect(&module, &source)?;
+        let options = Options::of(&module);
         if let Some(earlier) = earlier.filter(|earlier| code(&earlier.text).eq(code(&source.text))) {
-            return Ok(Self { text: source.text, params, pipelines: earlier.pipelines.clone() });
+            return Ok(Self { text: source.text, params, options, pipelines: earlier.pipelines.clone() });
         }
 
         let descriptor =
@@ -110,13 +117,12 @@ impl Program {
         let mut pipelines = Vec::new();
         for pipe in pipes() {
             let mut bindings = Vec::new();
-            for (name, stage) in
-                pipe.entries().into_iter().zip([naga::ShaderStage::Vertex, naga::ShaderStage::Fragment])
-            {
+            let names = [pipe.entries()[0], pipe.fragment_entry(gpu, options)];
+            for (name, stage) in names.into_iter().zip([naga::ShaderStage::Vertex, naga::ShaderStage::Fragment]) {
                 let entries = || module.entry_points.iter().enumerate().filter(|(_, entry)| entry.stage == stage);
                 let Some((index, _)) = entries().find(|(_, entry)| entry.name == name) else {
                     let strays = entries()
-                        .filter(|(_, entry)| entry.name != pipelines::OPENGL_ENTRY)
+                        .filter(|(_, entry)| entry.name != pipelines::ENTRY_AT_DEPTH)
                         .filter(|(_, entry)| !pipes().any(|pipe| pipe.entries().contains(&entry.name.as_str())));
                     let places = strays.filter_map(|(_, entry)| function(&entry.name)).chain(function(name));
                     let stage = format!("{stage:?}").to_lowercase();
@@ -130,13 +136,13 @@ impl Program {
                     used.filter_map(|(_, global)| global.binding).filter(|at| at.group == 0).map(|at| at.binding),
                 );
             }
-            let pipeline = checked(gpu, || pipe.create(gpu, &compiled)).map_err(|cause| {
-                let entry = pipe.entries()[usize::from(!cause.contains("VERTEX"))];
+            let pipeline = checked(gpu, || pipe.create(gpu, &compiled, options)).map_err(|cause| {
+                let entry = names[usize::from(!cause.contains("VERTEX"))];
                 source.error(misfits(&module, &source.text, &cause).chain(function(entry)), &cause)
             })?;
             pipelines.push((pipe, pipeline, bindings));
         }
-        Ok(Self { text: source.text, params, pipelines })
+        Ok(Self { text: source.text, params, options, pipelines })
     }
 }
 

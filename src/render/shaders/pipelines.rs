@@ -1,18 +1,19 @@
 //! The table of pipelines: each one's file, entry point and fixed state.
 
 use wgpu::{
-    BlendComponent, BlendFactor, BlendOperation, BlendState, ColorTargetState, ColorWrites, CompareFunction,
-    DepthStencilState, StencilOperation, TextureFormat,
+    BlendComponent, BlendFactor, BlendOperation, BlendState, ColorTargetState, CompareFunction, DepthStencilState,
+    StencilOperation, TextureFormat,
 };
 
-use crate::render::{Gpu, instances::Instance, meshes::Vertex, targets};
+use crate::render::{Gpu, guard_band, instances::Instance, meshes::Vertex, targets};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::render) enum Pipe {
     Mesh,
-    /// The colour of see-through triangles, and then their ids and depth.
+    /// For objects that may reach behind the eye.
+    MeshAroundEye,
+    /// The colour of see-through triangles.
     MeshBlend,
-    MeshBlendIds,
     MeshMask,
     MeshShadow,
     Wireframe,
@@ -29,14 +30,31 @@ pub(in crate::render) enum Pipe {
 
 use Pipe::*;
 
-/// Takes the place of `scene` in `mesh.wgsl`, which says why.
-pub(super) const OPENGL_ENTRY: &str = "scene_at_depth";
+/// Takes the place of `scene` in `mesh.wgsl`, which says why. Only OpenGL cannot do without it.
+pub(super) const ENTRY_AT_DEPTH: &str = "scene_at_depth";
+
+/// What a file may have or lack, and still be drawn with.
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    pub has_entry_at_depth: bool,
+    pub has_guard_band: bool,
+}
+
+impl Options {
+    pub fn of(module: &naga::Module) -> Self {
+        let mut constants = module.overrides.iter().filter_map(|(_, constant)| constant.name.as_deref());
+        Self {
+            has_entry_at_depth: module.entry_points.iter().any(|entry| entry.name == ENTRY_AT_DEPTH),
+            has_guard_band: constants.any(|name| name == guard_band::CONSTANT),
+        }
+    }
+}
 
 impl Pipe {
     pub const ALL: [Self; 15] = [
         Mesh,
+        MeshAroundEye,
         MeshBlend,
-        MeshBlendIds,
         MeshMask,
         MeshShadow,
         Wireframe,
@@ -53,7 +71,7 @@ impl Pipe {
 
     pub fn file(self) -> &'static str {
         match self {
-            Mesh | MeshBlend | MeshBlendIds | MeshMask | MeshShadow => "mesh.wgsl",
+            Mesh | MeshAroundEye | MeshBlend | MeshMask | MeshShadow => "mesh.wgsl",
             Wireframe => "wireframe.wgsl",
             Sphere | SphereMask | SphereShadow => "sphere.wgsl",
             Floor => "floor.wgsl",
@@ -66,7 +84,7 @@ impl Pipe {
     /// The vertex and the fragment entry point.
     pub fn entries(self) -> [&'static str; 2] {
         let fragment = match self {
-            Mesh | MeshBlend | MeshBlendIds | Wireframe | Sphere | Floor => "scene",
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor => "scene",
             MeshMask | SphereMask => "mask",
             MeshShadow | SphereShadow => "shadow",
             Resolve => "resolve",
@@ -83,7 +101,16 @@ impl Pipe {
         matches!(self.entries()[1], "scene" | "shadow")
     }
 
-    pub fn create(self, gpu: &Gpu, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
+    /// The fragment entry point that is drawn with.
+    pub(super) fn fragment_entry(self, gpu: &Gpu, options: Options) -> &'static str {
+        match self {
+            Mesh | MeshAroundEye | MeshBlend if gpu.is_opengl => ENTRY_AT_DEPTH,
+            MeshAroundEye | MeshBlend if options.has_entry_at_depth => ENTRY_AT_DEPTH,
+            _ => self.entries()[1],
+        }
+    }
+
+    pub(super) fn create(self, gpu: &Gpu, module: &wgpu::ShaderModule, options: Options) -> wgpu::RenderPipeline {
         let layouts = &gpu.layouts;
         let inputs = match self.entries()[1] {
             "scene" => Some(&layouts.shadow),
@@ -100,14 +127,20 @@ impl Pipe {
             Floor => &[Some(Instance::LAYOUT)],
             _ => &[Some(Instance::LAYOUT), Some(Vertex::LAYOUT)],
         };
-        let [vertex, mut fragment] = self.entries().map(Some);
-        if gpu.is_opengl && matches!(self, Mesh | MeshBlend | MeshBlendIds) {
-            fragment = Some(OPENGL_ENTRY);
-        }
+        let guard_band = [(guard_band::CONSTANT, f64::from(gpu.max_side()))];
+        let compilation_options = wgpu::PipelineCompilationOptions {
+            constants: if options.has_guard_band { &guard_band } else { &[] },
+            ..Default::default()
+        };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.file()),
             layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: vertex, compilation_options: Default::default(), buffers },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.entries()[0]),
+                compilation_options: compilation_options.clone(),
+                buffers,
+            },
             primitive: wgpu::PrimitiveState {
                 topology: if self == Wireframe { wgpu::PrimitiveTopology::LineList } else { Default::default() },
                 cull_mode: matches!(self, Sphere | SphereMask | SphereShadow).then_some(wgpu::Face::Front),
@@ -117,8 +150,8 @@ impl Pipe {
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: fragment,
-                compilation_options: Default::default(),
+                entry_point: Some(self.fragment_entry(gpu, options)),
+                compilation_options,
                 targets: &self.targets(),
             }),
             multiview_mask: None,
@@ -128,7 +161,6 @@ impl Pipe {
 
     fn targets(self) -> Vec<Option<ColorTargetState>> {
         let written = |format: TextureFormat| Some(format.into());
-        let kept = |format: TextureFormat| Some(ColorTargetState { write_mask: ColorWrites::empty(), ..format.into() });
         let blended = |format: TextureFormat, blend| Some(ColorTargetState { blend: Some(blend), ..format.into() });
         let over = blended(targets::COLOR, BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let most = BlendComponent {
@@ -137,13 +169,11 @@ impl Pipe {
             operation: BlendOperation::Max,
         };
         match self {
-            Mesh | Sphere | Floor => vec![written(targets::COLOR), written(targets::IDS)],
-            MeshBlend | Wireframe => vec![over, kept(targets::IDS)],
-            MeshBlendIds => vec![kept(targets::COLOR), written(targets::IDS)],
+            Mesh | MeshAroundEye | Sphere | Floor => vec![written(targets::COLOR), written(targets::IDS)],
             MeshShadow | SphereShadow => vec![],
             MeshMask | SphereMask => vec![blended(targets::MASK, BlendState { color: most, alpha: most })],
             OutlineRows => vec![written(targets::MASK)],
-            OutlineColumns => vec![over],
+            MeshBlend | Wireframe | OutlineColumns => vec![over],
             Resolve | Buffers | Stencil => vec![written(targets::COLOR)],
         }
     }
@@ -162,7 +192,7 @@ impl Pipe {
             DepthStencilState::stencil(targets::STENCIL, stencil)
         };
         Some(match self {
-            Mesh | MeshBlendIds | MeshShadow | Sphere | SphereShadow | Floor => depth(true),
+            Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor => depth(true),
             MeshBlend | Wireframe => depth(false),
             MeshMask | SphereMask => stencil(CompareFunction::Always, StencilOperation::Replace),
             OutlineColumns => stencil(CompareFunction::NotEqual, StencilOperation::Keep),

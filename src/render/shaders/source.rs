@@ -15,10 +15,11 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$((concat!($name, ".wgsl"), include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 15] = built_in!(
+const BUILT_IN: [(&str, &str); 16] = built_in!(
     "common",
     "debug",
     "floor",
+    "guard_band",
     "lighting",
     "mesh",
     "object",
