@@ -23,8 +23,8 @@ pub(crate) use {
     model::{
         ModelFile,
         format::is_scene,
+        look::Look,
         material::{Alpha, Image, Material, Wrap, linear_from_srgb},
-        mesh::Look,
     },
     names::{Names, NoMatch},
     progress::Progress,

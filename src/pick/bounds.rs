@@ -48,6 +48,10 @@ impl Bounds {
         std::array::from_fn(|i| DVec3::select([i & 1 != 0, i & 2 != 0, i & 4 != 0].into(), self.max, self.min))
     }
 
+    pub fn moved(&self, by: DVec3) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     pub fn transformed(&self, by: &DAffine3) -> Self {
         Self::around(by.transform_point3(self.centre()), DMat3::abs(&by.matrix3) * self.half())
     }

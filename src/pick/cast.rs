@@ -134,7 +134,7 @@ impl Scene {
 
     /// `ray` without what the section plane cuts away.
     #[inline(always)]
-    pub(super) fn sectioned(&self, mut ray: Ray) -> Ray {
+    pub(crate) fn sectioned(&self, mut ray: Ray) -> Ray {
         if let Some(plane) = self.section {
             // A face that lies in the plane is kept whole, so the cut allows for rounding: that of f64, or for a
             // pixel's ray that of the GPU. `is_cut` in `object.wgsl` is its twin.

@@ -33,7 +33,13 @@ impl PickImage {
 
     /// The [index](ObjectId::index) of each pixel's object, top row first. [`Scene::id_at`] gives its id.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Option<usize>> {
-        self.objects.iter().map(|&object| (object as usize).checked_sub(1))
+        (0..self.objects.len()).map(|pixel| self.object_at(pixel))
+    }
+
+    /// The same for one pixel.
+    #[inline]
+    pub(crate) fn object_at(&self, pixel: usize) -> Option<usize> {
+        (self.objects[pixel] as usize).checked_sub(1)
     }
 }
 

@@ -9,11 +9,9 @@ use super::{
     bounds::{Aabb, Bounds, MAX_REACH},
     bvh::{self, Bvh, Item, Leaves, Probe, Watcher},
     hit::{Contact, barycentrics},
+    mask::Mask,
     triangle::{Block, Shear},
 };
-
-/// Says whether a triangle is solid at some barycentrics.
-pub(super) type Mask = Box<dyn Fn(usize, [f64; 3]) -> bool + Send + Sync>;
 
 pub(crate) struct Mesh {
     /// Relative to `offset`.
@@ -23,14 +21,14 @@ pub(crate) struct Mesh {
     pub offset: DVec3,
     pub(super) tree: Bvh,
     pub(super) blocks: Vec<Block>,
-    pub(super) mask: Option<Mask>,
+    pub(super) mask: Option<Box<dyn Mask>>,
 }
 
 impl Mesh {
     pub(super) fn new<T: Real>(
         positions: &[impl Into<[T; 3]> + Copy],
         triangles: Vec<[u32; 3]>,
-        mask: Option<Mask>,
+        mask: Option<Box<dyn Mask>>,
     ) -> Result<Self, Error> {
         if triangles.len() > bvh::MAX_ITEMS {
             return Err(Error::TooMany("triangles"));
@@ -127,7 +125,7 @@ impl Mesh {
     #[inline(always)]
     fn is_solid(&self, contact: &Contact) -> bool {
         match (&self.mask, contact.weights) {
-            (Some(mask), Some(weights)) => mask(contact.face as usize, barycentrics(weights)),
+            (Some(mask), Some(weights)) => mask.is_solid(contact.face as usize, barycentrics(weights)),
             _ => true,
         }
     }

@@ -10,6 +10,7 @@ mod error;
 mod hit;
 mod image;
 mod input;
+mod mask;
 mod mesh;
 mod near;
 mod object;
@@ -35,10 +36,13 @@ pub use scene::{ObjectId, Scene};
 pub use shape::Shape;
 pub use view::{ClipDepth, View};
 
+#[cfg(feature = "load")]
+pub(crate) use mask::Mask;
 pub(crate) use {
     bounds::Bounds,
+    mask::Cover,
     object::Object,
-    polygon::{Convex, edges},
+    polygon::{Convex, edges, nearest_share, position_key},
     shape::Kind,
 };
 #[cfg(feature = "app")]

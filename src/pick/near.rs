@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::{
     Convex, Hit, Object, ObjectId, Ray, Real, Scene, View, input,
-    polygon::{edges, nearest_share},
+    polygon::{edges, nearest_share, position_key},
     shape::Kind,
 };
 
@@ -196,7 +196,7 @@ fn vertices(disc: &Disc, object: &Object) -> Vec<DVec3> {
         points.extend(face.iter().filter(|&&corner| disc.region.contains(corner)));
         false
     });
-    points.sort_unstable_by_key(|&point| bits(point));
+    points.sort_unstable_by_key(|&point| position_key(point));
     points.dedup();
     points
 }
@@ -207,14 +207,18 @@ fn edge_points(disc: &Disc, object: &Object) -> Vec<DVec3> {
     let mut wings: HashMap<_, (DVec3, DVec3, Vec<DVec3>)> = HashMap::new();
     disc.region.any_face(object, |face| {
         for (index, (a, b)) in edges(face).enumerate() {
-            let (a, b) = if bits(a) < bits(b) { (a, b) } else { (b, a) };
-            wings.entry((bits(a), bits(b))).or_insert((a, b, Vec::new())).2.push(face[(index + 2) % face.len()]);
+            let (a, b) = if position_key(a) < position_key(b) { (a, b) } else { (b, a) };
+            wings
+                .entry((position_key(a), position_key(b)))
+                .or_insert((a, b, Vec::new()))
+                .2
+                .push(face[(index + 2) % face.len()]);
         }
         false
     });
     let blur = vertex_rounding(object);
     let mut creases: Vec<_> = wings.into_values().filter(|(a, b, tips)| !is_flat(*a, *b, tips, blur)).collect();
-    creases.sort_unstable_by_key(|&(a, b, _)| (bits(a), bits(b)));
+    creases.sort_unstable_by_key(|&(a, b, _)| (position_key(a), position_key(b)));
     let pieces = creases.into_iter().map(|(a, b, _)| disc.region.clip(&[a, b]));
     let ends = pieces.filter_map(|piece| {
         let first = *piece.first()?;
@@ -254,8 +258,4 @@ fn sphere_rim(object: &Object, view: &View, ray: &Ray) -> Option<[DVec3; RIM]> {
         let on_rim = axis * rise + (u * cos + v * sin) * (1.0 - rise * rise).sqrt();
         object.world_from_object().transform_point3(on_rim * radius)
     }))
-}
-
-fn bits(point: DVec3) -> [u64; 3] {
-    (point + 0.0).to_array().map(f64::to_bits)
 }

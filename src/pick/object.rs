@@ -10,6 +10,7 @@ use super::{
     bounds::{Bounds, MAX_REACH},
     bvh::Watcher,
     hit::Contact,
+    mask::Cover,
     mesh::Mesh,
     shape::Kind,
     solid,
@@ -17,6 +18,9 @@ use super::{
 
 /// Columns that span less than this share of the volume of their lengths are coplanar but for rounding.
 const COPLANAR: f64 = 64.0 * f64::EPSILON;
+
+/// The corners of each face of a box, as [`Bounds::corners`] numbers them, in the order that hits number the faces.
+const BOX_FACES: [[usize; 4]; 6] = [[0, 2, 6, 4], [1, 3, 7, 5], [0, 1, 5, 4], [2, 3, 7, 6], [0, 1, 3, 2], [4, 5, 7, 6]];
 
 #[derive(Clone)]
 pub(crate) struct Object {
@@ -97,6 +101,38 @@ impl Object {
         }
     }
 
+    /// The point of its own space that its vertices are stored relative to.
+    pub fn pivot(&self) -> DVec3 {
+        self.shape().as_mesh().map_or(DVec3::ZERO, |mesh| mesh.offset)
+    }
+
+    /// Gives `each` the number and the corners of the flat faces, except for groups of them whose bounds `wanted`
+    /// refuses. Both are in the object's own space.
+    pub fn faces_within(&self, mut wanted: impl FnMut(Bounds) -> bool, mut each: impl FnMut(u32, &[DVec3])) {
+        match &self.shape().0 {
+            &Kind::Cuboid { half } => {
+                let corners = Bounds::around(DVec3::ZERO, half).corners();
+                (0..).zip(BOX_FACES).for_each(|(number, face)| each(number, &face.map(|corner| corners[corner])));
+            }
+            Kind::Mesh(mesh) => {
+                let mut enter = |(), aabb| wanted(Bounds::from(aabb).moved(mesh.offset)).then_some(());
+                mesh.tree.descend((), &mut enter, &mut |(), block| {
+                    let triangles = mesh.blocks[block].numbers.into_iter().filter(|&number| number != u32::MAX);
+                    triangles.for_each(|triangle| each(triangle, &mesh.corners(triangle as usize)));
+                });
+            }
+            Kind::Sphere { .. } | Kind::Plane => {}
+        }
+    }
+
+    /// How its mask, if it has one, covers a convex region of a face. The outline is in barycentrics.
+    pub fn cover(&self, face: u32, outline: impl Iterator<Item = [f64; 3]>) -> Cover {
+        match self.shape().as_mesh().and_then(|mesh| mesh.mask.as_ref()) {
+            Some(mask) => mask.cover(face as usize, &Vec::from_iter(outline)),
+            None => Cover::Solid,
+        }
+    }
+
     /// The first hit within the ray's range.
     #[inline(always)]
     pub(super) fn cast<S: Simd>(&self, simd: S, ray: &Ray, watcher: &mut impl Watcher) -> Option<Contact> {
@@ -138,7 +174,7 @@ impl Object {
     /// The position is subtracted first, so that nothing is lost far from the world's origin. The division
     /// comes last, so that a ray exactly on a scaled face stays exactly on it.
     #[inline(always)]
-    pub(super) fn local_ray(&self, ray: &Ray) -> Ray {
+    pub(crate) fn local_ray(&self, ray: &Ray) -> Ray {
         let origin = ray.origin - self.position;
         match &self.form {
             Form::Placed(placed, Linear::Regular | Linear::Flattening) => {

@@ -1,5 +1,7 @@
 //! Convex regions, and exact tests of shapes against them.
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 use glam::{DAffine3, DVec3, DVec4};
 
@@ -88,6 +90,22 @@ impl Convex {
         polygon
     }
 
+    pub fn touches_segment(&self, ends: [DVec3; 2]) -> bool {
+        // The part that is left, as shares of the way from the first end to the second.
+        let mut first: f64 = 0.0;
+        let mut last: f64 = 1.0;
+        for plane in &self.planes {
+            let [from, to] = ends.map(|end| plane.dot((end - self.anchor).extend(1.0)));
+            match (from < 0.0, to < 0.0) {
+                (true, true) => return false,
+                (true, false) => first = first.max(from / (from - to)),
+                (false, true) => last = last.min(from / (from - to)),
+                (false, false) => {}
+            }
+        }
+        first <= last
+    }
+
     /// Whether any of an object's surface lies in the region. Planes never do.
     pub fn touches(&self, object: &Object) -> bool {
         match object.shape().0 {
@@ -101,29 +119,16 @@ impl Convex {
     pub fn any_face(&self, object: &Object, mut found: impl FnMut(&[DVec3]) -> bool) -> bool {
         let world_from_object = object.world_from_object();
         let local = self.local(&world_from_object);
-        let mut test = |corners: &[DVec3]| {
-            !local.clip(corners).is_empty()
-                && found(&corners.iter().map(|&corner| world_from_object.transform_point3(corner)).collect::<Polygon>())
-        };
-        match &object.shape().0 {
-            &Kind::Cuboid { half } => {
-                let corners = Bounds::around(DVec3::ZERO, half).corners();
-                let faces = [[0, 2, 6, 4], [1, 3, 7, 5], [0, 1, 5, 4], [2, 3, 7, 6], [0, 1, 3, 2], [4, 5, 7, 6]];
-                faces.iter().any(|face| test(&face.map(|corner| corners[corner])))
+        let is_done = Cell::new(false);
+        let may_reach = |bounds: Bounds| !is_done.get() && local.side(bounds) != Side::Outside;
+        object.faces_within(may_reach, |_, corners| {
+            if !is_done.get() && !local.clip(corners).is_empty() {
+                let corners: Polygon =
+                    corners.iter().map(|&corner| world_from_object.transform_point3(corner)).collect();
+                is_done.set(found(&corners));
             }
-            Kind::Mesh(mesh) => {
-                let stored = Self { anchor: -mesh.offset, ..local.clone() };
-                let done = std::cell::Cell::new(false);
-                let mut enter =
-                    |(), aabb| (!done.get() && stored.side(Bounds::from(aabb)) != Side::Outside).then_some(());
-                mesh.tree.descend((), &mut enter, &mut |(), block| {
-                    let mut triangles = mesh.blocks[block].numbers.into_iter().filter(|&number| number != u32::MAX);
-                    done.set(done.get() || triangles.any(|triangle| test(&mesh.corners(triangle as usize))));
-                });
-                done.get()
-            }
-            Kind::Sphere { .. } | Kind::Plane => false,
-        }
+        });
+        is_done.get()
     }
 
     /// The region's nearest point to the origin is the origin itself, or lies on one of its faces.
@@ -150,6 +155,11 @@ pub(crate) fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
 }
 
 /// How far from `a` to `b`, from 0 to 1, the segment comes nearest to the origin.
-pub(super) fn nearest_share(a: DVec3, b: DVec3) -> f64 {
+pub(crate) fn nearest_share(a: DVec3, b: DVec3) -> f64 {
     if a == b { 0.0 } else { (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0) }
+}
+
+/// A key that is the same for equal positions, and can be sorted and hashed. Adding zero turns -0 into 0.
+pub(crate) fn position_key(point: DVec3) -> [u64; 3] {
+    (point + 0.0).to_array().map(f64::to_bits)
 }

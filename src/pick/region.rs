@@ -1,9 +1,12 @@
 //! Selection by a box or a lasso drawn on the screen.
 
+use std::cell::Cell;
+
 use glam::DVec2;
 
 use super::{
     Convex, Error, Object, ObjectId, Real, Scene, View,
+    bounds::{Aabb, Bounds},
     bvh::Bits,
     input,
     polygon::{Side, edges},
@@ -136,9 +139,49 @@ impl Scene {
         self.in_order(seen)
     }
 
+    /// The indices of the visible objects, except for groups of them whose bounds `wanted` refuses. Planes have no
+    /// bounds, and are always among them.
+    pub(crate) fn objects_within(&self, mut wanted: impl FnMut(Bounds) -> bool) -> Vec<usize> {
+        let mut indices: Vec<usize> = self.planes.iter().map(|&plane| plane as usize).collect();
+        self.tree.descend((), &mut |(), aabb| wanted(aabb.into()).then_some(()), &mut |(), index| indices.push(index));
+        indices
+    }
+
+    /// How far before or behind an orthographic eye anything in view may lie. Nothing outside the view bears on it.
+    pub(crate) fn depth_reach(&self, view: &View) -> f64 {
+        let forward = view.forward();
+        let reach = Cell::new(0.0_f64);
+        let extend_to = |depth: f64| reach.set(reach.get().max(depth));
+
+        // A plane is deepest at a corner of the view. One that lies along the rays is not in view.
+        for (_, plane) in self.planes.iter().filter_map(|&index| self.at(index as usize)) {
+            for corner in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE] {
+                let ray = view.ray_through(corner * view.extent());
+                let local = plane.local_ray(&ray);
+                let t = -local.origin.y / local.direction.y;
+                if t.is_finite() {
+                    extend_to((t.max(ray.near).min(ray.far) * ray.direction.dot(forward)).abs());
+                }
+            }
+        }
+        let frustum = view.frustum(DVec2::ZERO, view.extent());
+        let mut enter = |_, aabb: Aabb| {
+            let bounds = Bounds::from(aabb);
+            let depth = (bounds.centre() - view.eye()).dot(forward).abs() + bounds.half().dot(forward.abs());
+            match frustum.side(bounds) {
+                Side::Crossing if depth > reach.get() => return Some(depth),
+                Side::Inside => extend_to(depth),
+                _ => {}
+            }
+            None
+        };
+        self.tree.descend(0.0, &mut enter, &mut |depth, _| extend_to(depth));
+        reach.get()
+    }
+
     /// Gives `each` the index of every visible object whose bounds may reach into `region`, but no plane.
     pub(crate) fn near_region(&self, region: &Convex, mut each: impl FnMut(usize, Side)) {
-        let mut enter = |above: Side, aabb: super::bounds::Aabb| {
+        let mut enter = |above: Side, aabb: Aabb| {
             Some(if above == Side::Inside { above } else { region.side(aabb.into()) })
                 .filter(|&side| side != Side::Outside)
         };

@@ -2,10 +2,7 @@ use std::{borrow::Borrow, fmt, sync::Arc};
 
 use glam::DVec3;
 
-use super::{
-    Error, Real, input,
-    mesh::{Mask, Mesh},
-};
+use super::{Error, Real, input, mask::Mask, mesh::Mesh};
 
 /// Geometry in its own space. A clone shares a mesh and its tree, so instances are cheap.
 ///
@@ -78,10 +75,10 @@ impl Shape {
         Self::from_parts(positions, triangles, Some(Box::new(is_solid)))
     }
 
-    fn from_parts<T: Real>(
+    pub(crate) fn from_parts<T: Real>(
         positions: &[impl Into<[T; 3]> + Copy],
         triangles: impl IntoIterator<Item = impl Borrow<[u32; 3]>>,
-        mask: Option<Mask>,
+        mask: Option<Box<dyn Mask>>,
     ) -> Result<Self, Error> {
         let triangles = triangles.into_iter().map(|triangle| *triangle.borrow()).collect();
         Ok(Self(Kind::Mesh(Arc::new(Mesh::new(positions, triangles, mask)?))))

@@ -1,6 +1,6 @@
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 
-use super::{Convex, Error, Matrix, Ray, Real, input, object::has_inverse};
+use super::{Bounds, Convex, Error, Matrix, Ray, Real, input, object::has_inverse};
 
 /// The depths that a projection matrix gives to its near and far planes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,6 +198,42 @@ impl View {
         };
         let clip_from_view = DMat4::from_cols(x / unit, y / unit, z, w).transpose();
         Self::placed(DAffine3::from_mat3_translation(axes, self.eye()), clip_from_view, ClipDepth::OneToZero, self.size)
+    }
+
+    /// From a point's offset from the eye to the space of one pixel. There z is the distance along the pixel's ray at
+    /// which the point's depth is reached. x and y are its offset from the pixel on the screen, to the right and up,
+    /// in pixels; in perspective they are multiplied by z, which keeps the map affine.
+    pub(crate) fn pixel_from_offset(&self, pixel: DVec2) -> DAffine3 {
+        let ndc = self.ndc(pixel);
+        let [x, y, w] = [0, 1, 3].map(|row| self.clip_from_offset.row(row));
+        let direction = (self.direction_from_ndc * ndc.extend(1.0)).normalize();
+        let (unit, distance) = if self.is_perspective() {
+            let unit = w.truncate().dot(direction);
+            (unit, w / unit)
+        } else {
+            let axis = self.offset_from_ndc.x_axis.cross(self.offset_from_ndc.y_axis);
+            (w.w, axis.extend(-axis.dot(self.offset_from_ndc.z_axis)) / axis.dot(direction))
+        };
+        let scale = self.extent() / (2.0 * unit);
+        let rows = DMat4::from_cols((x - w * ndc.x) * scale.x, (y - w * ndc.y) * scale.y, distance, DVec4::W);
+        DAffine3::from_mat4(rows.transpose())
+    }
+
+    /// How far along the view's axis the furthest corner of `bounds` lies.
+    pub(crate) fn depth_of_furthest(&self, bounds: Bounds) -> f64 {
+        let forward = self.forward();
+        (bounds.centre() - self.eye()).dot(forward) + bounds.half().dot(forward.abs())
+    }
+
+    /// The height of an orthographic view in world units, and zero in perspective.
+    pub(crate) fn orthographic_height(&self) -> f64 {
+        2.0 * self.offset_from_ndc.y_axis.length()
+    }
+
+    /// The length of a pixel's diagonal at a depth of 1 in perspective, and zero in an orthographic view.
+    pub(crate) fn pixel_diagonal_slope(&self) -> f64 {
+        let DMat3 { x_axis, y_axis, z_axis } = self.direction_from_ndc;
+        2.0 * (x_axis / self.extent().x + y_axis / self.extent().y).length() / z_axis.dot(self.forward())
     }
 
     /// The view's axis, of length 1.

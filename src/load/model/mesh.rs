@@ -1,55 +1,16 @@
 //! A mesh as the readers gather it: its triangles, and how they are drawn.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 
 use super::{
+    holes::Holes,
+    look::Look,
     material::{Alpha, Material},
     polygon,
 };
 use crate::{load::error::Parsed, pick::Shape};
-
-/// How a mesh is drawn. Each vertex attribute is empty, or has a value for every vertex.
-#[derive(Default)]
-pub(crate) struct Look {
-    /// Zero where the faces' own normals are to be used.
-    pub normals: Vec<[i8; 4]>,
-    /// From the top left corner of the texture.
-    pub uvs: Vec<[f32; 2]>,
-    /// In sRGB, with alpha.
-    pub colors: Vec<[u8; 4]>,
-    /// Runs of triangles that cover the mesh, in order.
-    pub runs: Vec<(Range<usize>, Arc<Material>)>,
-}
-
-impl Look {
-    pub fn material(&self, triangle: usize) -> &Material {
-        &self.runs[self.runs.partition_point(|(run, _)| run.end <= triangle)].1
-    }
-
-    /// The texture coordinates at a point of a triangle, given by its barycentric `weights`.
-    pub fn uv(&self, corners: [u32; 3], weights: [f64; 3]) -> Option<[f64; 2]> {
-        if self.uvs.is_empty() {
-            return None;
-        }
-        let [a, b, c] = corners.map(|corner| Vec2::from(self.uvs[corner as usize]).as_dvec2());
-        Some((a + (b - a) * weights[1] + (c - a) * weights[2]).into())
-    }
-
-    fn vertex_alpha(&self, corners: [u32; 3], weights: [f64; 3]) -> f64 {
-        if self.colors.is_empty() {
-            return 1.0;
-        }
-        let [a, b, c] = corners.map(|corner| f64::from(self.colors[corner as usize][3]) / 255.0);
-        a + (b - a) * weights[1] + (c - a) * weights[2]
-    }
-
-    fn is_there(&self, triangle: usize, corners: [u32; 3], weights: [f64; 3]) -> bool {
-        let uv = self.uv(corners, weights).unwrap_or_default();
-        self.material(triangle).is_there(uv, self.vertex_alpha(corners, weights))
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Vertex {
@@ -122,10 +83,8 @@ impl MeshBuilder {
         let shape = if look.runs.iter().all(|(_, material)| material.alpha == Alpha::Opaque) {
             Shape::mesh(&self.positions, self.triangles)
         } else {
-            let look = look.clone();
-            let triangles = self.triangles.clone();
-            let is_there = move |triangle, weights| look.is_there(triangle, triangles[triangle], weights);
-            Shape::masked_mesh(&self.positions, self.triangles, is_there)
+            let holes = Holes { look: look.clone(), triangles: self.triangles.clone() };
+            Shape::from_parts(&self.positions, self.triangles, Some(Box::new(holes)))
         };
         Ok(Mesh { shape: shape.map_err(|error| error.to_string())?, look })
     }

@@ -6,8 +6,10 @@
 mod draft;
 pub(super) mod format;
 mod gltf;
+mod holes;
+pub(super) mod look;
 pub(super) mod material;
-pub(super) mod mesh;
+mod mesh;
 mod obj;
 mod part;
 mod ply;

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use glam::{DAffine3, DMat4};
 
-use super::mesh::Look;
+use super::look::Look;
 use crate::pick::Shape;
 
 /// One glTF node or instance, OBJ object or group, or STL solid.

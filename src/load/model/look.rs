@@ -1,0 +1,43 @@
+//! How a mesh is drawn: its vertices' attributes and its materials.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::Vec2;
+
+use super::material::Material;
+
+/// How a mesh is drawn. Each vertex attribute is empty, or has a value for every vertex.
+#[derive(Default)]
+pub(crate) struct Look {
+    /// Zero where the faces' own normals are to be used.
+    pub normals: Vec<[i8; 4]>,
+    /// From the top left corner of the texture.
+    pub uvs: Vec<[f32; 2]>,
+    /// In sRGB, with alpha.
+    pub colors: Vec<[u8; 4]>,
+    /// Runs of triangles that cover the mesh, in order.
+    pub runs: Vec<(Range<usize>, Arc<Material>)>,
+}
+
+impl Look {
+    pub fn material(&self, triangle: usize) -> &Material {
+        &self.runs[self.runs.partition_point(|(run, _)| run.end <= triangle)].1
+    }
+
+    /// The texture coordinates at a point of a triangle, given by its barycentric `weights`.
+    pub fn uv(&self, corners: [u32; 3], weights: [f64; 3]) -> Option<[f64; 2]> {
+        if self.uvs.is_empty() {
+            return None;
+        }
+        let [a, b, c] = corners.map(|corner| Vec2::from(self.uvs[corner as usize]).as_dvec2());
+        Some((a + (b - a) * weights[1] + (c - a) * weights[2]).into())
+    }
+
+    pub(super) fn vertex_alpha(&self, corners: [u32; 3], weights: [f64; 3]) -> f64 {
+        if self.colors.is_empty() {
+            return 1.0;
+        }
+        let [a, b, c] = corners.map(|corner| f64::from(self.colors[corner as usize][3]) / 255.0);
+        a + (b - a) * weights[1] + (c - a) * weights[2]
+    }
+}
