@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4};
 
 use super::Random;
-use crate::pick::{Bounds, ClipDepth, View};
+use crate::pick::{Bounds, ClipDepth, Scene, View};
 
 /// The near plane, as a share of the distance to the target. Reversed float depth loses nothing by it.
 const NEAR: f64 = 1e-5;
@@ -70,15 +70,38 @@ impl Camera {
         Err(format!("the camera {fault}"))
     }
 
-    /// An orthographic view's far plane is fitted to `bounds`.
+    /// The view of a scene. An orthographic far plane is fitted to what is in view, since the depth buffer's
+    /// precision is a share of its distance.
+    pub fn view_of(&self, size: [u32; 2], scene: &Scene) -> Result<View, String> {
+        let whole = self.view(size, scene.loose_bounds())?;
+        if whole.is_perspective() {
+            return Ok(whole);
+        }
+        // A floor may reach further than any object. It is cut off, as if it were no deeper than they.
+        self.view_reaching(size, scene.depth_reach(&whole).min(self.depth_of(scene.loose_bounds())))
+    }
+
+    /// The view with an orthographic far plane that is fitted to `bounds`.
     pub fn view(&self, size: [u32; 2], bounds: Bounds) -> Result<View, String> {
         self.check()?;
+        self.view_reaching(size, self.depth_of(bounds))
+    }
+
+    /// How far along the view's axis the furthest corner of `bounds` lies.
+    fn depth_of(&self, bounds: Bounds) -> f64 {
+        if bounds.is_empty() {
+            return 0.0;
+        }
+        let back = self.axes().z_axis;
+        (self.eye - bounds.centre()).dot(back) + bounds.half().dot(back.abs())
+    }
+
+    fn view_reaching(&self, size: [u32; 2], deepest: f64) -> Result<View, String> {
         let axes = self.axes();
         let aspect = f64::from(size[0]) / f64::from(size[1].max(1));
         let (scale, z, w) = match self.lens {
             Lens::Fov(fov) => ((fov / 2.0).to_radians().tan().recip(), DVec4::W * NEAR * self.distance(), DVec4::NEG_Z),
             Lens::Ortho(height) => {
-                let deepest = (self.eye - bounds.centre()).dot(axes.z_axis) + bounds.half().dot(axes.z_axis.abs());
                 let far = 2.0 * self.distance().max(deepest) + height;
                 (2.0 / height, DVec4::new(0.0, 0.0, far.recip(), 1.0), DVec4::W)
             }

@@ -215,7 +215,7 @@ impl State {
         let scene = &self.world.scene;
         self.view = match &self.pinned {
             Some(view) => View::placed(view.world_from_view, view.clip_from_view, view.depth, self.size).ok(),
-            None => self.camera.view(self.size, scene.loose_bounds()).ok(),
+            None => self.camera.view_of(self.size, scene).ok(),
         };
         let pixel = self.cursor.filter(|&(_, over_scene)| over_scene).map(|(at, _)| at.floor() + 0.5);
         let within = |(view, pixel): &(&View, DVec2)| pixel.min_element() > 0.0 && pixel.cmplt(view.extent()).all();
