@@ -10,7 +10,7 @@ use super::{State, job::Job, log};
 use crate::{
     pick::{Scene, View},
     render::{Canvas, Gpu, Readback, Settings, Spheres, replace},
-    verify::{Class, Comparison, DECADES, DepthReport, Seen, classify, sphere_gap},
+    verify::{Class, Comparison, DECADES, DepthReport, Drawn, SphereGap, classify},
 };
 
 const WORST: usize = 50;
@@ -29,8 +29,7 @@ pub(super) struct Verdict {
     pub histogram: [usize; DECADES],
     pub worst: Vec<usize>,
     pub heat_map: egui::TextureHandle,
-    /// How far within the true spheres the drawn ones lie, and how many mismatches are on them.
-    pub sphere_gap: (f64, usize),
+    pub sphere_gap: SphereGap,
     /// A dump has none.
     ids: Vec<u32>,
     /// The revision of the world.
@@ -48,7 +47,7 @@ impl Verdict {
         let image = egui::ColorImage::from_rgb([width, height].map(|side| side.div_ceil(step)), &rgb);
         let heat_map = ctx.load_texture("heat map", image, egui::TextureOptions::NEAREST);
         let (histogram, worst) = (comparison.histogram(), comparison.worst(WORST));
-        Self { sphere_gap: sphere_gap(scene, &comparison, &ids), comparison, histogram, worst, heat_map, ids, world }
+        Self { sphere_gap: SphereGap::of(scene, &comparison, &ids), comparison, histogram, worst, heat_map, ids, world }
     }
 
     pub fn answers(&self, index: usize) -> Answers {
@@ -130,11 +129,9 @@ impl Compare {
                 let (view, id, t) = (&capture.view, capture.ids[0], capture.distances[0]);
                 let (ray, hit) = (view.ray_through(pixel), scene.pick(view, pixel));
                 let cpu = hit.map_or((None, f64::INFINITY), |hit| (Some(hit.object().index()), hit.t()));
-                Answers {
-                    cpu,
-                    gpu: ((id as usize).checked_sub(1), t),
-                    class: classify(&scene, view, pixel, &Seen::drawn(view, &ray, t, id)),
-                }
+                let object = (id as usize).checked_sub(1);
+                let class = classify(&scene, view, pixel, Drawn::in_frame(view, &ray, object, t));
+                Answers { cpu, gpu: (object, t), class }
             });
         }
         self.answers.take_if(|_| state.hover.pixel.is_none() || state.is_dragging());
@@ -148,9 +145,10 @@ impl Compare {
         }
         if let Some((verdict, is_check)) = self.job.finished().flatten() {
             if is_check {
-                let ([_, edge, _, mismatch], limit) = (verdict.comparison.counts, verdict.comparison.edge_limit());
-                let on_facets = if state.spheres == Spheres::Faceted { verdict.sphere_gap.1 } else { 0 };
-                let wrong = mismatch - on_facets + if edge > limit && on_facets == 0 { edge } else { 0 };
+                let summary = &verdict.comparison.summary;
+                let on_facets = if state.spheres == Spheres::Faceted { verdict.sphere_gap.pixels } else { 0 };
+                let unjudged = if on_facets == 0 { summary.edge_blocks } else { 0 };
+                let wrong = summary.mismatches() - on_facets + unjudged;
                 self.warning =
                     (wrong > 0).then(|| format!("with these shaders, {wrong} pixels no longer match the picks"));
                 self.warning.iter().for_each(|warning| log(&format!("warning: {warning}")));

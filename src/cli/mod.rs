@@ -1,11 +1,13 @@
 //! The command line: arguments, the headless commands, and printing.
 
 mod args;
+mod dump;
 mod json;
 mod output;
 mod query;
 mod render;
 mod setup;
+mod verdict;
 mod verify;
 
 use std::{
@@ -21,6 +23,7 @@ use crate::{
     app::{self, log},
     load::LoadError,
     render::{Gpu, Settings, ShaderError, Shaders, Sources},
+    verify::CheckedDump,
 };
 
 /// Why a command ended early.
@@ -108,7 +111,7 @@ fn view(ViewArgs { scene, dump }: &ViewArgs) -> Result<(), Failure> {
     let setup = Setup::with_dump(scene, dump)?;
     let (foreign_view, dump) = match &dump.depth {
         Some(path) => {
-            let (report, comparison, _) = verify::compare_dump(&setup, scene, dump, path)?;
+            let CheckedDump { report, comparison } = dump::check(&setup, scene, dump, path)?.checked;
             let comparison =
                 comparison.ok_or_else(|| format!("the camera's matrices make no view to open; {report}"))?;
             (Some(setup.drawable(&comparison.view)?), Some((comparison, report)))

@@ -18,9 +18,16 @@ use crate::{
     load::{Progress, camera::CameraFile},
     pick::View,
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
-    verify::Claim,
+    verify::StatedCamera,
     world::{Camera, Lens, World},
 };
+
+/// The nearest near plane that is drawn with, as a share of the distance to the scene. A pinhole camera's stand-in is
+/// too near for f32 to clip triangles at.
+const LEAST_NEAR: f64 = 1e-6;
+/// Orthographic planes are drawn with no further from the eye than this many times what is in view, since the depth
+/// buffer's precision is a share of their distance.
+const ORTHOGRAPHIC_ROOM: f64 = 16.0;
 
 pub(super) struct Setup {
     pub world: World,
@@ -56,26 +63,29 @@ impl Setup {
     }
 
     pub fn view(&self) -> Result<View, String> {
-        self.camera.view(self.size, self.world.scene.loose_bounds())
+        self.camera.view_of(self.size, &self.world.scene)
     }
 
     /// A camera file's view, ready to be drawn.
     pub fn file_view(&self, path: &Path, size: Option<[u32; 2]>) -> Result<View, Failure> {
         let file = CameraFile::open(path)?;
-        let view = claim(&file, size.or(file.pinhole_size).unwrap_or(self.size)).view();
+        let view = stated_camera(&file, size.or(file.pinhole_size).unwrap_or(self.size)).view();
         self.drawable(&view.map_err(|error| format!("{}: {error}", path.display()))?)
     }
 
     /// The same rays, in the form that the renderer takes.
     pub fn drawable(&self, view: &View) -> Result<View, Failure> {
-        let ([near, far], bounds) = (view.planes(), self.world.scene.loose_bounds());
-        // A pinhole camera's stand-in for a near plane is too near for f32 to clip triangles at.
-        let least = if view.is_perspective() && !bounds.is_empty() {
-            1e-6 * view.eye().distance(bounds.centre())
+        let [near, far] = view.planes();
+        let scene = &self.world.scene;
+        let planes = if view.is_perspective() {
+            let bounds = scene.loose_bounds();
+            let distance = if bounds.is_empty() { 0.0 } else { view.eye().distance(bounds.centre()) };
+            [near.max(LEAST_NEAR * distance), far]
         } else {
-            near
+            let reach = ORTHOGRAPHIC_ROOM * scene.depth_reach(view).max(view.orthographic_height());
+            if near < reach && -reach < far { [near.max(-reach), far.min(reach)] } else { [near, far] }
         };
-        Ok(view.with_planes([near.max(least), far])?)
+        Ok(view.with_planes(planes)?)
     }
 }
 
@@ -92,16 +102,16 @@ pub(super) fn camera(args: &SceneArgs, world: &World, size: [u32; 2]) -> Camera 
     }
 }
 
-pub(super) fn claim(file: &CameraFile, size: [u32; 2]) -> Claim {
-    let &CameraFile { view_from_world, clip_from_view, clip_from_view_by_rows, depth, pinhole_size } = file;
-    Claim {
-        view_from_world,
-        clip_from_view,
-        clip_from_view_by_rows,
-        depth,
+pub(super) fn stated_camera(file: &CameraFile, size: [u32; 2]) -> StatedCamera {
+    StatedCamera {
+        view_from_world: file.view_from_world,
+        clip_from_view: file.clip_from_view,
+        clip_from_view_by_rows: file.clip_from_view_by_rows,
+        depth: file.depth,
         size,
-        has_planes: pinhole_size.is_none(),
-        planes: [None; 2],
+        has_planes: file.pinhole_size.is_none(),
+        near: None,
+        far: None,
     }
 }
 

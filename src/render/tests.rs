@@ -48,7 +48,7 @@ impl Studio {
 }
 
 fn view(world: &World, camera: &Camera, size: [u32; 2]) -> View {
-    camera.view(size, world.scene.loose_bounds()).unwrap()
+    camera.view_of(size, &world.scene).unwrap()
 }
 
 fn demo() -> (World, Camera, View) {
@@ -81,7 +81,7 @@ fn every_pick_is_what_is_drawn() {
         let inside = Camera { eye, target: eye + bounds.half() * DVec3::new(0.2, -1.0, 0.3), ..framed };
         for camera in (1..5).map(|seed| framed.seeded(bounds, seed)).chain([framed, inside]) {
             let comparison = studio.compare(&world, &camera, SIZE);
-            assert!(comparison.passed() && !comparison.is_blank(), "{:?} from {camera:?}", comparison.counts);
+            assert!(comparison.summary.passed(), "{:?} from {camera:?}", comparison.summary.counts);
         }
     }
 }
@@ -93,7 +93,7 @@ fn a_section_that_lies_in_a_face_keeps_it_whole() {
     world.set_section(Some([0.0, 3.0, 0.0, 0.0])).unwrap();
     assert!(studio.compare(&world, &camera, SIZE).picks.objects == whole);
     world.set_section(Some([0.0, -1.0, 0.0, 1.5])).unwrap();
-    assert!((0..4).all(|seed| studio.compare(&world, &camera.seeded(world.bounds(), seed), SIZE).passed()));
+    assert!((0..4).all(|seed| studio.compare(&world, &camera.seeded(world.bounds(), seed), SIZE).summary.passed()));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_vast_face_agrees_from_close_by() {
     let world = World::of(json!([{"shape": "box", "size": [2e4, 1, 2e4], "position": [0, -0.5, 0]}]));
     let camera = Camera { eye: DVec3::new(1.0, 2.0, 3.0), ..from_z(1.0) };
     let comparison = Studio::new(&Sources::default()).compare(&world, &camera, SIZE);
-    assert!(comparison.passed(), "{:?}", comparison.counts);
+    assert!(comparison.summary.passed(), "{:?}", comparison.summary.counts);
 }
 
 #[test]
@@ -109,14 +109,15 @@ fn rows_are_read_back_right_at_any_width() {
     let (studio, (world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
     for width in [1, 63, 64, 65, 801] {
         let comparison = studio.compare(&world, &camera, [width, 40]);
-        assert!(comparison.passed() && !comparison.is_blank(), "{:?} at a width of {width}", comparison.counts);
+        assert!(comparison.summary.passed(), "{:?} at a width of {width}", comparison.summary.counts);
     }
 }
 
 #[test]
 fn each_injected_fault_is_caught() {
     let (studio, (world, camera, view)) = (&mut Studio::new(&Sources::default()), demo());
-    let passes = |ids: &[u32], distances: &[f64]| Comparison::of_frame(&world.scene, &view, ids, distances).passed();
+    let passes =
+        |ids: &[u32], distances: &[f64]| Comparison::of_frame(&world.scene, &view, ids, distances).summary.passed();
     let readback::Capture { ids, distances, .. } = studio.capture(&Frame::new(&world, &camera, &view));
     assert!(passes(&ids, &distances));
 
@@ -140,8 +141,11 @@ fn each_injected_fault_is_caught() {
     let mut larger = world.clone();
     larger.place(1, world.object(1).world_from_object() * DAffine3::from_scale(DVec3::splat(1.001))).unwrap();
     let capture = studio.capture(&Frame::new(&larger, &camera, &view));
-    assert!(!Comparison::of_frame(&world.scene, &view, &capture.ids, &capture.distances).passed(), "a radius 0.1% off");
-    assert!(studio.compare(&world, &camera, SIZE).passed());
+    assert!(
+        !Comparison::of_frame(&world.scene, &view, &capture.ids, &capture.distances).summary.passed(),
+        "a radius 0.1% off"
+    );
+    assert!(studio.compare(&world, &camera, SIZE).summary.passed());
 }
 
 #[test]
@@ -149,7 +153,11 @@ fn coincident_faces_are_ties_and_not_mismatches() {
     let world = World::of(json!([{"shape": "box", "size": [3, 1, 1]}, {"shape": "box", "size": [1, 3, 1]}]));
     let comparison =
         Studio::new(&Sources::default()).compare(&world, &Camera { eye: DVec3::splat(3.0), ..from_z(1.0) }, SIZE);
-    assert!(comparison.passed() && comparison.counts[Class::Tie as usize] > 0, "{:?}", comparison.counts);
+    assert!(
+        comparison.summary.passed() && comparison.summary.counts[Class::Tie] > 0,
+        "{:?}",
+        comparison.summary.counts
+    );
 }
 
 #[test]
@@ -163,7 +171,7 @@ fn a_visible_box_selects_what_the_id_image_holds() {
     let mut selected = std::collections::BTreeSet::from_iter(selected.iter().map(|id| id.index() as u32 + 1));
     let pixels = (80..180).flat_map(|y| (200..300).map(move |x| y * 480 + x));
     let (same, rounded): (Vec<_>, Vec<_>) = pixels.partition(|&at| ids.ids[at] == comparison.picks.objects[at]);
-    assert!(comparison.passed() && selected.len() > 300 && rounded.len() < 30);
+    assert!(comparison.summary.passed() && selected.len() > 300 && rounded.len() < 30);
     assert!(same.iter().all(|&at| ids.ids[at] == 0 || selected.contains(&ids.ids[at])));
     same.iter().for_each(|&at| _ = selected.remove(&ids.ids[at]));
     assert!(selected.iter().all(|&id| rounded.iter().any(|&at| comparison.picks.objects[at] == id)));
@@ -261,6 +269,6 @@ fn the_example_shaders_change_the_picture_and_not_the_picks() {
             now != built_in && (now != later) == moves && studio.renderer.shaders.uses(Live::Time) == moves,
             "{name}"
         );
-        assert!(studio.compare(&world, &camera, SIZE).passed());
+        assert!(studio.compare(&world, &camera, SIZE).summary.passed());
     }
 }

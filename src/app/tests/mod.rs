@@ -131,7 +131,7 @@ fn the_heat_map_shows_the_gap_of_faceted_spheres_and_its_worst_pixel() {
     let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
     window.send([key(Key::V, Modifiers::NONE)]);
     let legend = window.find("W steps through");
-    assert!(window.app.compare.verdict(&window.app.state).unwrap().comparison.passed());
+    assert!(window.app.compare.verdict(&window.app.state).unwrap().comparison.summary.passed());
     window.send([key(Key::S, Modifiers::NONE), key(Key::W, Modifiers::NONE), Event::PointerMoved(legend)]);
     window.find("Spheres are drawn up to 1.7");
     window.find("   mismatch");

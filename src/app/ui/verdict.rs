@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
         return;
     };
     for class in Class::ALL {
-        let ([r, g, b], count) = (class.color(), verdict.comparison.counts[class as usize]);
+        let ([r, g, b], count) = (class.color(), verdict.comparison.summary.counts[class]);
         let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), 14.0), Sense::hover());
         let font = egui::TextStyle::Body.resolve(ui.style());
         ui.painter().rect_filled(
@@ -41,10 +41,16 @@ pub(super) fn show(ui: &mut Ui, app: &App, actions: &mut Vec<Action>) {
     }
     ui.weak("Relative error of t; brighter pixels have more");
     histogram(ui, &verdict.histogram);
-    if let (gap, 1..) = verdict.sphere_gap {
-        ui.colored_label(CAUTION, format!("Spheres are drawn up to {:.2}% of their radius too small.", 100.0 * gap));
+    let summary = &verdict.comparison.summary;
+    ui.weak(format!("{}.", summary.scope()));
+    if summary.has_faults() && summary.mismatches() == 0 {
+        ui.colored_label(CAUTION, format!("No verdict: {}.", summary.reason()));
     }
-    if let Some((_, report, _)) = dump.filter(|(_, report, _)| !report.passed()) {
+    if verdict.sphere_gap.pixels > 0 {
+        let percent = 100.0 * verdict.sphere_gap.share;
+        ui.colored_label(CAUTION, format!("Spheres are drawn up to {percent:.2}% of their radius too small."));
+    }
+    if let Some((_, report, _)) = dump.filter(|_| summary.mismatches() > 0 || !summary.shows_something) {
         report.diagnosis().iter().for_each(|finding| _ = ui.colored_label(FAULT, finding.message()));
         if report.diagnosis().is_empty() {
             ui.colored_label(FAULT, "It does not match, and none of the usual mistakes explains it.");

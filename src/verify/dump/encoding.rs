@@ -1,0 +1,142 @@
+//! One way to read a depth image: from a stored value to the distances that it can stand for.
+
+use super::{image::DepthImage, kind::DepthKind};
+use crate::{
+    pick::{Ray, View},
+    verify::{
+        drawn::{Drawn, Surface},
+        interval::Interval,
+        tolerance::{self, HALF_SQUARE, RELATIVE, ROUNDING},
+    },
+};
+
+/// A value within this share of the far plane's distance is that plane's, but for its rounding to f32.
+const AT_FAR_PLANE: f64 = 1e-6;
+/// Linear depth that comes from a perspective buffer was rounded once to 24 bits and once to f32.
+const TWO_ROUNDINGS: f64 = ROUNDING / 4.0;
+/// Eight roundings of a buffer are at most this many of its finest steps, since a float's step halves below 0.5.
+const STEPS_OF_ROUNDING: f64 = 16.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encoding {
+    /// Never `Auto`.
+    pub kind: DepthKind,
+    /// What the stored values are multiplied by.
+    pub scale: f64,
+    /// Whether the greatest value means "this far or further".
+    pub has_far_value: bool,
+    /// The view depth before which such a far value excuses nothing, so that an image that is cut short cannot pass.
+    pub least_far: f64,
+    /// The renderer's depth buffer, from which linear values may have been worked out.
+    pub source_buffer: SourceBuffer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SourceBuffer {
+    /// The camera's planes are stand-ins, and say nothing about it.
+    Unknown,
+    /// Of 24 bits, or of floats that lie near 1.
+    Forward,
+    Reversed,
+}
+
+impl Encoding {
+    /// What `image` has at the pixel with this index, whose centre ray in `view` is `ray`.
+    pub fn read(&self, image: &DepthImage, view: &View, index: usize, ray: &Ray) -> Drawn {
+        let stored = image.stored(index);
+        let surface = || self.surface(image, view, ray, stored);
+        let far_plane = Interval::at(ray.far).widened_by_share(RELATIVE).near;
+
+        let is_reversed_far_value = stored == 0.0 && self.kind == DepthKind::Reversed;
+        if image.value(index).is_none() && !is_reversed_far_value {
+            // A surface can happen to lie at the depth of a small marker.
+            let may_be_surface = !self.kind.is_buffer() && stored.abs() <= 1.0 && ray.spans(stored * self.scale);
+            return match may_be_surface {
+                true => Drawn::Either { clear_to: far_plane, surface: surface() },
+                false => Drawn::Background { clear_to: far_plane },
+            };
+        }
+        let surface = surface();
+        let is_at_far_plane = surface.distance >= Interval::at(ray.far).widened_by_share(AT_FAR_PLANE).near;
+        let is_far_value = self.has_far_value && stored == image.greatest && !self.kind.is_buffer();
+        if !is_at_far_plane && !is_far_value {
+            return Drawn::Surface(surface);
+        }
+        let mut clear_to = surface.range.near;
+        if !self.kind.is_buffer() {
+            clear_to = clear_to.max(self.least_far / cosine(view, ray));
+        }
+        Drawn::Either { clear_to: clear_to.min(far_plane), surface }
+    }
+
+    fn surface(&self, image: &DepthImage, view: &View, ray: &Ray, stored: f64) -> Surface {
+        let value = stored * self.scale;
+        let mut error = image.precision.error_of(stored) * self.scale.abs();
+        // Only a reversed perspective buffer has errors that shrink with its values.
+        if self.kind == DepthKind::Buffer || self.kind == DepthKind::Reversed && !view.is_perspective() {
+            error += ROUNDING;
+        }
+        let distance = self.distance(view, ray, value);
+        let range = Interval::of([value - error, value + error].map(|value| self.distance(view, ray, value)));
+        let range = range.widened_by_share(RELATIVE + self.stretch_across_square(view, ray));
+        Surface {
+            distance,
+            range: range.widened(self.source_rounding(image, view, ray, distance)),
+            object: None,
+            depth_test_rounding: 0.0,
+        }
+    }
+
+    fn distance(&self, view: &View, ray: &Ray, value: f64) -> f64 {
+        match self.kind {
+            DepthKind::Buffer => distance_at_reversed_depth(view, ray, 1.0 - value),
+            DepthKind::Reversed => distance_at_reversed_depth(view, ray, value),
+            DepthKind::ViewZ => value / cosine(view, ray),
+            DepthKind::Distance | DepthKind::Auto => value,
+        }
+    }
+
+    /// The rule compares view depths. A distance was measured along some ray of the square, whose length to the same
+    /// depth differs from the centre ray's by up to this share.
+    fn stretch_across_square(&self, view: &View, ray: &Ray) -> f64 {
+        if self.kind != DepthKind::Distance {
+            return 0.0;
+        }
+        let cosine = cosine(view, ray);
+        let sine = (1.0 - cosine * cosine).max(0.0).sqrt();
+        sine * cosine * HALF_SQUARE * view.pixel_diagonal_slope()
+    }
+
+    /// How far a linear value may be off, if it was worked out from the renderer's depth buffer.
+    fn source_rounding(&self, image: &DepthImage, view: &View, ray: &Ray, distance: f64) -> f64 {
+        if self.kind.is_buffer() {
+            return 0.0;
+        }
+        if view.is_perspective() {
+            let is_forward = self.source_buffer == SourceBuffer::Forward;
+            return if is_forward { TWO_ROUNDINGS * distance * distance / ray.near } else { 0.0 };
+        }
+        // Values that lie closer together than a buffer's steps did not come from that buffer.
+        let shown_by_values = match self.source_buffer {
+            SourceBuffer::Unknown => 0.0,
+            _ => STEPS_OF_ROUNDING * image.precision.least_gap * self.scale.abs(),
+        };
+        tolerance::orthographic_buffer(view, ray).min(shown_by_values.max(tolerance::orthographic_limit(view)))
+    }
+}
+
+/// Of the angle between a ray and the view's axis.
+pub(crate) fn cosine(view: &View, ray: &Ray) -> f64 {
+    ray.direction.dot(view.forward())
+}
+
+/// The distance at a depth that is 1 at the ray's near plane and 0 at its far one.
+fn distance_at_reversed_depth(view: &View, ray: &Ray, depth: f64) -> f64 {
+    if depth <= 0.0 {
+        f64::INFINITY
+    } else if view.is_perspective() {
+        (depth / ray.near + (1.0 - depth) / ray.far).recip()
+    } else {
+        depth * ray.near + (1.0 - depth) * ray.far
+    }
+}

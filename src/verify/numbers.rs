@@ -1,0 +1,33 @@
+//! Small pieces of arithmetic for sampling an image and for stating what was measured.
+
+/// Steps of this share of a range never fall into a pattern, whatever their number.
+const GOLDEN_SHARE: f64 = 0.618_033_988_749_895;
+
+/// Up to `count` of the numbers below `len`. Where there are more, every prefix of the result is spread evenly too.
+pub(super) fn scattered(len: usize, count: usize) -> impl Iterator<Item = usize> {
+    let place = move |step: usize| ((step as f64 * GOLDEN_SHARE).fract() * len as f64) as usize;
+    (0..count.min(len)).map(move |step| if len <= count { step } else { place(step) })
+}
+
+/// The median of the values that are finite.
+pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+/// `value` to so many significant digits.
+pub(super) fn rounded(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// Whether `value` is off `expected` by less than `share` of it.
+pub(super) fn is_close(value: f64, expected: f64, share: f64) -> bool {
+    (value / expected - 1.0).abs() < share
+}
+
+/// The number with the fewest digits that is off `value` by less than `share` of it.
+pub(super) fn simplest(value: f64, share: f64) -> f64 {
+    let mut roundings = (1..=f32::DIGITS as usize + 1).map(|digits| rounded(value, digits));
+    roundings.find(|&short| is_close(short, value, share)).unwrap_or(value)
+}

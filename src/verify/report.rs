@@ -1,0 +1,98 @@
+//! The outcome of checking a depth image.
+
+use std::fmt;
+
+use super::{class::Class, dump::DepthKind, finding::Finding, numbers::rounded, summary::Summary};
+
+/// A format that lets a typical distance be off by more than this share earns a pass a warning. It is twenty times
+/// what a renderer's own rounding is granted.
+const COARSE_SPREAD: f64 = 2e-3;
+
+/// The outcome of [`compare_depth`](crate::compare_depth). It prints as a summary that is fit for a failed assertion.
+#[derive(Clone)]
+pub struct DepthReport {
+    pub(crate) summary: Summary,
+    /// By what share the format of the values lets a typical distance be off.
+    pub(super) spread: f64,
+    pub(super) kind: DepthKind,
+    pub(super) diagnosis: Vec<Finding>,
+}
+
+impl DepthReport {
+    /// Whether no pixel mismatches, edge pixels form no block of 3 × 3, and the image shows something.
+    pub fn passed(&self) -> bool {
+        self.summary.passed()
+    }
+
+    /// The pixels that have the pick's surface, within what their precision and a rasteriser allow.
+    pub fn agree(&self) -> usize {
+        self.summary.counts[Class::Agree]
+    }
+
+    /// The pixels on a silhouette or an edge that have something else, which rounding could have put there.
+    pub fn edge(&self) -> usize {
+        self.summary.counts[Class::Edge]
+    }
+
+    /// All other pixels.
+    pub fn mismatch(&self) -> usize {
+        self.summary.mismatches()
+    }
+
+    /// The smallest relative error of distance that would have failed at a typical pixel. There is none if no pixel
+    /// has a surface both in the image and in the picks.
+    pub fn resolution(&self) -> Option<f64> {
+        self.summary.resolution
+    }
+
+    /// How many objects reach into the view, behind others or not.
+    pub fn objects_in_view(&self) -> usize {
+        self.summary.objects.in_view()
+    }
+
+    /// How many of those are the pick of some pixel. The report says nothing about the others.
+    pub fn objects_seen(&self) -> usize {
+        self.summary.objects.seen()
+    }
+
+    /// The kind that the values were read as. It is never [`DepthKind::Auto`].
+    pub fn kind(&self) -> DepthKind {
+        self.kind
+    }
+
+    /// The simplest set of mistakes that explains a failure. It is empty if none does.
+    pub fn diagnosis(&self) -> &[Finding] {
+        &self.diagnosis
+    }
+
+    /// A warning, if the values are too coarse for a pass to mean much.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        let percent = rounded(100.0 * self.spread, 2);
+        (self.passed() && self.spread > COARSE_SPREAD)
+            .then(|| format!("these values are coarse: a typical distance could be {percent}% off, and still agree"))
+    }
+}
+
+impl fmt::Display for DepthReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = if self.passed() { "passed" } else { "failed" };
+        write!(f, "{verdict} as {}: ", self.kind)?;
+        write!(f, "{} agree, {} edge, {} mismatch", self.agree(), self.edge(), self.mismatch())?;
+        if !self.summary.shows_something && self.diagnosis.is_empty() {
+            write!(f, "; the image shows nothing")?;
+        } else if self.mismatch() == 0 && self.summary.has_faults() {
+            write!(f, "; {}", self.summary.reason())?;
+        }
+        if let Some(caveat) = self.caveat() {
+            write!(f, "; {caveat}")?;
+        }
+        write!(f, "; {}", self.summary.scope())?;
+        self.diagnosis.iter().try_for_each(|finding| write!(f, "\n{}: {}", finding.cause(), finding.message()))
+    }
+}
+
+impl fmt::Debug for DepthReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "DepthReport({self})")
+    }
+}

@@ -1,0 +1,115 @@
+//! The rule that gives each pixel its class: no pixel is forgiven without a witness.
+//!
+//! A rasteriser may sample anywhere in a small square about the pixel's centre. A drawn value is possible if some
+//! face in that square is a witness to it, and no sheet surely hides it. `docs/verify.md` states the rule in full.
+
+mod faceted;
+mod sheet;
+mod smooth;
+mod square;
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use sheet::Sheet;
+use square::Square;
+
+use super::{
+    class::Class,
+    drawn::{Drawn, Pick, Surface},
+    interval::Interval,
+};
+use crate::pick::{Hit, Kind, Ray, Scene, View};
+
+/// The class of the pixel whose centre is at `pixel`.
+pub(crate) fn classify(scene: &Scene, view: &View, pixel: DVec2, drawn: Drawn) -> Class {
+    let ray = view.ray_through(pixel);
+    let hit = scene.cast(&ray);
+    if drawn.is(hit.map(Pick::from)) {
+        return Class::Agree;
+    }
+    let mut pixel = Pixel { square: Square::new(scene, view, pixel), ray, hit, sheets: BTreeMap::new() };
+    match drawn {
+        Drawn::Background { clear_to } => pixel.classify_background(clear_to),
+        Drawn::Surface(surface) => pixel.classify_surface(surface),
+        Drawn::Either { clear_to, surface } => match pixel.classify_surface(surface) {
+            Class::Mismatch => pixel.classify_background(clear_to),
+            class => class,
+        },
+    }
+}
+
+/// A pixel at which the picture does not simply have what the centre ray hits.
+struct Pixel<'a> {
+    square: Square<'a>,
+    ray: Ray,
+    hit: Option<Hit>,
+    /// Those of each object that has been looked at so far, by its index.
+    sheets: BTreeMap<usize, Vec<Sheet>>,
+}
+
+impl Pixel<'_> {
+    fn classify_background(&mut self, clear_to: f64) -> Class {
+        if self.is_surely_hidden(clear_to) { Class::Mismatch } else { Class::Edge }
+    }
+
+    fn classify_surface(&mut self, surface: Surface) -> Class {
+        if self.is_surely_hidden(surface.range.near - surface.depth_test_rounding) {
+            return Class::Mismatch;
+        }
+        if let Some(hit) = self.hit
+            && self.is_on_sheet_of(hit, surface.range)
+        {
+            if surface.may_be_of(hit.object.index()) {
+                return Class::Agree;
+            }
+            // A tie needs the drawn object to be there too, or any wrong id would pass as one.
+            if self.has_sheet(surface, Sheet::is_direct_witness) {
+                return Class::Tie;
+            }
+        }
+        if self.has_sheet(surface, Sheet::is_witness) { Class::Edge } else { Class::Mismatch }
+    }
+
+    /// Whether the sheet that `hit` lies on is a direct witness to a distance in `range`.
+    fn is_on_sheet_of(&mut self, hit: Hit, range: Interval) -> bool {
+        let sheets = self.sheets_of(hit.object.index());
+        sheets.iter().any(|sheet| sheet.has_face(hit.face) && sheet.is_direct_witness(range))
+    }
+
+    /// Whether the drawn object, or any object if the picture has no ids, has a sheet that passes `test`.
+    fn has_sheet(&mut self, surface: Surface, test: fn(&Sheet, Interval) -> bool) -> bool {
+        let objects = surface.object.map_or_else(|| self.square.objects(), |object| vec![object]);
+        objects.into_iter().any(|object| self.sheets_of(object).iter().any(|sheet| test(sheet, surface.range)))
+    }
+
+    /// A sheet that cannot miss the pixel lies on its centre ray, so only the objects on that ray are asked.
+    fn is_surely_hidden(&mut self, distance: f64) -> bool {
+        let Some(nearest) = self.hit.filter(|hit| hit.t < distance) else { return false };
+        if self.object_surely_hides(nearest, distance) {
+            return true;
+        }
+        let in_front = self.square.scene.cast_all(&Ray { far: self.ray.far.min(distance), ..self.ray });
+        in_front.into_iter().any(|hit| self.object_surely_hides(hit, distance))
+    }
+
+    fn object_surely_hides(&mut self, hit: Hit, distance: f64) -> bool {
+        self.sheets_of(hit.object.index()).iter().any(|sheet| sheet.surely_hides(distance))
+    }
+
+    fn sheets_of(&mut self, index: usize) -> &[Sheet] {
+        self.sheets.entry(index).or_insert_with(|| sheets(&self.square, index))
+    }
+}
+
+/// The sheets of the object with this index. One that is hidden, or that does not exist, has none.
+fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
+    let Some((_, object)) = square.scene.at(index).filter(|_| !square.scene.is_hidden(index)) else {
+        return Vec::new();
+    };
+    match object.shape().0 {
+        Kind::Sphere { radius } => smooth::sphere_sheets(square, object, radius),
+        Kind::Plane => smooth::plane_sheets(square, object),
+        Kind::Cuboid { .. } | Kind::Mesh(_) => faceted::sheets(square, object),
+    }
+}
