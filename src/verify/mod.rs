@@ -35,3 +35,6 @@ pub(crate) use {
     rule::classify,
     summary::Summary,
 };
+
+#[cfg(test)]
+mod tests;

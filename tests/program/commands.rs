@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Desk, Ran, floats, number};
+use crate::{Desk, Ran, drivers::DRIVERS, floats, number};
 
 /// In this view the world's (x, y) is at pixel (100 + 10x, 100 - 10y).
 const FRONT: &str = "scene.json --size 200x200 --ortho 20";
@@ -95,14 +95,16 @@ fn render_writes_outlines_and_distances() {
 }
 
 #[test]
-fn verify_passes_on_vulkan_and_on_opengl() {
+fn verify_passes_on_each_driver_and_says_what_it_could_have_seen() {
     let desk = Desk::new();
-    for (backend, name) in [("vulkan", "Vulkan"), ("gl", "Gl")] {
-        let ran = Ran::of(desk.command("verify --views 8 --size 400x250 --json").env("WGPU_BACKEND", backend));
+    for driver in DRIVERS {
+        let mut command = desk.command("verify --views 8 --size 400x250 --json");
+        let ran = Ran::of(command.envs(driver.environment.iter().copied()));
         let report = ran.json();
-        assert!(ran.status == 0 && report["passed"] == true && report["diagnosis"] == json!([]), "{report}");
-        assert!(report["adapter"].as_str().unwrap().contains(name) && report["pixels"] == 800_000);
-        assert_eq!(["agree", "edge", "tie"].map(|class| number(&report[class])).iter().sum::<f64>(), 800_000.0);
+        driver.assert_is(report["adapter"].as_str().unwrap());
+        assert!(ran.status == 0 && report["passed"] == true && report["pixels"] == 800_000, "{report}");
+        assert!(report["objects_in_view"] == 8 && report["objects_seen"] == 8, "{report}");
+        assert!((1e-4..3e-3).contains(&number(&report["resolution"])), "{report}");
     }
 }
 
@@ -149,6 +151,17 @@ fn bad_input_gets_one_clear_message_and_status_2() {
     ] {
         desk.run(args).assert_fails(2, cause);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_opengl_that_cannot_draw_says_what_it_lacks() {
+    let desk = Desk::new();
+    let mesa = "WGPU_BACKEND=gl LIBGL_ALWAYS_SOFTWARE=1";
+    let with_compute_shaders = "MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330";
+    desk.shell(&format!("{mesa} {with_compute_shaders} raypick verify")).assert_fails(3, "lacks GLSL 4.20");
+    let too_old = "MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLES_VERSION_OVERRIDE=2.0";
+    desk.shell(&format!("{mesa} {too_old} raypick verify")).assert_fails(3, "OpenGL 3.3 or OpenGL ES 3.0");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod commands;
 mod docs;
+#[path = "../drivers/mod.rs"]
+mod drivers;
 mod foreign;
 mod layers;
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::{Desk, ROOT, Ran, number};
+use crate::{Desk, ROOT, Ran, drivers::DRIVERS, number};
 
 fn answers(name: &str) -> Option<(PathBuf, Value)> {
     let path = Path::new(ROOT).join("../shared").join(name);
@@ -60,7 +60,18 @@ fn every_model_has_its_triangles_bounds_and_distances_and_verifies() {
             let [found, t] = [&serde_json::from_str::<Value>(line).unwrap()["hit"], ray].map(|of| of["t"].as_f64());
             assert!((found.unwrap_or(-1e99) - t.unwrap_or(-1e99)).abs() <= tolerance, "{name}: {line} for {ray}");
         }
-        let report = run("verify --views 4 --size 480x270").json();
-        assert_eq!(report["passed"], true, "{name}: {report}");
+        for driver in DRIVERS {
+            let mut command = desk.command("verify --views 4 --size 320x180 --json");
+            let report = Ran::of(command.arg(folder.join(name)).envs(driver.environment.iter().copied())).json();
+            assert_eq!(report["passed"], true, "{name} on {}: {report}", driver.name);
+        }
     }
+}
+
+#[test]
+fn every_fault_of_an_earlier_release_is_mended() {
+    let Some((folder, _)) = answers("cases/faults/cases.json") else { return };
+    let desk = Desk::new();
+    let ran = Ran::of(desk.program(folder.join("../check")).arg(env!("CARGO_BIN_EXE_raypick")).arg(folder));
+    assert!(ran.status == 0 && ran.out.ends_with(" passed, 0 failed\n"), "{}{}", ran.out, ran.err);
 }

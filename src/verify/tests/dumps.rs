@@ -1,0 +1,55 @@
+//! How the values of a dump are read.
+
+use glam::DMat4;
+
+use super::{at, scene_of, strip, unit_view};
+use crate::{
+    pick::{Scene, Shape, View},
+    verify::{DepthKind, compare_depth},
+};
+
+/// A ramp from 5.25 behind the eye to as far before it, beside some background, with its depths by hand. It has
+/// the depths 0 and -1, which also mark the background.
+fn ramp() -> (Scene, Vec<f64>) {
+    let scene = scene_of([(strip(&[[-10.5, -5.25], [10.5, 5.25]]), DMat4::IDENTITY)]);
+    let depth = |x: f64| if x.abs() < 10.5 { x / 2.0 } else { f64::INFINITY };
+    (scene, (0..31 * 31).map(|index| depth(f64::from(index % 31 - 15))).collect())
+}
+
+fn passes(scene: &Scene, view: &View, depths: &[f64], change: impl Fn(f64) -> f64) -> bool {
+    let depths = Vec::from_iter(depths.iter().map(|&depth| change(depth) as f32));
+    compare_depth(scene, view, &depths, DepthKind::Auto).unwrap().passed()
+}
+
+#[test]
+fn depths_behind_an_orthographic_eye_have_the_other_sign() {
+    let ((scene, depths), view) = (ramp(), unit_view(31, [-10.0, 10.0]));
+    for background in [0.0, -1.0, f64::NAN, 10.0] {
+        for sign in [1.0, -1.0] {
+            let stored = |depth: f64| if depth.is_finite() { sign * depth } else { background };
+            assert!(background == 10.0 && sign < 0.0 || passes(&scene, &view, &depths, stored), "{background}, {sign}");
+        }
+    }
+    assert!(passes(&scene, &view, &depths, |depth| ((depth + 10.0) / 20.0).min(1.0)), "a buffer");
+    assert!(!passes(&scene, &view, &depths, |depth| depth.max(0.0)), "cut at the eye");
+    assert!(!passes(&scene, &view, &depths, f64::abs), "without its sign");
+}
+
+#[test]
+fn neither_a_distant_plane_nor_a_distant_object_widens_an_orthographic_tolerance() {
+    let ball = (Shape::sphere(9.0).unwrap(), at(0.3183, 0.1414, -20.0));
+    for stray in [at(1e7, 0.0, -1e7), at(0.0, 0.0, -1e7)] {
+        let scene = scene_of([ball.clone(), (Shape::cuboid([1.0; 3]).unwrap(), stray)]);
+        let view = unit_view(31, [0.0, 2e7]);
+        let picks = scene.pick_image(&view);
+        assert!(passes(&scene, &view, picks.distances(), |depth| depth));
+        assert!(!passes(&scene, &view, picks.distances(), |depth| depth + 0.05));
+    }
+}
+
+#[test]
+fn linear_depths_that_show_the_steps_of_their_buffer_are_allowed_them() {
+    let scene = scene_of([(Shape::sphere(9.0).unwrap(), at(0.3183, 0.1414, -20.0))]);
+    let (view, step) = (unit_view(31, [0.0, 1e6]), 1e6 / 16_777_215.0);
+    assert!(passes(&scene, &view, scene.pick_image(&view).distances(), |depth| (depth / step).round() * step));
+}
