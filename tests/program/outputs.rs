@@ -96,3 +96,16 @@ fn a_file_holds_the_format_that_its_ending_names() {
     let both = ["tmp.Zq3kX81bTw", "depth"].map(|name| fs::read(desk.path(name)).unwrap()).concat();
     assert!(fs::read(desk.path("piped")).unwrap() == both, "{piped:?}");
 }
+
+#[test]
+fn a_texture_that_is_never_drawn_is_not_replaced_either() {
+    let desk = Desk::new();
+    desk.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    desk.write("a.mtl", "newmtl unused\nmap_Kd color.png\nmap_Bump -bm 2 bump.png\n");
+    desk.write("b.gltf", r#"{"asset": {"version": "2.0"}, "images": [{"uri": "normal%20map.png"}]}"#);
+    for (model, texture) in [("a.obj", "color.png"), ("a.obj", "bump.png"), ("b.gltf", "normal map.png")] {
+        desk.write(texture, "kept");
+        crate::Ran::of(desk.command("render -o").args([texture, model])).assert_fails(2, "it is an input");
+        assert_eq!(std::fs::read(desk.path(texture)).unwrap(), b"kept");
+    }
+}

@@ -55,7 +55,13 @@ impl Source {
         Ok(Neighbour { path, bytes })
     }
 
-    /// Every neighbour that has been read.
+    /// Records a file that belongs to the model even if it is never read, such as a normal map, so that no output
+    /// replaces it.
+    pub fn mention(&self, referrer: &Path, name: &str) {
+        self.neighbours.borrow_mut().extend(disk::find_neighbour(referrer.parent().unwrap_or(referrer), name).ok());
+    }
+
+    /// Every neighbour that has been read or mentioned.
     pub fn neighbours(&self) -> Vec<PathBuf> {
         self.neighbours.borrow().iter().cloned().collect()
     }

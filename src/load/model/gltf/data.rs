@@ -1,6 +1,10 @@
 //! Buffers, buffer views and accessors. Each is read once, when it is first needed.
 
-use std::{borrow::Cow, cell::OnceCell, collections::HashMap};
+use std::{
+    borrow::Cow,
+    cell::OnceCell,
+    collections::{BTreeSet, HashMap},
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 
@@ -38,6 +42,11 @@ struct Layout {
 
 impl<'a> Data<'a> {
     pub fn new(document: &'a Document, source: &'a Source, binary_chunk: Option<&'a [u8]>) -> Self {
+        let buffer_uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+        let image_uris = document.images.iter().filter_map(|image| image.uri.as_deref());
+        for uri in BTreeSet::from_iter(buffer_uris.chain(image_uris).filter(|uri| !uri.starts_with("data:"))) {
+            source.mention(source.path(), &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+        }
         let mut first_by_uri = HashMap::new();
         let uris = document.buffers.iter().map(|buffer| &buffer.uri).enumerate();
         Self {

@@ -85,8 +85,12 @@ impl Library {
         decoded.warning().into_iter().for_each(warn);
         let mut lines = Lines::new(&decoded.text);
         let mut current = None;
+        let mut maps = HashSet::new();
         while let Some(line) = lines.next() {
             let (keyword, rest) = text::first_word(line);
+            if names_a_map(keyword) && maps.insert(rest.to_owned()) {
+                source.mention(&file.path, &Map::parse(rest).name);
+            }
             if keyword.eq_ignore_ascii_case("newmtl") {
                 let earlier =
                     self.entries.insert(rest.into(), Entry { library: file.path.clone(), ..Entry::default() });
@@ -123,6 +127,11 @@ impl Library {
         }
         paints
     }
+}
+
+fn names_a_map(keyword: &str) -> bool {
+    let keyword = keyword.to_ascii_lowercase();
+    keyword.starts_with("map_") || ["bump", "decal", "disp", "norm", "refl"].contains(&keyword.as_str())
 }
 
 impl Entry {

@@ -49,6 +49,7 @@ fn read_body(header: &Header, mut body: Body, draft: &mut Draft) -> Parsed<()> {
     let vertices = tables.iter().position(|table| table.element.name == "vertex");
     let vertices = vertices.filter(|&place| tables[place].columns.position.is_some());
     let vertices = vertices.ok_or("the header has no element \"vertex\" with x, y and z")?;
+    header.textures.iter().for_each(|name| draft.source.mention(draft.source.path(), name));
     let mut reader = Reader::new(header, tables[vertices].element.count);
     let mut faces_before_vertices = Vec::new();
     let mut row = Row::default();
