@@ -33,7 +33,7 @@ fn scene(in: Varyings) -> PixelAtDepth {
     let place = vec4f(position, 1.0) * mat2x4f(in.u, in.v);
     let per_pixel = sqrt(dpdx(place) * dpdx(place) + dpdy(place) * dpdy(place));
     // An orthographic near plane may lie behind the eye.
-    let is_ahead = depth > 0.0 || camera.perspective == 0u;
+    let is_ahead = depth > 0.0 || (camera.perspective == 0u && buffer_depth(0.0) < 1.0);
     if !(is_ahead && abs(depth) < 1e38 && abs(buffer_depth(depth) - 0.5) <= 0.5) || is_cut(position) {
         discard;
     }

@@ -84,7 +84,7 @@ fn wall(in: Varyings, ray: Ray) -> vec4f {
 }
 
 fn shows(ray: Ray, depth: f32) -> bool {
-    let is_ahead = depth >= 0.0 || camera.perspective == 0u;
+    let is_ahead = depth >= 0.0 || (camera.perspective == 0u && buffer_depth(0.0) < 1.0);
     return is_ahead && abs(buffer_depth(depth) - 0.5) <= 0.5 && !is_cut(ray.origin + ray.direction * depth);
 }
 
