@@ -96,6 +96,9 @@ fn verify_frames(setup: &Setup, args: &VerifyArgs) -> Result<Verified, Failure> 
             worst = Some(comparison);
         }
     }
+    if let Some(caveat) = summary.caveat() {
+        log(&format!("warning: {caveat}"));
+    }
     let facets = sphere_gap.finding(summary.mismatches()).filter(|_| args.scene.spheres == Spheres::Faceted);
     let source = Source::Gpu { reads_depth_buffer: !gpu.is_opengl, adapter: gpu.name };
     let verdict = Verdict { source, summary, views: args.views, failed_views, diagnosis: Vec::from_iter(facets) };

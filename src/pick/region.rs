@@ -149,10 +149,7 @@ impl Scene {
 
     /// How far before or behind an orthographic eye anything in view may lie. Nothing outside the view bears on it.
     pub(crate) fn depth_reach(&self, view: &View) -> f64 {
-        let forward = view.forward();
-        let reach = Cell::new(0.0_f64);
-        let extend_to = |depth: f64| reach.set(reach.get().max(depth));
-
+        let mut reach = self.depth_of_objects(view);
         // A plane is deepest at a corner of the view. One that lies along the rays is not in view.
         for (_, plane) in self.planes.iter().filter_map(|&index| self.at(index as usize)) {
             for corner in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE] {
@@ -160,10 +157,18 @@ impl Scene {
                 let local = plane.local_ray(&ray);
                 let t = -local.origin.y / local.direction.y;
                 if t.is_finite() {
-                    extend_to((t.max(ray.near).min(ray.far) * ray.direction.dot(forward)).abs());
+                    reach = reach.max((t.max(ray.near).min(ray.far) * ray.direction.dot(view.forward())).abs());
                 }
             }
         }
+        reach
+    }
+
+    /// The same for any view, of the objects that have bounds.
+    pub(crate) fn depth_of_objects(&self, view: &View) -> f64 {
+        let forward = view.forward();
+        let reach = Cell::new(0.0_f64);
+        let extend_to = |depth: f64| reach.set(reach.get().max(depth));
         let frustum = view.frustum(DVec2::ZERO, view.extent());
         let mut enter = |_, aabb: Aabb| {
             let bounds = Bounds::from(aabb);

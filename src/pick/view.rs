@@ -1,6 +1,6 @@
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 
-use super::{Bounds, Convex, Error, Matrix, Ray, Real, input, object::has_inverse};
+use super::{Convex, Error, Matrix, Ray, Real, input, object::has_inverse};
 
 /// The depths that a projection matrix gives to its near and far planes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -217,12 +217,6 @@ impl View {
         let scale = self.extent() / (2.0 * unit);
         let rows = DMat4::from_cols((x - w * ndc.x) * scale.x, (y - w * ndc.y) * scale.y, distance, DVec4::W);
         DAffine3::from_mat4(rows.transpose())
-    }
-
-    /// How far along the view's axis the furthest corner of `bounds` lies.
-    pub(crate) fn depth_of_furthest(&self, bounds: Bounds) -> f64 {
-        let forward = self.forward();
-        (bounds.centre() - self.eye()).dot(forward) + bounds.half().dot(forward.abs())
     }
 
     /// The height of an orthographic view in world units, and zero in perspective.

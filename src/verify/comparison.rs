@@ -10,7 +10,7 @@ use super::{
     resolution::resolution,
     rule::classify,
     summary::Summary,
-    tolerance::HALF_SQUARE,
+    tolerance::{HALF_SQUARE, orthographic_buffer},
 };
 use crate::pick::{PickImage, Ray, Scene, View};
 
@@ -33,9 +33,14 @@ pub(crate) struct Comparison {
 impl Comparison {
     /// With a frame of raypick's own renderer. An id is an object's index plus 1, or 0 for the background.
     pub fn of_frame(scene: &Scene, view: &View, ids: &[u32], distances: &[f64]) -> Self {
-        Self::new(scene, view, scene.pick_image(view), |index, ray| {
+        let mut comparison = Self::new(scene, view, scene.pick_image(view), |index, ray| {
             Drawn::in_frame(view, ray, (ids[index] as usize).checked_sub(1), distances[index])
-        })
+        });
+        let pixel_size = view.orthographic_height() / view.extent().y;
+        let depth_test_rounding = orthographic_buffer(view, &view.ray_through(view.extent() / 2.0));
+        comparison.summary.has_coarse_depth_test =
+            comparison.summary.edge_blocks > 0 && depth_test_rounding > pixel_size;
+        comparison
     }
 
     /// `drawn_at` is given a pixel's index and its centre ray.
@@ -67,6 +72,7 @@ impl Comparison {
         let summary = Summary {
             counts: Counts::of(classes.iter().copied()),
             edge_blocks: count_edge_blocks(&classes, view.size[0] as usize),
+            has_coarse_depth_test: false,
             shows_something: drawn.iter().any(|distance| distance.is_finite()),
             resolution: resolution(scene, view, &picks, &drawn, &drawn_at),
             objects: Coverage::of(scene, view, &picks),

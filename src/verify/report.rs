@@ -40,7 +40,7 @@ impl DepthReport {
     }
 
     /// The smallest relative error of distance that would have failed at a typical pixel. There is none if no pixel
-    /// has a surface both in the image and in the picks.
+    /// has a surface both in the image and in the picks, and it is infinite if even an error of 100% would pass.
     pub fn resolution(&self) -> Option<f64> {
         self.summary.resolution
     }
@@ -70,6 +70,7 @@ impl DepthReport {
         let percent = rounded(100.0 * self.spread, 2);
         (self.passed() && self.spread > COARSE_SPREAD)
             .then(|| format!("these values are coarse: a typical distance could be {percent}% off, and still agree"))
+            .or_else(|| self.summary.caveat())
     }
 }
 

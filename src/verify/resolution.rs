@@ -19,7 +19,8 @@ const GREATEST_ERROR: f64 = 1.0;
 const HALVINGS: usize = 10;
 
 /// The smallest relative error of distance that would be a mismatch at a typical pixel, whatever its sign. There is
-/// none if no pixel has a surface both in the picks and in the picture, whose distances are `distances`.
+/// none if no pixel has a surface both in the picks and in the picture, whose distances are `distances`. It is
+/// infinite if no error was caught.
 pub(super) fn resolution(
     scene: &Scene,
     view: &View,
@@ -43,6 +44,7 @@ pub(super) fn resolution(
         Some(least_error(|error| is_mismatch(error) && is_mismatch(-error)))
     };
     median(sample.into_par_iter().filter_map(resolution_at).collect::<Vec<f64>>())
+        .map(|error| if error < GREATEST_ERROR { error } else { f64::INFINITY })
 }
 
 fn least_error(is_caught: impl Fn(f64) -> bool) -> f64 {

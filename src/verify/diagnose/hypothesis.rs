@@ -7,7 +7,7 @@ use crate::{
     verify::{
         class::Class,
         drawn::{Drawn, Pick},
-        dump::{DepthKind, Encoding, SourceBuffer, StatedDump},
+        dump::{DepthKind, Encoding, StatedDump},
         finding::{Detail, Finding},
         rule::classify,
         tolerance,
@@ -53,14 +53,16 @@ impl<'a> Hypothesis<'a> {
     fn read_as(dump: &'a StatedDump, view: &View, kind: DepthKind) -> Option<Self> {
         let natural_scale = if kind.is_buffer() { dump.image.buffer_scale() } else { Some(1.0) };
         let scale = dump.scale.or(natural_scale).or((kind == dump.kind).then_some(1.0))?;
-        let source_buffer = match dump.camera {
-            camera if !camera.knows_planes() => SourceBuffer::Unknown,
-            camera if camera.is_reversed() => SourceBuffer::Reversed,
-            _ => SourceBuffer::Forward,
+        // Stand-in planes say nothing about the buffer, and a reversed one in perspective loses nothing.
+        let has_coarse_buffer = dump.camera.knows_planes() && !(dump.camera.is_reversed() && view.is_perspective());
+        let encoding = Encoding {
+            kind,
+            scale,
+            has_far_value: dump.image.may_have_far_value,
+            // A far value may cut off an endless floor, but no object.
+            least_far: dump.scene.depth_of_objects(view),
+            buffer_share: if has_coarse_buffer { 1.0 } else { 0.0 },
         };
-        // A far value may cut off an endless floor, but no object.
-        let least_far = view.depth_of_furthest(dump.scene.loose_bounds());
-        let encoding = Encoding { kind, scale, has_far_value: dump.image.may_have_far_value, least_far, source_buffer };
         let hypothesis = Self { dump, view: view.clone(), warp: DAffine2::IDENTITY, encoding, findings: Vec::new() };
         if dump.kind == DepthKind::Auto || dump.kind == kind {
             return Some(hypothesis);
@@ -88,6 +90,11 @@ impl<'a> Hypothesis<'a> {
 
     pub fn warped(&self, warp: DAffine2) -> Self {
         Self { warp: warp * self.warp, ..self.clone() }
+    }
+
+    /// The same with no allowance for a far value or a coarse buffer.
+    pub fn strict(self) -> Self {
+        Self { encoding: Encoding { has_far_value: false, buffer_share: 0.0, ..self.encoding }, ..self }
     }
 
     pub fn supposing(mut self, finding: Finding) -> Self {

@@ -38,12 +38,17 @@ pub(super) fn diagnose(dump: &StatedDump, comparison: Option<&Comparison>) -> Op
     if dump.image.is_uniform() {
         return None;
     }
-    let search = Search {
+    let mut search = Search {
         dump,
         // A camera that sees none of the image's values tells no right pixel from a wrong one.
         sample: Sample::new(dump.image, comparison.filter(|comparison| comparison.summary.shows_something)),
         readings: comparison.map_or(Vec::new(), |comparison| Hypothesis::plain_readings(dump, &comparison.view)),
     };
+    // If the image fits as it is, the readings are more lenient than the comparison was, and would fit any mistake.
+    let unchanged = search.readable().filter(|reading| reading.findings.is_empty()).cloned();
+    if !search.sample.wrong.is_empty() && !search.explanations(unchanged).is_empty() {
+        search.readings = search.readings.into_iter().map(Hypothesis::strict).collect();
+    }
     let halves_the_fault = |explanation: &Explanation| 1.0 - explanation.explains < search.sample.wrong_share() / 2.0;
 
     // From mistakes that have no number to fit to those that take a search.

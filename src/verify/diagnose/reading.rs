@@ -5,8 +5,8 @@ use crate::{
     pick::{PickImage, View},
     verify::{
         comparison::pick_at,
-        dump::{DepthKind, Encoding, StatedDump},
-        numbers::scattered,
+        dump::{DepthKind, Encoding, StatedDump, buffer_rounding},
+        numbers::{median, scattered},
     },
 };
 
@@ -17,6 +17,10 @@ const DECIDING_PIXELS: usize = 512;
 /// If this share of the pixels with the greatest value have a surface there, the value is a wall's.
 const WALL_SHARE: f64 = 0.25;
 
+/// The worst rounding is granted this many times the typical one. A face that is square to the view has one value, and
+/// that lies so close to a step of the buffer only a few times in a hundred.
+const WORST_OVER_TYPICAL: f64 = 64.0;
+
 /// The stated kind, or else the one that fits best.
 pub(in crate::verify) fn best_encoding(dump: &StatedDump, view: &View, picks: &PickImage) -> Encoding {
     let surfaces = scattered(dump.image.len(), SURVEY_SIZE).filter(|&index| dump.image.surface_value(index).is_some());
@@ -26,9 +30,22 @@ pub(in crate::verify) fn best_encoding(dump: &StatedDump, view: &View, picks: &P
         stated => reading.encoding.kind == stated,
     };
     let readings = Hypothesis::plain_readings(dump, view).into_iter().filter(is_allowed);
-    let best = readings.map(|reading| (reading.loss(&pixels), reading.encoding)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, encoding) = best.expect("a stated kind and the linear kinds can always be read");
+    let best = readings.map(|reading| (reading.loss(&pixels), reading)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let (_, reading) = best.expect("a stated kind and the linear kinds can always be read");
+    let encoding = Encoding { buffer_share: shown_buffer_share(&reading, &pixels), ..reading.encoding };
     Encoding { has_far_value: encoding.has_far_value && greatest_is_far_value(dump, view, picks, encoding), ..encoding }
+}
+
+/// Values that are typically far more exact than a buffer could leave them did not come from it, and are not granted
+/// its rounding. So distant planes excuse nothing in an exact image.
+fn shown_buffer_share(reading: &Hypothesis, pixels: &[usize]) -> f64 {
+    let share_at = |&index: &usize| {
+        let observed = reading.observe(index);
+        let distance = observed.hit?.t;
+        Some((observed.drawn.distance() - distance).abs() / buffer_rounding(&reading.view, &observed.ray, distance))
+    };
+    let typical_share = median(pixels.iter().filter_map(share_at)).unwrap_or(0.0);
+    reading.encoding.buffer_share.min(WORST_OVER_TYPICAL * typical_share)
 }
 
 /// The greatest value is a far value if some of its pixels pick nothing, and no wall stands there.

@@ -14,8 +14,6 @@ use crate::{
 const AT_FAR_PLANE: f64 = 1e-6;
 /// Linear depth that comes from a perspective buffer was rounded once to 24 bits and once to f32.
 const TWO_ROUNDINGS: f64 = ROUNDING / 4.0;
-/// Eight roundings of a buffer are at most this many of its finest steps, since a float's step halves below 0.5.
-const STEPS_OF_ROUNDING: f64 = 16.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Encoding {
@@ -27,17 +25,9 @@ pub(crate) struct Encoding {
     pub has_far_value: bool,
     /// The view depth before which such a far value excuses nothing, so that an image that is cut short cannot pass.
     pub least_far: f64,
-    /// The renderer's depth buffer, from which linear values may have been worked out.
-    pub source_buffer: SourceBuffer,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SourceBuffer {
-    /// The camera's planes are stand-ins, and say nothing about it.
-    Unknown,
-    /// Of 24 bits, or of floats that lie near 1.
-    Forward,
-    Reversed,
+    /// The share of [`buffer_rounding`] that linear values are granted, since they may have been worked out from the
+    /// renderer's depth buffer.
+    pub buffer_share: f64,
 }
 
 impl Encoding {
@@ -81,7 +71,7 @@ impl Encoding {
         let range = range.widened_by_share(RELATIVE + self.stretch_across_square(view, ray));
         Surface {
             distance,
-            range: range.widened(self.source_rounding(image, view, ray, distance)),
+            range: range.widened(self.source_rounding(view, ray, distance)),
             object: None,
             depth_test_rounding: 0.0,
         }
@@ -107,21 +97,22 @@ impl Encoding {
         sine * cosine * HALF_SQUARE * view.pixel_diagonal_slope()
     }
 
-    /// How far a linear value may be off, if it was worked out from the renderer's depth buffer.
-    fn source_rounding(&self, image: &DepthImage, view: &View, ray: &Ray, distance: f64) -> f64 {
+    /// How far a linear value may be off for having come from a depth buffer.
+    fn source_rounding(&self, view: &View, ray: &Ray, distance: f64) -> f64 {
         if self.kind.is_buffer() {
             return 0.0;
         }
-        if view.is_perspective() {
-            let is_forward = self.source_buffer == SourceBuffer::Forward;
-            return if is_forward { TWO_ROUNDINGS * distance * distance / ray.near } else { 0.0 };
-        }
-        // Values that lie closer together than a buffer's steps did not come from that buffer.
-        let shown_by_values = match self.source_buffer {
-            SourceBuffer::Unknown => 0.0,
-            _ => STEPS_OF_ROUNDING * image.precision.least_gap * self.scale.abs(),
-        };
-        tolerance::orthographic_buffer(view, ray).min(shown_by_values.max(tolerance::orthographic_limit(view)))
+        let always_granted = tolerance::orthographic_buffer(view, ray).min(tolerance::orthographic_limit(view));
+        always_granted.max(self.buffer_share * buffer_rounding(view, ray, distance))
+    }
+}
+
+/// How far a depth buffer of 24 bits, or of floats near 1, may move a distance.
+pub(crate) fn buffer_rounding(view: &View, ray: &Ray, distance: f64) -> f64 {
+    if view.is_perspective() {
+        TWO_ROUNDINGS * distance * distance / ray.near
+    } else {
+        tolerance::orthographic_buffer(view, ray)
     }
 }
 

@@ -7,7 +7,7 @@ mod kind;
 mod precision;
 
 pub(crate) use camera::StatedCamera;
-pub(super) use encoding::{Encoding, SourceBuffer, cosine};
+pub(super) use encoding::{Encoding, buffer_rounding, cosine};
 pub(crate) use image::DepthImage;
 pub use kind::DepthKind;
 pub(crate) use precision::NumberType;

@@ -41,8 +41,6 @@ pub(super) struct Precision {
     /// How far any value may be off.
     step: f64,
     is_half: bool,
-    /// The smallest difference between two of the values, which bounds the step of any buffer that they came from.
-    pub least_gap: f64,
 }
 
 impl Precision {
@@ -56,11 +54,7 @@ impl Precision {
 
         let fits_half = has_enough && sample.iter().all(|value| value.to_bits().trailing_zeros() >= HALF_SPARE_BITS);
         let is_half = number_type == NumberType::Half || fits_half && (step < 1.0 || greatest > HALF_EXACT_LIMIT);
-        Self {
-            step: if is_half { step.max(HALF_LEAST_STEP) } else { step },
-            is_half,
-            least_gap: sample.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min),
-        }
+        Self { step: if is_half { step.max(HALF_LEAST_STEP) } else { step }, is_half }
     }
 
     pub fn is_whole(&self) -> bool {

@@ -21,6 +21,11 @@ use crate::{
 /// This one is off the centre by an irrational share, so that it meets no vertex of a regular grid.
 const PROBE: DVec3 = DVec3::new(HALF_SQUARE / std::f64::consts::PI, HALF_SQUARE / std::f64::consts::E, 1.0);
 
+/// How many times its own range of distances a face may be drawn beyond that range. A rasteriser that interpolates
+/// from unsnapped corners overshoots by its snapping over the face's width, so this allows for a face of 1/1024 pixel.
+/// Without a limit, a face that is exactly edge on would be a witness to anything.
+const MOST_EXTRAPOLATION: f64 = 64.0;
+
 /// A face that passes through the square.
 struct Face {
     patch: Patch,
@@ -171,7 +176,10 @@ impl Face {
         let triangle = [positions[0], positions[1], positions[2]];
         let normal = normal_of(triangle).try_normalize().filter(|_| !outline.is_empty())?;
         let distances = Interval::of(outline.iter().map(|point| point.z)).widened(square.margin(rounding).z);
-        let mut patch = Patch::kept(square, number, distances, square.plane_distances(normal, outline[0], rounding))?;
+        let plane_distances = square.plane_distances(normal, outline[0], rounding);
+        let whole = Interval::of(positions.iter().map(|position| position.z));
+        let reach = whole.widened(MOST_EXTRAPOLATION * (whole.far - whole.near));
+        let mut patch = Patch::kept(square, number, distances, plane_distances.intersection(reach))?;
 
         match object.cover(number, outline.iter().map(|&point| barycentrics(triangle, point))) {
             Cover::Hole => return None,

@@ -30,7 +30,7 @@ impl Patch {
         let patch = Self {
             face,
             distances: distances.intersection(square.possibly_kept),
-            plane_distances: plane_distances.hull(distances).intersection(square.possibly_kept),
+            plane_distances: plane_distances.intersection(square.possibly_kept),
             is_cut: !square.surely_kept.encloses(distances),
         };
         distances.overlaps(square.possibly_kept).then_some(patch)
@@ -55,7 +55,7 @@ impl Sheet {
 
     /// Whether the plane of one of its faces has a distance in `range`, within the square.
     pub fn is_witness(&self, range: Interval) -> bool {
-        self.patches.iter().any(|patch| patch.plane_distances.overlaps(range))
+        self.patches.iter().any(|patch| patch.plane_distances.overlaps(range) || patch.distances.overlaps(range))
     }
 
     /// Whether it is drawn in front of `distance`, however it is rounded.

@@ -2,7 +2,7 @@
 
 use glam::DMat4;
 
-use super::{at, scene_of, strip, unit_view};
+use super::{at, scene_of, strip, unit_view, view_of};
 use crate::{
     pick::{Scene, Shape, View},
     verify::{DepthKind, compare_depth},
@@ -37,7 +37,7 @@ fn depths_behind_an_orthographic_eye_have_the_other_sign() {
 
 #[test]
 fn neither_a_distant_plane_nor_a_distant_object_widens_an_orthographic_tolerance() {
-    let ball = (Shape::sphere(9.0).unwrap(), at(0.3183, 0.1414, -20.0));
+    let ball = (Shape::sphere(9.0).unwrap(), at(0.327, 0.149, -20.0));
     for stray in [at(1e7, 0.0, -1e7), at(0.0, 0.0, -1e7)] {
         let scene = scene_of([ball.clone(), (Shape::cuboid([1.0; 3]).unwrap(), stray)]);
         let view = unit_view(31, [0.0, 2e7]);
@@ -49,7 +49,27 @@ fn neither_a_distant_plane_nor_a_distant_object_widens_an_orthographic_tolerance
 
 #[test]
 fn linear_depths_that_show_the_steps_of_their_buffer_are_allowed_them() {
-    let scene = scene_of([(Shape::sphere(9.0).unwrap(), at(0.3183, 0.1414, -20.0))]);
+    let scene = scene_of([(Shape::sphere(9.0).unwrap(), at(0.327, 0.149, -20.0))]);
     let (view, step) = (unit_view(31, [0.0, 1e6]), 1e6 / 16_777_215.0);
     assert!(passes(&scene, &view, scene.pick_image(&view).distances(), |depth| (depth / step).round() * step));
+}
+
+#[test]
+fn an_exact_image_is_not_granted_the_rounding_of_distant_planes() {
+    let wall = || (strip(&[[-50.0, 20.0], [50.0, 20.0]]), DMat4::IDENTITY);
+    let scene = scene_of([wall(), (Shape::cuboid([5.0, 5.0, 1.0]).unwrap(), at(0.2, 0.2, -19.5))]);
+    let lens = glam::dcamera::rh::proj::directx::perspective(0.8, 1.0, 1e-6, 1e3);
+    for view in [unit_view(31, [0.0, 1e7]), view_of(DMat4::IDENTITY, lens, [31; 2])] {
+        assert!(passes(&scene, &view, scene.pick_image(&view).distances(), |depth| depth));
+        assert!(!passes(&scene, &view, scene_of([wall()]).pick_image(&view).distances(), |depth| depth));
+    }
+}
+
+#[test]
+fn an_object_out_of_view_does_not_count_against_a_far_value() {
+    let ball = |x: f64, z: f64| (Shape::sphere(5.0).unwrap(), at(x, 0.0, z));
+    let (scene, view) = (scene_of([ball(0.0, -20.0), ball(900.0, -400.0), (Shape::plane(), at(0.0, -9.0, 0.0))]), {
+        view_of(DMat4::IDENTITY, glam::dcamera::rh::proj::directx::perspective_infinite(0.8, 1.0, 0.1), [31; 2])
+    });
+    assert!(passes(&scene, &view, scene.pick_image(&view).distances(), |depth| depth.min(100.0)));
 }

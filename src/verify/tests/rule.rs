@@ -92,6 +92,12 @@ fn the_plane_of_a_face_that_is_nearly_edge_on_is_a_witness_but_not_a_direct_one(
 }
 
 #[test]
+fn a_face_that_is_exactly_edge_on_is_no_witness_to_anything_far_from_it() {
+    let scene = strips(&[&[[0.02, 90.0], [0.02, 90.5]]]);
+    assert_eq!([3.0, 90.2].map(|t| showing(&scene, 0, t)), [Mismatch, Edge]);
+}
+
+#[test]
 fn a_tie_needs_both_objects_to_be_there() {
     let wall: &[[f64; 2]] = &[[-9.0, 10.0], [9.0, 10.0]];
     let mut scene = strips(&[wall, wall, &[[-9.0, 12.0], [9.0, 12.0]], wall]);

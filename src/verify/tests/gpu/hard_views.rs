@@ -55,7 +55,7 @@ fn a_near_plane_behind_the_eye(studio: &mut Studio) {
 
 fn vast_and_thin_objects(studio: &mut Studio) {
     // SwiftShader cannot draw the lower of these views; `docs/verify.md` says why.
-    let heights: &[f64] = if studio.renderer.gpu.name.contains("SwiftShader") { &[500.0] } else { &[1.0, 500.0] };
+    let heights: &[f64] = if studio.renderer.gpu.name.contains("SwiftShader") { &[2e3] } else { &[1.0, 2e3] };
     let sheet = World::of(json!([ground(8e3, 3e-3), standing("box", 1.0, 0.0)]));
     let grains = World::of(json!([ground(400.0, 40.0), standing("sphere", 3e-4, 0.0), standing("box", 4e-4, 8e-4)]));
     for height in heights {
