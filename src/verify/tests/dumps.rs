@@ -43,7 +43,7 @@ fn neither_a_distant_plane_nor_a_distant_object_widens_an_orthographic_tolerance
         let view = unit_view(31, [0.0, 2e7]);
         let picks = scene.pick_image(&view);
         assert!(passes(&scene, &view, picks.distances(), |depth| depth));
-        assert!(!passes(&scene, &view, picks.distances(), |depth| depth + 0.05));
+        assert!(!passes(&scene, &view, picks.distances(), |depth| if depth < 12.0 { depth + 0.05 } else { depth }));
     }
 }
 
