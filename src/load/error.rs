@@ -6,7 +6,8 @@ use std::{
 };
 
 /// A file that could not be used. The message names the file, the place in it and the cause.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
 pub struct LoadError {
     path: PathBuf,
     cause: String,
@@ -26,14 +27,6 @@ impl LoadError {
         &self.cause
     }
 }
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.path.display(), self.cause)
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 /// The error is the place and the cause of a fault, in a file that the caller names.
 pub(crate) type Parsed<T> = Result<T, String>;

@@ -22,9 +22,11 @@ pub(crate) mod rays;
 pub(crate) use {
     model::{
         ModelFile,
+        appearance::{Appearance, Run},
         format::is_scene,
-        look::Look,
         material::{Alpha, Image, Material, Wrap, linear_from_srgb},
+        mesh::ModelMesh,
+        tree::NodeTree,
     },
     names::{Names, NoMatch},
     progress::Progress,

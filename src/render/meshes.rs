@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 
 use super::{Gpu, materials::Materials};
 use crate::{
-    load::{Alpha, Look, Material},
+    load::{Alpha, Appearance, Material},
     pick::Mesh,
     world::World,
 };
@@ -98,8 +98,8 @@ impl Meshes {
         };
         let cube = CUBE
             .map(|bits: u8| Vec3::select([bits & 1 != 0, bits & 2 != 0, bits & 4 != 0].into(), Vec3::ONE, -Vec3::ONE));
-        let model = |(shape, look): &(crate::Shape, Arc<Look>)| {
-            shape.as_mesh().map_or(Vec::new(), |mesh| pieces(gpu, mesh, look, &mut materials))
+        let model = |crate::load::ModelMesh { shape, appearance }: &_| {
+            shape.as_mesh().map_or(Vec::new(), |mesh| pieces(gpu, mesh, appearance, &mut materials))
         };
         Self {
             cube: piece(cube.map(Vertex::plain).into()),
@@ -140,12 +140,12 @@ fn subdivided(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 3]> {
 }
 
 /// The very vertices that are picked. A mesh too large for one buffer gives up sharing them.
-fn pieces(gpu: &Gpu, mesh: &Arc<Mesh>, look: &Look, materials: &mut Materials) -> Vec<Piece> {
+fn pieces(gpu: &Gpu, mesh: &Arc<Mesh>, appearance: &Appearance, materials: &mut Materials) -> Vec<Piece> {
     let vertex = |index: usize| Vertex {
         position: mesh.positions[index],
-        normal: look.normals.get(index).copied().unwrap_or_default(),
-        uv: look.uvs.get(index).copied().unwrap_or_default(),
-        color: look.colors.get(index).copied().unwrap_or([255; 4]),
+        normal: appearance.normals.get(index).copied().unwrap_or_default(),
+        uv: appearance.uvs.get(index).copied().unwrap_or_default(),
+        color: appearance.colors.get(index).copied().unwrap_or([255; 4]),
     };
     // A wireframe takes 24 bytes a triangle.
     let fits = (mesh.positions.len() * size_of::<Vertex>()).max(mesh.triangles.len() * 24) <= gpu.max_buffer();
@@ -154,7 +154,7 @@ fn pieces(gpu: &Gpu, mesh: &Arc<Mesh>, look: &Look, materials: &mut Materials) -
         (gpu.buffer_of(&vertices, BufferUsages::VERTEX), gpu.buffer_of(&mesh.triangles, BufferUsages::INDEX))
     });
     let mut pieces = Vec::new();
-    for (run, material) in &look.runs {
+    for crate::load::Run { triangles: run, material } in &appearance.runs {
         let (is_blended, material) = (material.alpha == Alpha::Blend, materials.group(gpu, material));
         let triangles = &mesh.triangles[run.clone()];
         let Some((vertices, indices)) = shared.clone() else {

@@ -1,13 +1,9 @@
 //! The floor that the window lays under a bare model. It is only there to stand on, so it never hides the model.
 
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
-use serde_json::Value;
 
-use super::{Item, World};
+use super::document::{Item, World};
 use crate::pick::Shape;
-
-/// The key that marks such a floor in a scene file.
-pub(super) const AUTOMATIC: &str = "automatic";
 
 /// How far the floor lies below the model, as a share of the model's radius, so that the two never meet.
 const CLEARANCE: f64 = 1e-3;
@@ -15,13 +11,14 @@ const CLEARANCE: f64 = 1e-3;
 impl World {
     /// Lays a floor just below models that were opened with none.
     pub fn lay_floor(&mut self, up: DVec3) {
-        let only_models = self.stamp.is_none() && self.items.iter().all(|item| item.model.is_some());
-        let Some(place) = only_models.then(|| self.place_of_floor(up)).flatten() else { return };
+        if !self.is_bare_model() {
+            return;
+        }
+        let Some(place) = self.place_of_floor(up) else { return };
         let matrix = DMat4::from(place).to_cols_array();
         let floor = self.edit().insert(Shape::plane(), &matrix).expect("a turn has an inverse");
         self.floors.push(floor.index());
-        let mut names = (1..).map(|n| if n == 1 { "floor".into() } else { format!("floor#{n}") });
-        let name = names.find(|name| self.items.iter().all(|item| item.name != *name)).unwrap_or_default();
+        let name = self.unused_name("floor");
         self.items.push(Item { name, color: None, model: None, source: None });
     }
 
@@ -42,7 +39,7 @@ impl World {
         }
     }
 
-    /// For a comparison with another renderer, which has drawn no such floor.
+    /// Hides any such floor, for a comparison with another renderer, which has drawn none.
     pub fn hide_floor(&mut self) {
         for floor in self.floors.clone() {
             self.set_hidden(floor, true);
@@ -53,19 +50,23 @@ impl World {
         self.floors.contains(&index)
     }
 
-    /// The planes that scene files mark as such floors.
-    pub(super) fn saved_floors(&self) -> Vec<usize> {
-        let is_marked =
-            |(entry, _): (usize, usize)| self.entries[entry].json.get(AUTOMATIC) == Some(&Value::Bool(true));
-        let planes = (0..self.items.len()).filter(|&index| self.object(index).is_plane());
-        planes.filter(|&index| self.items[index].source.is_some_and(is_marked)).collect()
+    /// Hides objects that the user has named. A floor among them no longer shows itself to an eye above it.
+    pub fn hide_for_good(&mut self, indices: impl IntoIterator<Item = usize>) {
+        for index in indices {
+            self.floors.retain(|&floor| floor != index);
+            self.set_hidden(index, true);
+        }
     }
 
     /// `None` if there is nothing to lie under.
     fn place_of_floor(&self, up: DVec3) -> Option<DAffine3> {
-        let bounds = Some(self.bounds()).filter(|bounds| !bounds.is_empty())?;
+        let bounds = self.bounds();
+        if bounds.is_empty() {
+            return None;
+        }
         let up = up.normalize();
-        let height = bounds.centre().dot(up) - bounds.half().dot(up.abs()) - CLEARANCE * bounds.half().length();
+        let lowest = bounds.centre().dot(up) - bounds.half().dot(up.abs());
+        let height = lowest - CLEARANCE * bounds.half().length();
         let turn = DMat3::from_quat(DQuat::from_rotation_arc(DVec3::Y, up));
         Some(DAffine3::from_mat3_translation(turn, up * height))
     }

@@ -8,13 +8,13 @@ use std::{
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Map, Value};
 
-use super::origin::Stamp;
+use super::{shapes::MODEL, stamp::Stamp};
 use crate::load::{self, Limit, LoadError, Model, ModelFile, Progress};
 
 /// A file that was asked for.
 pub(super) struct Input {
     pub path: PathBuf,
-    /// With none, it is a model.
+    /// It is `None` if the file is a model.
     pub scene: Option<SceneFile>,
     /// The models that it puts in the world, once for each time.
     models: Vec<ModelKey>,
@@ -31,7 +31,7 @@ pub(super) struct SceneFile {
 pub(super) struct ModelKey(PathBuf);
 
 /// A model that a scene file names keeps its error, which is reported with the entry's place in that file.
-type Models<T> = HashMap<ModelKey, Result<T, LoadError>>;
+pub(super) type Models<T> = HashMap<ModelKey, Result<T, LoadError>>;
 
 pub(super) struct Inputs {
     pub files: Vec<Input>,
@@ -44,18 +44,25 @@ impl Inputs {
         let mut unbuilt = Models::new();
         let files = paths.iter().map(|path| Input::read(path, &mut unbuilt)).collect::<Result<Vec<_>, _>>()?;
         check_objects(&files, &unbuilt, ModelFile::claimed_parts)?;
-        let models = unbuilt.into_iter().map(|(key, file)| (key, file.and_then(|file| file.build(progress)))).collect();
+        let mut models = Models::new();
+        for (key, file) in unbuilt {
+            models.insert(key, file.and_then(|file| file.build(progress)));
+        }
         check_objects(&files, &models, |model: &Model| model.parts().len() as u64)?;
         Ok(Self { files, models })
     }
 }
 
+/// Refuses the first file with which there are too many objects. `parts` counts those of a model.
 fn check_objects<T>(files: &[Input], models: &Models<T>, parts: impl Fn(&T) -> u64) -> Result<(), LoadError> {
     let mut count = 0;
     for file in files {
         let entries = file.scene.as_ref().map_or(1, |scene| scene.entries().len());
-        count += (entries - file.models.len()) as u64;
-        count += file.models.iter().map(|key| models[key].as_ref().map_or(0, &parts)).sum::<u64>();
+        let plain_shapes = entries - file.models.len();
+        count += plain_shapes as u64;
+        for key in &file.models {
+            count += models[key].as_ref().map_or(0, &parts);
+        }
         Limit::OBJECTS.check(count).map_err(|cause| LoadError::new(&file.path, cause))?;
     }
     Ok(())
@@ -72,7 +79,7 @@ impl Input {
         }
         let scene = SceneFile::parse(&bytes).map_err(|cause| LoadError::new(path, cause))?;
         let mut models = Vec::new();
-        for entry in scene.entries().iter().filter(|entry| entry["shape"] == "model") {
+        for entry in scene.entries().iter().filter(|entry| entry["shape"] == MODEL) {
             if let Some(Ok(file)) = entry["path"].as_str().map(|name| find_model(path, name)) {
                 let key = ModelKey::of(&file);
                 unbuilt.entry(key.clone()).or_insert_with(|| ModelFile::new(&file, ModelFile::read_bytes(&file)?));

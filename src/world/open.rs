@@ -7,32 +7,30 @@ use std::{
 };
 
 use glam::{DAffine3, DMat4};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{
-    Camera, Item, World,
-    entry::{Entry, Fields, VERSION},
-    floor::AUTOMATIC,
-    generate::PALETTE,
-    inputs::{self, Inputs, ModelKey, SceneFile},
+    bounds::main_cluster,
+    camera::Camera,
+    document::{Item, ItemSource, World},
+    entry::{Entry, EntryModel, EntryPart},
+    inputs::{self, Inputs, ModelKey, Models, SceneFile},
+    names::make_unique,
+    schema::{self, Color, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VersionKey},
+    shapes::{self, MODEL, SHAPE_KEYS},
 };
 use crate::{
-    load::{LoadError, Model, Names, NoMatch, Part, Progress},
-    pick::{Bounds, Error, Kind, Object, Shape},
+    load::{Appearance, LoadError, Model, ModelMesh, Names, NoMatch, Progress},
+    pick::{Bounds, Error, Object, Shape},
 };
 
 /// More warnings than this tell the user nothing new.
 const MAX_WARNINGS: usize = 200;
+const NOT_AN_OBJECT: &str = "it must be a JSON object";
 /// The shape of the viewport for which a camera with no eye frames the scene.
 const FRAMED_SIZE: [u32; 2] = [16, 9];
-
-const SCENE_KEYS: [&str; 4] = ["version", "camera", "section", "objects"];
-const CAMERA_KEYS: [&str; 5] = ["eye", "target", "up", "fov", "ortho"];
-const PART_KEYS: [&str; 2] = ["matrix", "hidden"];
-const ENTRY_KEYS: [&str; 13] = [
-    "name", "shape", "radius", "size", "path", "position", "rotation", "scale", "matrix", "color", "hidden", "parts",
-    AUTOMATIC,
-];
+/// About this share of a load is done when only the scene's own tree is left to build.
+const SHARE_BEFORE_SCENE_TREE: f32 = 0.9;
 
 impl World {
     /// Opens scene files and models into one world. The first camera among them is its camera.
@@ -47,12 +45,12 @@ impl World {
                 }
                 None => {
                     let model = builder.model(&file.path)?;
-                    builder.add_model(&file.path, &file.path, model, Fields(&bare_model_entry()))
+                    builder.add_bare_model(&file.path, model)
                 }
             };
             added.map_err(|cause| LoadError::new(&file.path, cause))?;
         }
-        progress.set("building trees", 0.9);
+        progress.set("building trees", SHARE_BEFORE_SCENE_TREE);
         Ok(Self { files: paths.into(), ..builder.finish() })
     }
 
@@ -65,21 +63,25 @@ impl World {
     }
 }
 
-/// The entry for a model that was opened by itself. Its empty name leaves the parts their own names.
-fn bare_model_entry() -> Map<String, Value> {
-    Map::from_iter([("name".into(), "".into()), ("shape".into(), "model".into())])
-}
-
+/// Gathers objects, so that the scene's tree is built once, at the end.
 struct Builder<'a> {
     world: World,
-    /// The shape and the matrix of each of the world's items.
-    objects: Vec<(Shape, [f64; 16])>,
+    /// The geometry of each of the world's items.
+    objects: Vec<Object>,
     hidden: Vec<usize>,
-    models: &'a HashMap<ModelKey, Result<Model, LoadError>>,
+    models: &'a Models<Model>,
     /// The models whose warnings have been passed on.
     reported: HashSet<ModelKey>,
-    /// The place in [`World::models`] of each mesh, by the address of its look.
-    meshes: HashMap<usize, usize>,
+    /// The place in [`World::models`] of each mesh, which is known by the address of its appearance.
+    meshes: HashMap<*const Appearance, usize>,
+}
+
+/// An entry that is being read.
+struct NewEntry<'a> {
+    /// The file that it stands in, for messages.
+    file: &'a Path,
+    json: JsonObject,
+    keys: EntryKeys,
 }
 
 /// An object that is about to be added.
@@ -88,18 +90,19 @@ struct NewObject {
     shape: Shape,
     world_from_object: DAffine3,
     is_hidden: bool,
+    is_marked_as_floor: bool,
 }
 
 /// What an entry's `parts` says of one part.
-struct PartChange<'a> {
+struct PartChange {
     /// The part's name as the scene file spells it.
-    key: &'a str,
+    key: String,
     model_from_part: Option<DAffine3>,
     is_hidden: Option<bool>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(models: &'a HashMap<ModelKey, Result<Model, LoadError>>) -> Self {
+    fn new(models: &'a Models<Model>) -> Self {
         Self {
             world: World::empty(),
             objects: Vec::new(),
@@ -110,56 +113,70 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_scene(&mut self, path: &Path, SceneFile { mut document, warning, .. }: SceneFile) -> Result<(), String> {
-        let fields = Fields(&document);
-        check_version(fields)?;
-        if let Some(warning) = warning {
-            self.warn(path, &warning);
+    fn add_scene(&mut self, file: &Path, scene: SceneFile) -> Result<(), String> {
+        let mut document = scene.document;
+        let objects = document.shift_remove("objects");
+        schema::read::<VersionKey>(&document)?.check()?;
+        let keys: SceneKeys = schema::read(&document)?;
+        if let Some(warning) = scene.warning {
+            self.warn(file, &warning);
         }
-        self.warn_of_unknown(path, "", fields, &SCENE_KEYS);
-        if let Some(plane) = fields.numbers("section")? {
+        self.warn_of_unknown(file, "", keys.unknown.keys());
+        if let Some(Numbers(plane)) = keys.section {
             self.world.set_section(Some(plane)).map_err(|error| error.to_string())?;
         }
-        let objects = fields.get("objects", "a list", Value::as_array)?.ok_or("a scene file needs \"objects\"")?;
-        for (index, object) in objects.iter().enumerate() {
+
+        let Some(Value::Array(entries)) = objects else { return Err("a scene file needs \"objects\", a list".into()) };
+        for (index, entry) in entries.into_iter().enumerate() {
             let place = format!("objects[{index}]: ");
-            Fields::of(object).and_then(|entry| self.add_entry(path, &place, entry)).map_err(|cause| place + &cause)?;
+            self.add_entry(file, &place, entry).map_err(|cause| format!("{place}{cause}"))?;
         }
-        if let Some(camera) = fields.get("camera", "an object", Value::as_object)? {
-            self.warn_of_unknown(path, "camera: ", Fields(camera), &CAMERA_KEYS);
-            let camera = Fields(camera).camera(|up, lens| Camera::framing(self.bounds(), up, lens, FRAMED_SIZE))?;
+
+        if let Some(camera) = keys.camera {
+            self.warn_of_unknown(file, "camera: ", camera.unknown.keys());
+            let camera = camera.camera(|up, lens| Camera::framing(self.framing_bounds(), up, lens, FRAMED_SIZE))?;
             self.world.camera.get_or_insert(camera);
         }
-        // The entries are kept one by one, so their list need not be.
-        document.insert("objects".into(), Value::Null);
         for (key, value) in document {
-            self.world.document.entry(key).or_insert(value);
+            self.world.other_keys.entry(key).or_insert(value);
         }
         Ok(())
     }
 
-    fn add_entry(&mut self, path: &Path, place: &str, fields: Fields) -> Result<(), String> {
-        self.warn_of_unknown(path, place, fields, &ENTRY_KEYS);
-        let Some(shape) = fields.shape()? else {
-            let file = inputs::find_model(path, fields.text("path")?.ok_or("a model needs a \"path\"")?)?;
-            let model = self.model(&file).map_err(|error| error.to_string())?;
-            return self.add_model(path, &file, model, fields);
+    /// `place` says where in `file` the entry stands.
+    fn add_entry(&mut self, file: &Path, place: &str, entry: Value) -> Result<(), String> {
+        let Value::Object(json) = entry else { return Err(NOT_AN_OBJECT.into()) };
+        let keys: EntryKeys = schema::read(&json)?;
+        let is_known = |key: &str| SHAPE_KEYS.contains(&key) || ModelKeys::NAMES.contains(&key);
+        self.warn_of_unknown(file, place, keys.others.keys().filter(|key| !is_known(key)));
+
+        let kind = keys.shape.clone().ok_or("it has no \"shape\"")?;
+        let entry = NewEntry { file, json, keys };
+        if kind != MODEL {
+            return self.add_shape(entry, &kind);
+        }
+        let ModelKeys { path, parts } = schema::read(&entry.json)?;
+        let model_file = inputs::find_model(file, &path.ok_or("a model needs a \"path\"")?)?;
+        let model = self.model(&model_file).map_err(|error| error.to_string())?;
+        self.add_model(entry, &model_file, model, &parts.unwrap_or_default())
+    }
+
+    fn add_shape(&mut self, NewEntry { file, json, keys }: NewEntry, kind: &str) -> Result<(), String> {
+        let shape = shapes::read_shape(kind, &json)?;
+        let entry_number = self.world.entries.len();
+        let world_from_entry = keys.world_from_entry();
+        let is_hidden = keys.hidden.unwrap_or(false);
+        self.world.entries.push(Entry { json, world_from_entry, is_hidden, model: None });
+
+        let item = Item {
+            name: keys.name.filter(|name| !name.is_empty()).unwrap_or_else(|| kind.into()),
+            color: keys.color.map(|Color(color)| color).or(shapes::default_color(&shape, entry_number)),
+            model: None,
+            source: Some(ItemSource { entry: entry_number, part: None }),
         };
-        let name = fields.text("name")?.filter(|name| !name.is_empty()).or(fields.text("shape")?).unwrap_or_default();
-        let entry = self.world.entries.len();
-        let own_color = (!matches!(shape.0, Kind::Plane)).then(|| PALETTE[entry % PALETTE.len()]);
-        let item =
-            Item { name: name.into(), color: fields.color()?.or(own_color), model: None, source: Some((entry, 0)) };
-        let world_from_entry = fields.transform()?;
-        self.world.entries.push(Entry {
-            json: fields.0.clone(),
-            path: None,
-            neighbours: Arc::default(),
-            world_from_entry,
-            parts: Vec::new(),
-        });
-        let is_hidden = fields.hidden()?.unwrap_or(false);
-        self.add_object(path, NewObject { item, shape, world_from_object: world_from_entry, is_hidden })
+        let is_marked_as_floor = keys.automatic == Some(Value::Bool(true));
+        let world_from_object = world_from_entry;
+        self.add_object(file, NewObject { item, shape, world_from_object, is_hidden, is_marked_as_floor })
     }
 
     /// The model that was read from `file`. Its warnings are passed on the first time.
@@ -168,131 +185,151 @@ impl<'a> Builder<'a> {
         let read = self.models.get(&key).ok_or_else(|| LoadError::new(file, "it changed while it was being opened"))?;
         let model = read.as_ref().map_err(LoadError::clone)?;
         if self.reported.insert(key) {
-            model.warnings().iter().for_each(|warning| self.warn(file, warning));
+            for warning in model.warnings() {
+                self.warn(file, warning);
+            }
         }
         Ok(model)
     }
 
-    /// `path` is the file that the entry stands in, and `file` the model's.
-    fn add_model(&mut self, path: &Path, file: &Path, model: &Model, fields: Fields) -> Result<(), String> {
-        let world_from_entry = fields.transform()?;
-        let color = fields.color()?;
-        let is_entry_hidden = fields.hidden()?.unwrap_or(false);
-        let entry_name = fields.text("name")?.unwrap_or("model");
-        let mut part_names: Vec<String> = model.parts().iter().map(|part| part.name().into()).collect();
+    /// Adds a model that was opened by itself. Its entry has an empty name, which leaves the parts their own.
+    fn add_bare_model(&mut self, file: &Path, model: &Model) -> Result<(), String> {
+        let keys = EntryKeys { name: Some(String::new()), shape: Some(MODEL.into()), ..EntryKeys::default() };
+        let mut json = JsonObject::new();
+        schema::write(&keys, &mut json);
+        self.add_model(NewEntry { file, json, keys }, file, model, &JsonObject::new())
+    }
+
+    /// `listed_parts` is the entry's `parts`.
+    fn add_model(
+        &mut self,
+        NewEntry { file, json, keys }: NewEntry,
+        model_file: &Path,
+        model: &Model,
+        listed_parts: &JsonObject,
+    ) -> Result<(), String> {
+        let world_from_entry = keys.world_from_entry();
+        let is_entry_hidden = keys.hidden.unwrap_or(false);
+        let entry_name = keys.name.unwrap_or_else(|| MODEL.into());
+        let mut part_names = Vec::from_iter(model.parts().iter().map(|part| part.name().to_owned()));
         make_unique(part_names.iter_mut());
-        let changes = self.part_changes(path, file, fields, &part_names)?;
+        let mut changes = self.part_changes(file, model_file, listed_parts, &part_names)?;
 
         let mut parts = Vec::with_capacity(part_names.len());
-        for (number, (part, part_name)) in model.parts().iter().zip(part_names).enumerate() {
-            let change = changes.get(&number);
-            let name = match model.parts().len() {
-                _ if entry_name.is_empty() => part.name().into(),
-                1 => entry_name.into(),
-                _ => format!("{entry_name}/{}", part.name()),
+        for (number, (part, key)) in model.parts().iter().zip(part_names).enumerate() {
+            let change = changes.remove(&number).unwrap_or(PartChange { key, model_from_part: None, is_hidden: None });
+            let world_from_object = world_from_entry * change.model_from_part.unwrap_or(part.model_from_part);
+            let is_hidden = change.is_hidden.unwrap_or(is_entry_hidden);
+            parts.push(EntryPart { key: change.key, node: part.node, world_from_part: world_from_object, is_hidden });
+
+            let item = Item {
+                name: name_of_part(&entry_name, part.name(), model),
+                color: keys.color.map(|Color(color)| color),
+                model: Some(self.place_of_mesh(&part.mesh)),
+                source: Some(ItemSource { entry: self.world.entries.len(), part: Some(number) }),
             };
-            let source = Some((self.world.entries.len(), number));
-            let item = Item { name, color, model: Some(self.mesh_of(part)), source };
-            let model_from_part = change.and_then(|change| change.model_from_part).unwrap_or(part.model_from_part);
-            let world_from_object = world_from_entry * model_from_part;
-            let is_hidden = change.and_then(|change| change.is_hidden).unwrap_or(is_entry_hidden);
-            self.add_object(path, NewObject { item, shape: part.shape().clone(), world_from_object, is_hidden })?;
-            parts.push((change.map_or(part_name, |change| change.key.into()), world_from_object));
+            let shape = part.shape().clone();
+            self.add_object(file, NewObject { item, shape, world_from_object, is_hidden, is_marked_as_floor: false })?;
         }
-        self.world.entries.push(Entry {
-            json: fields.0.clone(),
-            path: Some(std::path::absolute(file).map_err(|error| error.to_string())?),
+
+        let model = EntryModel {
+            name: entry_name,
+            path: std::path::absolute(model_file).map_err(|error| error.to_string())?,
             neighbours: model.neighbours.clone(),
-            world_from_entry,
+            tree: model.parts().first().map(|part| part.tree.clone()).unwrap_or_default(),
             parts,
-        });
+        };
+        self.world.entries.push(Entry { json, world_from_entry, is_hidden: is_entry_hidden, model: Some(model) });
         Ok(())
     }
 
-    /// An entry's `parts`, by each part's place in `part_names`.
-    fn part_changes<'f>(
+    /// Reads an entry's `parts`, and returns them by each part's place in `part_names`.
+    fn part_changes(
         &mut self,
-        path: &Path,
         file: &Path,
-        entry: Fields<'f>,
+        model_file: &Path,
+        listed_parts: &JsonObject,
         part_names: &[String],
-    ) -> Result<HashMap<usize, PartChange<'f>>, String> {
-        let mut changes = HashMap::<usize, PartChange>::new();
-        let Some(listed) = entry.get("parts", "an object", Value::as_object)? else { return Ok(changes) };
+    ) -> Result<HashMap<usize, PartChange>, String> {
+        let mut changes = HashMap::new();
+        if listed_parts.is_empty() {
+            return Ok(changes);
+        }
         let names = Names::new(part_names.iter().map(String::as_str));
-        for (key, value) in listed {
+        for (key, value) in listed_parts {
             let place = format!("part {key:?}: ");
             let number = match names.find(key) {
                 Ok(number) => number,
                 Err(NoMatch::Missing) => {
-                    self.warn(path, &format!("{} has no part {key:?}", file.display()));
+                    self.warn(file, &format!("{} has no part {key:?}", model_file.display()));
                     continue;
                 }
                 Err(ambiguous) => {
-                    self.warn(path, &format!("{place}{ambiguous}"));
+                    self.warn(file, &format!("{place}{ambiguous}"));
                     continue;
                 }
             };
-            let locate = |cause| format!("{place}{cause}");
-            let fields = Fields::of(value).map_err(locate)?;
-            self.warn_of_unknown(path, &place, fields, &PART_KEYS);
-            let model_from_part = fields.matrix().map_err(locate)?;
-            let is_hidden = fields.hidden().map_err(locate)?;
-            if let Some(earlier) = changes.insert(number, PartChange { key, model_from_part, is_hidden }) {
-                self.warn(
-                    path,
-                    &format!("{place}it replaces {:?}, as both match {:?}", earlier.key, part_names[number]),
-                );
+            let json = value.as_object().ok_or_else(|| format!("{place}{NOT_AN_OBJECT}"))?;
+            let keys: PartKeys = schema::read(json).map_err(|cause| format!("{place}{cause}"))?;
+            self.warn_of_unknown(file, &place, keys.unknown.keys());
+            let model_from_part = keys.matrix.map(|Matrix(matrix)| matrix);
+            let change = PartChange { key: key.clone(), model_from_part, is_hidden: keys.hidden };
+            if let Some(earlier) = changes.insert(number, change) {
+                let name = &part_names[number];
+                self.warn(file, &format!("{place}it replaces {:?}, as both match {name:?}", earlier.key));
             }
         }
         Ok(changes)
     }
 
-    /// The place in [`World::models`] of a part's mesh, which is added if it is new.
-    fn mesh_of(&mut self, part: &Part) -> usize {
-        *self.meshes.entry(Arc::as_ptr(&part.look).addr()).or_insert_with(|| {
-            self.world.models.push((part.shape().clone(), part.look.clone()));
+    /// The place of a mesh in [`World::models`], to which it is added if it is new.
+    fn place_of_mesh(&mut self, mesh: &ModelMesh) -> usize {
+        *self.meshes.entry(Arc::as_ptr(&mesh.appearance)).or_insert_with(|| {
+            self.world.models.push(mesh.clone());
             self.world.models.len() - 1
         })
     }
 
-    fn add_object(&mut self, path: &Path, new: NewObject) -> Result<(), String> {
-        let NewObject { item, shape, world_from_object, is_hidden } = new;
-        if !world_from_object.is_finite() {
-            return Err(format!("the transform of {:?} is NaN or infinite", item.name));
+    fn add_object(&mut self, file: &Path, new: NewObject) -> Result<(), String> {
+        let name = &new.item.name;
+        if !new.world_from_object.is_finite() {
+            return Err(format!("the transform of {name:?} is NaN or infinite"));
         }
-        match Object::new(shape.clone(), world_from_object) {
+        let object = match Object::new(new.shape, new.world_from_object) {
+            Ok(object) => object,
             Err(error @ Error::Singular(_)) => {
-                self.warn(path, &format!("{:?} is neither drawn nor picked: {error}", item.name));
+                self.warn(file, &format!("{name:?} is neither drawn nor picked: {error}"));
+                return Ok(());
             }
-            Err(error) => return Err(format!("{:?}: {error}", item.name)),
-            Ok(_) => {
-                self.hidden.extend(is_hidden.then_some(self.objects.len()));
-                self.objects.push((shape, DMat4::from(world_from_object).to_cols_array()));
-                self.world.items.push(item);
-            }
+            Err(error) => return Err(format!("{name:?}: {error}")),
+        };
+        let index = self.objects.len();
+        if new.is_hidden {
+            self.hidden.push(index);
         }
+        if new.is_marked_as_floor && object.is_plane() {
+            self.world.floors.push(index);
+        }
+        self.objects.push(object);
+        self.world.items.push(new.item);
         Ok(())
     }
 
-    /// Loose bounds of the objects so far.
-    fn bounds(&self) -> Bounds {
-        let mut bounds = Bounds::EMPTY;
-        for (shape, matrix) in &self.objects {
-            if let Ok(object) = Object::new(shape.clone(), DAffine3::from_mat4(DMat4::from_cols_array(matrix))) {
-                bounds = bounds.union(object.loose_bounds());
-            }
+    /// What a camera with no eye shows of the objects so far.
+    fn framing_bounds(&self) -> Bounds {
+        let whole = || self.objects.iter().map(Object::loose_bounds).fold(Bounds::EMPTY, Bounds::union);
+        main_cluster(self.objects.iter()).unwrap_or_else(whole)
+    }
+
+    fn warn_of_unknown<'k>(&mut self, file: &Path, place: &str, unknown_keys: impl Iterator<Item = &'k String>) {
+        for key in unknown_keys {
+            self.warn(file, &format!("{place}unknown key {key:?}"));
         }
-        bounds
     }
 
-    fn warn_of_unknown(&mut self, path: &Path, place: &str, fields: Fields, known: &[&str]) {
-        fields.unknown(known).for_each(|key| self.warn(path, &format!("{place}unknown key {key:?}")));
-    }
-
-    fn warn(&mut self, path: &Path, warning: &str) {
+    fn warn(&mut self, file: &Path, warning: &str) {
         match self.world.warnings.len() {
-            ..MAX_WARNINGS => self.world.warnings.push(format!("{}: {warning}", path.display())),
+            ..MAX_WARNINGS => self.world.warnings.push(format!("{}: {warning}", file.display())),
             MAX_WARNINGS => self.world.warnings.push("there are more warnings, which are left out".into()),
             _ => {}
         }
@@ -301,35 +338,25 @@ impl<'a> Builder<'a> {
     fn finish(self) -> World {
         let mut world = self.world;
         make_unique(world.items.iter_mut().map(|item| &mut item.name));
-        world.edit().insert_all(self.objects).expect("each object was checked");
-        self.hidden.into_iter().for_each(|index| world.set_hidden(index, true));
-        world.floors = world.saved_floors();
+        let shapes_and_matrices = self
+            .objects
+            .into_iter()
+            .map(|object| (object.shape().into_owned(), DMat4::from(object.world_from_object()).to_cols_array()));
+        world.edit().insert_all(shapes_and_matrices).expect("each object was checked");
+        for index in self.hidden {
+            world.set_hidden(index, true);
+        }
         world
     }
 }
 
-fn check_version(scene: Fields) -> Result<(), String> {
-    let whole = |value: &Value| value.as_f64().filter(|version| *version >= 1.0 && version.fract() == 0.0);
-    match scene.get("version", "a whole number from 1", whole)? {
-        Some(version) if version > VERSION as f64 => {
-            Err(format!("its version is {version}, but this raypick reads up to {VERSION}"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Gives repeats `#2`, `#3` and so on, past any number that another name already has.
-fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
-    let names: Vec<_> = names.collect();
-    let mut last: HashMap<String, usize> = names.iter().map(|name| (name.to_string(), 0)).collect();
-    for name in names {
-        let mut number = last[name.as_str()] + 1;
-        while number > 1 && last.contains_key(&format!("{name}#{number}")) {
-            number += 1;
-        }
-        *last.get_mut(name.as_str()).expect("every name is a key") = number;
-        if number > 1 {
-            *name = format!("{name}#{number}");
-        }
+/// The only part of a model takes its entry's name, and those of a larger model are `entry/part`.
+fn name_of_part(entry_name: &str, part_name: &str, model: &Model) -> String {
+    if entry_name.is_empty() {
+        part_name.into()
+    } else if model.parts().len() == 1 {
+        entry_name.into()
+    } else {
+        format!("{entry_name}/{part_name}")
     }
 }

@@ -1,36 +1,14 @@
-//! Which files a world stands for, and whether a file still holds what was read from it.
+//! Which files a world stands for.
 
 use std::{
     ffi::OsString,
-    hash::{DefaultHasher, Hasher},
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::World;
-use crate::load::{self, LoadError, Progress};
-
-/// Stands for a file's content. Times would not do: they can be coarse, and they change when the content does not.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Stamp(u64);
-
-impl Stamp {
-    pub fn of(bytes: &[u8]) -> Self {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(bytes);
-        Self(hasher.finish())
-    }
-
-    pub fn of_file(path: &Path) -> Option<Self> {
-        load::read(path).ok().map(|bytes| Self::of(&bytes))
-    }
-}
-
-/// Whether there is a file that holds anything but what is `known`, so that replacing it would lose something.
-pub(crate) fn has_changed(path: &Path, known: Option<Stamp>) -> bool {
-    path.exists() && Stamp::of_file(path) != known
-}
+use super::{document::World, stamp::Stamp};
+use crate::load::{LoadError, Progress};
 
 /// What a copy of a world needs beside its scene file, to be saved as the world itself would have been.
 #[derive(Serialize, Deserialize)]
@@ -68,8 +46,8 @@ impl World {
         world.files = origin.files().map(PathBuf::from).collect();
         world.stamp = origin.stamp;
         // The models were found by way of the copy's folder, which is about to be removed.
-        for path in world.entries.iter_mut().filter_map(|entry| entry.path.as_mut()) {
-            *path = in_real_folder(path);
+        for model in world.entries.iter_mut().filter_map(|entry| entry.model.as_mut()) {
+            model.path = in_real_folder(&model.path);
         }
         Ok(world)
     }

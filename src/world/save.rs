@@ -1,23 +1,23 @@
 //! A [`World`] to a scene file that opens to the same picks.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use glam::{DAffine3, DMat4};
-use serde_json::{Map, Value, json};
+use glam::DAffine3;
+use serde_json::{Value, json};
 
 use super::{
-    Camera, Lens, Stamp, World,
-    entry::{Fields, VERSION},
-    floor::AUTOMATIC,
-    format_color, has_changed,
+    camera::Camera,
+    document::{ItemSource, World},
+    entry::Entry,
     origin::in_real_folder,
-    write::is_read_only,
-    write_atomically,
+    schema::{
+        self, CameraKeys, Color, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VERSION,
+    },
+    shapes,
+    stamp::{Stamp, has_changed},
+    write::{is_read_only, write_atomically},
 };
-use crate::{
-    load::{self, LoadError},
-    pick::Kind,
-};
+use crate::load::{self, LoadError};
 
 /// Why a scene file is not replaced without asking.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,18 +58,25 @@ impl World {
         self.files.first().filter(|_| self.stamp.is_some())
     }
 
-    /// `NAME.KIND.json`, with a number if that exists.
+    /// `NAME.KIND.json` beside the first file, with a number if that exists.
     pub fn unused_path(&self, kind: &str) -> PathBuf {
-        let first = self.files.first().map_or(Path::new("raypick"), |path| path);
-        let number = |n: u32| if n == 1 { String::new() } else { format!("-{n}") };
-        let mut paths = (1..).map(|n| first.with_extension(format!("{kind}{}.json", number(n))));
-        paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+        let first = self.files.first().map_or(Path::new("raypick"), PathBuf::as_path);
+        let mut path = first.with_extension(format!("{kind}.json"));
+        let mut number = 1;
+        while path.symlink_metadata().is_ok() {
+            number += 1;
+            path = first.with_extension(format!("{kind}-{number}.json"));
+        }
+        path
     }
 
-    /// Whether a scene file can say where this object has moved: a part of a flattened model has no such matrix.
+    /// Whether a scene file can say where this object has moved. It gives a part's place within the model, and a
+    /// model that its entry has flattened has no such place for most of the world.
     pub fn can_move(&self, index: usize) -> bool {
-        let entry = self.items[index].source.map(|(entry, _)| &self.entries[entry]);
-        entry.is_none_or(|entry| entry.parts.len() <= 1 || entry.world_from_entry.inverse().is_finite())
+        let Some(source) = self.items[index].source else { return true };
+        let entry = &self.entries[source.entry];
+        let has_several_parts = entry.model.as_ref().is_some_and(|model| model.parts.len() > 1);
+        !has_several_parts || entry.world_from_entry.inverse().is_finite()
     }
 
     pub fn save_as(&self, path: &Path, camera: &Camera) -> Result<Stamp, LoadError> {
@@ -77,109 +84,125 @@ impl World {
             return Err(LoadError::new(path, "it is not a scene file, so it is not overwritten"));
         }
         let folder = std::path::absolute(path).map_err(|error| LoadError::new(path, error))?.with_file_name("");
-        let mut document = self.document.clone();
-        document.insert("version".into(), VERSION.into());
-        write_camera(object_at(&mut document, "camera"), camera);
-        document.retain(|key, _| key != "objects" && key != "section");
-        document.extend(self.scene.section.map(|plane| ("section".into(), json!(plane.to_array()))));
-        // One object a line, which keeps a large scene small and its changes easy to compare.
-        let mut text = String::from("{\n");
-        document.iter().for_each(|(key, value)| text += &format!("  {}: {value},\n", json!(key)));
-        let objects: Vec<_> = self.objects(&folder).map(|object| format!("    {}", Value::Object(object))).collect();
-        text += &format!("  \"objects\": [\n{}\n  ]\n}}\n", objects.join(",\n"));
+        let text = lay_out(&self.keys_to_save(camera), self.entries_to_save(&folder));
         write_atomically(path, text.as_bytes())?;
         Ok(Stamp::of(text.as_bytes()))
     }
 
-    fn objects(&self, folder: &Path) -> impl Iterator<Item = Map<String, Value>> {
-        let mut objects: Vec<_> = self.entries.iter().map(|entry| entry.json.clone()).collect();
-        for (json, entry) in objects.iter_mut().zip(&self.entries) {
-            // A path stays as it was written for as long as it leads to its model.
-            let written = Fields(json).text("path").ok().flatten();
-            let is_reached = |model: &Path| {
-                written.is_some_and(|written| {
-                    Path::new(written).is_absolute() || in_real_folder(&folder.join(written)) == in_real_folder(model)
-                })
-            };
-            if let Some(model) = entry.path.as_ref().filter(|model| !is_reached(model)) {
-                json.insert("path".into(), relative(folder, model).into());
-            }
-        }
+    /// Every key of the scene file but its `objects`.
+    fn keys_to_save(&self, camera: &Camera) -> JsonObject {
+        let mut json = self.other_keys.clone();
+        schema::write(SceneKeys { version: Some(VERSION.into()), ..SceneKeys::default() }, &mut json);
+        CameraKeys::write(camera, object_at(&mut json, "camera"));
+        json.shift_remove("section");
+        let section = self.scene.section.map(|plane| Numbers(plane.to_array()));
+        schema::write(SceneKeys { section, ..SceneKeys::default() }, &mut json);
+        json
+    }
+
+    /// The entries that were read, with what has changed since, and then one for each object that no file gave.
+    fn entries_to_save(&self, folder: &Path) -> Vec<JsonObject> {
+        let mut entries = Vec::from_iter(self.entries.iter().map(|entry| as_seen_from(folder, entry)));
         for (index, item) in self.items.iter().enumerate() {
-            let Some((number, part)) = item.source else { continue };
-            let (entry, json) = (&self.entries[number], &mut objects[number]);
-            let (place, hidden) = (self.object(index).world_from_object(), self.scene.is_hidden(index));
-            let entry_hidden = entry.json.get("hidden") == Some(&Value::Bool(true));
-            let Some((name, was)) = entry.parts.get(part) else {
-                if place != entry.world_from_entry {
-                    write_place(json, entry.world_from_entry, place);
-                }
-                if hidden != entry_hidden && !self.is_floor(index) {
-                    json.insert("hidden".into(), hidden.into());
-                }
-                continue;
-            };
-            let was_hidden = entry.json.get("parts").and_then(|parts| parts.get(name)?.get("hidden")?.as_bool());
-            if hidden != was_hidden.unwrap_or(entry_hidden) {
-                object_at(object_at(json, "parts"), name).insert("hidden".into(), hidden.into());
-            }
-            if place != *was && entry.parts.len() == 1 {
-                let shift = DAffine3::from_translation(place.translation - was.translation);
-                write_place(json, entry.world_from_entry, shift * entry.world_from_entry);
-            } else if place != *was {
-                let matrix = DMat4::from(entry.world_from_entry.inverse() * place).to_cols_array();
-                object_at(object_at(json, "parts"), name).insert("matrix".into(), json!(matrix));
+            match item.source {
+                Some(source) => self.write_changes(index, source, &mut entries[source.entry]),
+                None => entries.push(self.new_entry(index)),
             }
         }
-        let made = (0..self.items.len()).filter(|&index| self.items[index].source.is_none());
-        objects.into_iter().chain(made.map(|index| self.describe(index)))
+        entries
+    }
+
+    /// Writes into the JSON of an object's entry whether the object has been hidden, shown or moved.
+    fn write_changes(&self, index: usize, source: ItemSource, json: &mut JsonObject) {
+        let entry = &self.entries[source.entry];
+        let place = self.object(index).world_from_object();
+        let is_hidden = self.scene.is_hidden(index);
+        let (Some(model), Some(part)) = (&entry.model, source.part) else {
+            if place != entry.world_from_entry {
+                write_place(json, entry.world_from_entry, place);
+            }
+            if is_hidden != entry.is_hidden && !self.is_floor(index) {
+                schema::write(EntryKeys { hidden: Some(is_hidden), ..EntryKeys::default() }, json);
+            }
+            return;
+        };
+
+        let part = &model.parts[part];
+        let mut changes = PartKeys::default();
+        if is_hidden != part.is_hidden {
+            changes.hidden = Some(is_hidden);
+        }
+        let has_moved = place != part.world_from_part;
+        if has_moved && model.parts.len() > 1 {
+            changes.matrix = Some(Matrix(entry.world_from_entry.inverse() * place));
+        }
+        if changes.hidden.is_some() || changes.matrix.is_some() {
+            schema::write(changes, object_at(object_at(json, "parts"), &part.key));
+        }
+        // The only part of a model moves its whole entry.
+        if has_moved && model.parts.len() == 1 {
+            let shift = DAffine3::from_translation(place.translation - part.world_from_part.translation);
+            write_place(json, entry.world_from_entry, shift * entry.world_from_entry);
+        }
     }
 
     /// The entry for an object that no file gave.
-    fn describe(&self, index: usize) -> Map<String, Value> {
-        let (item, object) = (&self.items[index], self.object(index));
-        let (shape, size) = match object.shape().0 {
-            Kind::Sphere { radius } => ("sphere", Some(("radius", json!(radius)))),
-            Kind::Cuboid { half } => ("box", Some(("size", json!((2.0 * half).to_array())))),
-            Kind::Plane | Kind::Mesh(_) => ("plane", None),
-        };
-        let color = item.color.map(|color| ("color", json!(format_color(&color))));
-        let fields = [("name", json!(item.name)), ("shape", json!(shape))].into_iter().chain(size).chain(color);
-        let mut json: Map<_, _> = fields.map(|(key, value)| (key.into(), value)).collect();
+    fn new_entry(&self, index: usize) -> JsonObject {
+        let item = &self.items[index];
+        let object = self.object(index);
+        let mut json = JsonObject::new();
+        schema::write(EntryKeys { name: Some(item.name.clone()), ..EntryKeys::default() }, &mut json);
+        shapes::write_shape(&object.shape(), &mut json);
+
+        let mut keys = EntryKeys { color: item.color.map(Color), ..EntryKeys::default() };
         if self.is_floor(index) {
-            json.insert(AUTOMATIC.into(), true.into());
+            keys.automatic = Some(true.into());
         } else if self.scene.is_hidden(index) {
-            json.insert("hidden".into(), true.into());
+            keys.hidden = Some(true);
         }
+        schema::write(keys, &mut json);
         write_place(&mut json, DAffine3::IDENTITY, object.world_from_object());
         json
     }
 }
 
-/// `was` is the place that `json` gives now. An object that has only been slid keeps its rotation and scale as written.
-fn write_place(json: &mut Map<String, Value>, was: DAffine3, place: DAffine3) {
-    let has_matrix = json.get("matrix").is_some_and(|matrix| !matrix.is_null());
-    if has_matrix || place.matrix3 != was.matrix3 {
-        json.insert("matrix".into(), json!(DMat4::from(place).to_cols_array()));
-    } else {
-        json.insert("position".into(), json!(place.translation.to_array()));
+/// The text of a scene file. It has one entry a line, which keeps a large scene small and its changes easy to compare.
+fn lay_out(keys: &JsonObject, entries: Vec<JsonObject>) -> String {
+    let mut text = String::from("{\n");
+    for (key, value) in keys {
+        text += &format!("  {}: {value},\n", json!(key));
     }
+    let lines = Vec::from_iter(entries.into_iter().map(|entry| format!("    {}", Value::Object(entry))));
+    text + &format!("  \"objects\": [\n{}\n  ]\n}}\n", lines.join(",\n"))
 }
 
-fn write_camera(json: &mut Map<String, Value>, camera: &Camera) {
-    for (key, vector) in [("eye", camera.eye), ("target", camera.target), ("up", camera.up)] {
-        json.insert(key.into(), json!(vector.to_array()));
+/// An entry's JSON, for a scene file in `folder`. A model's path stays as it was written if it still leads there.
+fn as_seen_from(folder: &Path, entry: &Entry) -> JsonObject {
+    let mut json = entry.json.clone();
+    let Some(model) = &entry.model else { return json };
+    let leads_to_model = json.get("path").and_then(Value::as_str).is_some_and(|written| {
+        Path::new(written).is_absolute() || in_real_folder(&folder.join(written)) == in_real_folder(&model.path)
+    });
+    if !leads_to_model {
+        schema::write(ModelKeys { path: Some(relative(folder, &model.path)), parts: None }, &mut json);
     }
-    let (key, value, other) = match camera.lens {
-        Lens::Fov(fov) => ("fov", fov, "ortho"),
-        Lens::Ortho(height) => ("ortho", height, "fov"),
-    };
-    json.insert(key.into(), value.into());
-    json.shift_remove(other);
+    json
+}
+
+/// `was` is the place that `json` gives now. An object that has only been slid keeps its rotation and scale as written.
+fn write_place(json: &mut JsonObject, was: DAffine3, place: DAffine3) {
+    let has_matrix = json.get("matrix").is_some_and(|matrix| !matrix.is_null());
+    let mut keys = EntryKeys::default();
+    if has_matrix || place.matrix3 != was.matrix3 {
+        keys.matrix = Some(Matrix(place));
+    } else {
+        keys.position = Some(place.translation.into());
+    }
+    schema::write(keys, json);
 }
 
 /// The object under `key`, which is made if there is none.
-fn object_at<'a>(json: &'a mut Map<String, Value>, key: &str) -> &'a mut Map<String, Value> {
+fn object_at<'a>(json: &'a mut JsonObject, key: &str) -> &'a mut JsonObject {
     let value = json.entry(key).or_insert(Value::Null);
     if !value.is_object() {
         *value = json!({});
@@ -187,14 +210,13 @@ fn object_at<'a>(json: &'a mut Map<String, Value>, key: &str) -> &'a mut Map<Str
     value.as_object_mut().expect("it was just made an object")
 }
 
-/// The way from `folder` to `file`, with forward slashes, or all of `file` if there is none.
+/// The way from `folder` to `file`, with forward slashes, or all of `file` if it is on another drive.
 fn relative(folder: &Path, file: &Path) -> String {
     let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
     let file = in_real_folder(file);
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return file.to_string_lossy().into();
+    let is_on_same_drive = folder.components().next() == file.components().next();
+    match pathdiff::diff_paths(&file, &folder) {
+        Some(way) if is_on_same_drive => way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        _ => file.to_string_lossy().into(),
     }
-    let steps = folder.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared));
-    steps.map(|step| step.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::revision::next_revision;
+
 /// Indices of objects, in the scene's order.
 #[derive(Clone, Default)]
 pub(crate) struct Selection {
@@ -14,7 +16,7 @@ impl Selection {
     pub fn set(&mut self, indices: impl IntoIterator<Item = usize>) {
         let indices = indices.into_iter().collect();
         if self.indices != indices {
-            *self = Self { indices, revision: super::next_revision() };
+            *self = Self { indices, revision: next_revision() };
         }
     }
 

@@ -1,10 +1,10 @@
 use std::{fs, path::Path};
 
-use glam::DVec2;
-use serde_json::json;
+use glam::{DAffine3, DVec2, DVec3};
+use serde_json::{Value, json};
 
 use super::*;
-use crate::{Ray, load::LoadError};
+use crate::{Ray, load::LoadError, pick::Bounds};
 
 const TWO_PARTS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no lid\nf 1 2 3\no lid\nf 1 2 4\n";
 
@@ -86,6 +86,13 @@ fn a_bad_scene_is_refused_with_the_place_and_the_cause() {
         (json!({"objects": [{"shape": "cone"}]}), "objects[0]: \"cone\" is not a shape"),
         (json!({"objects": [{"shape": "sphere", "radius": -1}]}), "radius must be greater than zero"),
         (json!({"objects": [{"shape": "box", "position": [1, 5, 2, 0]}]}), "decimal comma"),
+        (
+            json!({"objects": [{"shape": "box"}, {"shape": "box", "size": "2"}]}),
+            "objects[1]: \"size\": it must be a list",
+        ),
+        (json!({"objects": [{"shape": "box", "color": "red"}]}), "\"color\": it must be a colour like"),
+        (json!({"objects": [], "camera": {"fov": "60"}}), "\"camera.fov\": it must be a number"),
+        (json!({"version": 2, "camera": 7}), "its version is 2"),
         (json!({"objects": [{"shape": "model", "path": "gone.glb"}]}), "gone.glb: no such file"),
         (json!({"objects": [], "camera": {"eye": [1, 1, 1], "target": [1, 1, 1]}}), "its eye at its target"),
     ] {
@@ -186,4 +193,94 @@ fn saving_through_a_link_keeps_the_link_and_the_paths_as_they_were_written() {
     open_file(&at("link.json")).unwrap().save(&World::demo().camera.unwrap()).unwrap();
     let saved = fs::read_to_string(at("scene.json")).unwrap();
     assert!(at("link.json").is_symlink() && saved.contains("camera") && saved.contains("\"library/one.obj\""));
+}
+
+/// A crane whose `boom` is a part with children of its own. A node with no name lies between it and the `hook`.
+fn crane(folder: &Path) {
+    let nodes = json!([
+        {"name": "crane", "children": [1, 5, 6]},
+        {"name": "boom", "mesh": 0, "children": [2, 4]},
+        {"children": [3]},
+        {"name": "hook", "mesh": 0},
+        {"name": "bolt", "mesh": 0},
+        {"name": "boom[1]", "mesh": 0},
+        {"name": "cab/Tür", "children": [7]},
+        {"name": "bolt", "mesh": 0},
+    ]);
+    let gltf = json!({
+        "asset": {"version": "2.0"}, "nodes": nodes, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3}],
+    });
+    fs::write(folder.join("crane.gltf"), gltf.to_string()).unwrap();
+}
+
+fn found<'a>(world: &'a World, text: &str) -> Vec<&'a str> {
+    let indices = world.find(text).unwrap_or_default();
+    indices.into_iter().map(|index| world.items[index].name.as_str()).collect()
+}
+
+#[test]
+fn a_part_answers_to_its_name_its_path_its_parents_and_globs() {
+    let folder = tempfile::tempdir().unwrap();
+    crane(folder.path());
+    let world = open_file(&folder.path().join("crane.gltf")).unwrap();
+    for (text, expected) in [
+        ("crane", &["boom", "hook", "bolt", "boom[1]", "bolt#2"][..]),
+        ("boom", &["boom", "hook", "bolt"]),
+        ("bolt", &["bolt"]),
+        ("boom[1]", &["boom[1]"]),
+        ("crane/boom/hook", &["hook"]),
+        ("crane/cab/Tür/bolt", &["bolt#2"]),
+        ("cab/T\u{fffd}r", &["bolt#2"]),
+        ("bol*", &["bolt", "bolt#2"]),
+        ("boom/*", &["hook", "bolt"]),
+        ("h??[j-l]", &["hook"]),
+        ("crane/hook", &[]),
+        ("boo", &[]),
+        ("[", &[]),
+        ("", &[]),
+    ] {
+        assert_eq!(found(&world, text), expected, "{text}");
+    }
+}
+
+#[test]
+fn an_entry_is_the_parent_of_its_model() {
+    let folder = tempfile::tempdir().unwrap();
+    crane(folder.path());
+    fs::write(folder.path().join("hut.obj"), TWO_PARTS.replacen("o lid", "o hut\ng roof", 1)).unwrap();
+    let objects = json!([
+        {"shape": "model", "path": "crane.gltf", "name": "east"},
+        {"shape": "model", "path": "crane.gltf", "name": "west"},
+        {"shape": "model", "path": "hut.obj", "name": ""},
+        {"shape": "model", "path": "one.obj", "name": "rock"},
+        {"shape": "model", "path": "one.obj", "name": "rock"},
+    ]);
+    let world = open(folder.path(), json!({"objects": objects})).unwrap();
+    for (text, expected) in [
+        ("west", &["west/boom", "west/hook", "west/bolt", "west/boom[1]", "west/bolt#2"][..]),
+        ("west/boom", &["west/boom", "west/hook", "west/bolt"]),
+        ("west/cab/Tür", &["west/bolt#2"]),
+        ("east/crane/boom/hook", &["east/hook"]),
+        ("hook", &["east/hook", "west/hook"]),
+        ("hut", &["roof"]),
+        ("rock", &["rock"]),
+    ] {
+        assert_eq!(found(&world, text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_first_view_leaves_out_far_markers_but_nothing_that_it_could_show() {
+    let cube = |x: f64, y: f64, size: f64| json!({"shape": "box", "position": [x, y, 0], "size": size});
+    let survey = [cube(5e5, 5e6, 20.0), cube(5e5 + 100.0, 5e6, 10.0)];
+    let with_survey = |others: &[Value]| World::of([&survey, others].concat().into()).framing_bounds();
+    for markers in [&[cube(0.0, 0.0, 1.0)][..], &[cube(0.0, 0.0, 1.0), cube(5e5, 1e7, 1.0), cube(9e9, 0.0, 1.0)]] {
+        let bounds = with_survey(markers);
+        assert_eq!([bounds.min.x, bounds.max.x, bounds.min.y], [5e5 - 10.0, 5e5 + 105.0, 5e6 - 10.0]);
+    }
+    // A hut 2 km off is still a few pixels wide, and so is anything that is large enough.
+    assert!(with_survey(&[cube(5e5 - 2e3, 5e6, 10.0)]).min.x < 5e5 - 2e3);
+    let bounds = with_survey(&[cube(0.0, 0.0, 1e5)]);
+    assert!(bounds.min.y < 0.0 && bounds.max.y > 5e6);
 }

@@ -144,7 +144,7 @@ impl State {
 
     /// Takes another world, and keeps how things are shown. Returns the state before.
     pub fn open(&mut self, world: World) -> Self {
-        let framed = || Camera::framing(world.scene.loose_bounds(), self.camera.up, Default::default(), self.size);
+        let framed = || Camera::framing(world.framing_bounds(), self.camera.up, Default::default(), self.size);
         let camera = world.camera.unwrap_or_else(framed);
         let Self { size, scale, cursor, tool, box_mode, is_forgiving, spheres, show, .. } = *self;
         let mut next =

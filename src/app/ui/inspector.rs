@@ -56,7 +56,8 @@ pub(super) fn show(ui: &mut Ui, app: &App) {
 
 /// The triangle with its UV, and the material's name.
 fn surface(world: &World, hit: Hit) -> Option<(String, String)> {
-    let ((shape, look), triangle) = (&world.models[world.items[hit.object().index()].model?], hit.triangle()?);
+    let (crate::load::ModelMesh { shape, appearance: look }, triangle) =
+        (&world.models[world.items[hit.object().index()].model?], hit.triangle()?);
     let uv = look
         .uv(shape.as_mesh()?.triangles[triangle], hit.barycentrics()?)
         .map(|uv| format!("    UV {}", numbers(&uv, 1.0)));

@@ -1,11 +1,11 @@
 //! What a reader fills in, and its making into parts.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use glam::DAffine3;
 use rayon::prelude::*;
 
-use super::{mesh::MeshBuilder, part::Part};
+use super::{mesh::MeshBuilder, part::Part, tree::NodeTree};
 use crate::{
     load::{
         error::Parsed,
@@ -22,10 +22,11 @@ const SHARE_OF_READING: f32 = 0.6;
 const STEPS_BETWEEN_REPORTS: usize = 1 << 16;
 
 pub(super) struct Draft<'a> {
-    pub source: &'a Source,
+    pub source: &'a Source<'a>,
     progress: &'a Progress,
     pub meshes: Vec<MeshBuilder>,
     pub placements: Vec<Placement>,
+    tree: NodeTree,
     /// How many points were left out.
     pub points: usize,
     /// How many line segments were left out.
@@ -34,16 +35,24 @@ pub(super) struct Draft<'a> {
 
 /// One use of a mesh, which becomes a part.
 pub(super) struct Placement {
-    /// If this is empty, the part takes the file's name.
-    pub name: String,
+    /// What [`Draft::add_node`] returned for it.
+    pub node: usize,
     /// Its place in [`Draft::meshes`].
     pub mesh: usize,
     pub model_from_part: DAffine3,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(source: &'a Source, progress: &'a Progress) -> Self {
-        Self { source, progress, meshes: Vec::new(), placements: Vec::new(), points: 0, lines: 0 }
+    pub fn new(source: &'a Source<'a>, progress: &'a Progress) -> Self {
+        Self {
+            source,
+            progress,
+            meshes: Vec::new(),
+            placements: Vec::new(),
+            tree: NodeTree::default(),
+            points: 0,
+            lines: 0,
+        }
     }
 
     /// The model's bytes as text, with a warning if some are not.
@@ -55,14 +64,28 @@ impl<'a> Draft<'a> {
         decoded.text
     }
 
-    /// Adds a part that has a mesh to itself.
-    pub fn add(&mut self, name: &str, mesh: MeshBuilder) {
-        if !mesh.triangles.is_empty() {
-            let placement =
-                Placement { name: name.into(), mesh: self.meshes.len(), model_from_part: DAffine3::IDENTITY };
-            self.placements.push(placement);
-            self.meshes.push(mesh);
+    /// Adds a node to the tree, and returns its number. With an empty name it takes the file's.
+    pub fn add_node(&mut self, parent: Option<usize>, name: &str) -> usize {
+        if name.is_empty() {
+            return self.tree.add(parent, &self.source.path().file_stem().unwrap_or_default().to_string_lossy());
         }
+        self.tree.add(parent, name)
+    }
+
+    /// Adds a part that has a mesh to itself, and no parent.
+    pub fn add(&mut self, name: &str, mesh: MeshBuilder) {
+        self.add_below(None, name, mesh);
+    }
+
+    /// Adds a node, which is a part if `mesh` has triangles. With neither triangles nor a name, there is no node.
+    pub fn add_below(&mut self, parent: Option<usize>, name: &str, mesh: MeshBuilder) -> Option<usize> {
+        if mesh.triangles.is_empty() {
+            return (!name.is_empty()).then(|| self.add_node(parent, name));
+        }
+        let node = self.add_node(parent, name);
+        self.placements.push(Placement { node, mesh: self.meshes.len(), model_from_part: DAffine3::IDENTITY });
+        self.meshes.push(mesh);
+        Some(node)
     }
 
     /// Call this at every step of reading: it reports now and then that `left` of `total` remain.
@@ -82,12 +105,11 @@ impl<'a> Draft<'a> {
 
         self.progress.set("building trees", SHARE_OF_READING);
         let meshes: Vec<_> = self.meshes.into_par_iter().map(MeshBuilder::finish).collect();
-        let file_name = self.source.path().file_stem().unwrap_or_default().to_string_lossy();
+        let tree = Arc::new(self.tree);
         let mut parts = Vec::with_capacity(self.placements.len());
-        for Placement { name, mesh, model_from_part } in self.placements {
-            let name = if name.is_empty() { file_name.to_string() } else { name };
-            let mesh = meshes[mesh].as_ref().map_err(|cause| format!("part {name:?}: {cause}"))?;
-            parts.push(Part { name, shape: mesh.shape.clone(), look: mesh.look.clone(), model_from_part });
+        for Placement { node, mesh, model_from_part } in self.placements {
+            let mesh = meshes[mesh].clone().map_err(|cause| format!("part {:?}: {cause}", tree.name(node)))?;
+            parts.push(Part { tree: tree.clone(), node, mesh, model_from_part });
         }
         remove_flattened(&mut parts, self.source);
         Ok(parts)
@@ -116,10 +138,10 @@ impl<'a> Draft<'a> {
 /// Removes the parts whose transform squashes them to a line or a point.
 fn remove_flattened(parts: &mut Vec<Part>, source: &Source) {
     let is_flattened =
-        |part: &mut Part| matches!(Object::new(part.shape.clone(), part.model_from_part), Err(Error::Singular(_)));
+        |part: &mut Part| matches!(Object::new(part.shape().clone(), part.model_from_part), Err(Error::Singular(_)));
     let removed: Vec<_> = parts.extract_if(.., is_flattened).collect();
     if let [first, others @ ..] = &removed[..] {
         let verb = if others.is_empty() { "is".into() } else { format!("and {} more parts are", others.len()) };
-        source.warn(format!("{:?} {verb} neither drawn nor picked: the transform has no inverse", first.name));
+        source.warn(format!("{:?} {verb} neither drawn nor picked: the transform has no inverse", first.name()));
     }
 }

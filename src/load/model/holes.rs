@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{look::Look, material::Alpha};
+use super::{appearance::Appearance, material::Alpha};
 use crate::pick::{Cover, Mask};
 
 /// What f32 interpolation may add to a texture coordinate, as a share of the triangle's largest.
@@ -12,17 +12,17 @@ const UV_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 const MOST_TEXELS: f64 = 128.0;
 
 pub(super) struct Holes {
-    pub look: Arc<Look>,
+    pub appearance: Arc<Appearance>,
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Holes {
     fn uv(&self, triangle: usize, place: [f64; 3]) -> [f64; 2] {
-        self.look.uv(self.triangles[triangle], place).unwrap_or_default()
+        self.appearance.uv(self.triangles[triangle], place).unwrap_or_default()
     }
 
     fn vertex_alpha(&self, triangle: usize, place: [f64; 3]) -> f64 {
-        self.look.vertex_alpha(self.triangles[triangle], place)
+        self.appearance.vertex_alpha(self.triangles[triangle], place)
     }
 
     /// The coordinates along one axis of a texture at which its alpha within `outline` can be least or greatest: the
@@ -42,12 +42,12 @@ impl Holes {
 
 impl Mask for Holes {
     fn is_solid(&self, triangle: usize, place: [f64; 3]) -> bool {
-        self.look.material(triangle).is_there(self.uv(triangle, place), self.vertex_alpha(triangle, place))
+        self.appearance.material(triangle).is_there(self.uv(triangle, place), self.vertex_alpha(triangle, place))
     }
 
     /// Reads every texel under the region, so that no hole slips between samples.
     fn cover(&self, triangle: usize, outline: &[[f64; 3]]) -> Cover {
-        let material = self.look.material(triangle);
+        let material = self.appearance.material(triangle);
         if material.alpha == Alpha::Opaque {
             return Cover::Solid;
         }

@@ -2,6 +2,7 @@
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
+use glam::{DAffine2, DVec2};
 use image::{ImageFormat, ImageReader, Limits};
 
 use crate::load::{error::Parsed, source::Source};
@@ -13,6 +14,9 @@ const BASE_MEMORY: u64 = 64 << 20;
 /// No real file packs pixels this tightly, so a false header costs little.
 const MAX_COMPRESSION: u64 = 8192;
 
+/// The texture coordinates of OBJ and PLY start at the bottom of an image. This turns them to start at its top.
+pub(super) const FLIP_V: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y);
+
 /// Pixels in sRGB with straight alpha, top row first.
 pub(crate) type Image = image::RgbaImage;
 
@@ -23,14 +27,17 @@ pub(crate) struct Material {
     pub color: [f32; 4],
     pub texture: Option<Texture>,
     pub alpha: Alpha,
+    /// Whether the file says that its back is not to be seen. Only glTF can say so.
+    #[allow(dead_code)]
+    pub is_single_sided: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Alpha {
     Opaque,
-    /// There wherever alpha is at least this.
+    /// The surface exists wherever its alpha is at least this.
     Mask(f32),
-    /// There wherever alpha is above 0, and drawn see-through.
+    /// The surface exists wherever its alpha is above 0, and is drawn see-through.
     Blend,
 }
 
@@ -54,7 +61,7 @@ impl Material {
     /// For a surface that names no material: light grey, or white under vertex colours.
     pub fn plain(has_vertex_colors: bool) -> Self {
         let color = if has_vertex_colors { [1.0; 4] } else { [0.55, 0.57, 0.6, 1.0] };
-        Self { name: String::new(), color, texture: None, alpha: Alpha::Opaque }
+        Self { name: String::new(), color, texture: None, alpha: Alpha::Opaque, is_single_sided: false }
     }
 
     /// The twin of `is_there` in `surface.wgsl`.
@@ -74,16 +81,36 @@ impl Texture {
         Self { image, wrap: [Wrap::Repeat; 2], nearest: false }
     }
 
-    /// At mip level 0. The twin of `texture_alpha` in `surface.wgsl`.
-    fn alpha(&self, uv: [f64; 2]) -> f64 {
-        let size = [self.image.width(), self.image.height()];
-        let [(x, across), (y, down)] = [0, 1].map(|axis| {
-            let place = uv[axis] * f64::from(size[axis]);
-            let place = if self.nearest { place.floor() } else { place - 0.5 };
-            ([0.0, 1.0].map(|step| self.wrap[axis].texel(place.floor() + step, size[axis])), place - place.floor())
-        });
-        let mix = |[a, b]: [f64; 2], share: f64| a + (b - a) * share;
-        mix(y.map(|y| mix(x.map(|x| f64::from(self.image[(x, y)][3]) / 255.0), across)), down)
+    /// The filtered alpha at mip level 0. The twin of `texture_alpha` in `surface.wgsl`.
+    fn alpha(&self, [u, v]: [f64; 2]) -> f64 {
+        let columns = self.texels_around(u, self.image.width(), self.wrap[0]);
+        let rows = self.texels_around(v, self.image.height(), self.wrap[1]);
+        let alpha_at = |x: u32, y: u32| f64::from(self.image[(x, y)][3]) / 255.0;
+        rows.mix(|y| columns.mix(|x| alpha_at(x, y)))
+    }
+
+    fn texels_around(&self, coordinate: f64, size: u32, wrap: Wrap) -> TexelPair {
+        let place = coordinate * f64::from(size);
+        let place = if self.nearest { place.floor() } else { place - 0.5 };
+        TexelPair {
+            first: wrap.texel(place.floor(), size),
+            second: wrap.texel(place.floor() + 1.0, size),
+            share_of_second: place - place.floor(),
+        }
+    }
+}
+
+/// The two texels, along one axis, between which a texture is filtered.
+struct TexelPair {
+    first: u32,
+    second: u32,
+    share_of_second: f64,
+}
+
+impl TexelPair {
+    fn mix(&self, value_at: impl Fn(u32) -> f64) -> f64 {
+        let first = value_at(self.first);
+        first + (value_at(self.second) - first) * self.share_of_second
     }
 }
 

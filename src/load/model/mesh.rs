@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DAffine2, DVec3};
 
 use super::{
+    appearance::{Appearance, Run},
     holes::Holes,
-    look::Look,
     material::{Alpha, Material},
     polygon,
 };
@@ -16,6 +16,7 @@ use crate::{load::error::Parsed, pick::Shape};
 pub(super) struct Vertex {
     pub position: [f64; 3],
     pub normal: Option<[f64; 3]>,
+    /// As the file gives it.
     pub uv: Option<[f64; 2]>,
     /// In sRGB with alpha, from 0 to 1.
     pub color: Option<[f64; 4]>,
@@ -25,24 +26,29 @@ pub(super) struct Vertex {
 pub(super) struct MeshBuilder {
     pub positions: Vec<[f64; 3]>,
     pub triangles: Vec<[u32; 3]>,
-    pub look: Look,
+    /// The file's own texture coordinates, which a hit reports. It is empty, or has a value for every vertex.
+    pub uvs: Vec<[f32; 2]>,
+    pub appearance: Appearance,
 }
 
 /// A mesh that is ready to be picked and drawn.
-pub(super) struct Mesh {
+#[derive(Clone)]
+pub(crate) struct ModelMesh {
     pub shape: Shape,
-    pub look: Arc<Look>,
+    pub appearance: Arc<Appearance>,
 }
 
 impl MeshBuilder {
-    /// Adds a vertex and returns its index.
+    /// Adds a vertex and returns its index. `texture_from_uv` is how its material lays a texture on it.
     #[inline]
-    pub fn add_vertex(&mut self, vertex: Vertex) -> u32 {
+    pub fn add_vertex(&mut self, vertex: Vertex, texture_from_uv: &DAffine2) -> u32 {
         let index = self.positions.len();
         self.positions.push(vertex.position);
-        push_attribute(&mut self.look.normals, index, vertex.normal.map(pack_normal), [0; 4]);
-        push_attribute(&mut self.look.uvs, index, vertex.uv.map(pack_uv), [0.0; 2]);
-        push_attribute(&mut self.look.colors, index, vertex.color.map(pack_color), [255; 4]);
+        push_attribute(&mut self.appearance.normals, index, vertex.normal.map(pack_normal), [0; 4]);
+        push_attribute(&mut self.uvs, index, vertex.uv.map(pack_uv), [0.0; 2]);
+        let on_texture = vertex.uv.map(|uv| texture_from_uv.transform_point2(uv.into()).to_array());
+        push_attribute(&mut self.appearance.uvs, index, on_texture.map(pack_uv), [0.0; 2]);
+        push_attribute(&mut self.appearance.colors, index, vertex.color.map(pack_color), [255; 4]);
         index as u32
     }
 
@@ -66,27 +72,27 @@ impl MeshBuilder {
 
     /// Gives `material` to the triangles added since the last call.
     pub fn paint(&mut self, material: &Arc<Material>) {
-        let start = self.look.runs.last().map_or(0, |(run, _)| run.end);
+        let start = self.appearance.runs.last().map_or(0, |run| run.triangles.end);
         let end = self.triangles.len();
-        match self.look.runs.last_mut() {
-            Some((run, last)) if Arc::ptr_eq(last, material) => run.end = end,
-            _ if start < end => self.look.runs.push((start..end, material.clone())),
+        match self.appearance.runs.last_mut() {
+            Some(run) if Arc::ptr_eq(&run.material, material) => run.triangles.end = end,
+            _ if start < end => self.appearance.runs.push(Run { triangles: start..end, material: material.clone() }),
             _ => {}
         }
     }
 
-    pub fn finish(mut self) -> Parsed<Mesh> {
-        self.paint(&Arc::new(Material::plain(!self.look.colors.is_empty())));
+    pub fn finish(mut self) -> Parsed<ModelMesh> {
+        self.paint(&Arc::new(Material::plain(!self.appearance.colors.is_empty())));
         self.positions.shrink_to_fit();
         self.triangles.shrink_to_fit();
-        let look = Arc::new(self.look);
-        let shape = if look.runs.iter().all(|(_, material)| material.alpha == Alpha::Opaque) {
+        let appearance = Arc::new(self.appearance);
+        let shape = if appearance.runs.iter().all(|run| run.material.alpha == Alpha::Opaque) {
             Shape::mesh(&self.positions, self.triangles)
         } else {
-            let holes = Holes { look: look.clone(), triangles: self.triangles.clone() };
+            let holes = Holes { appearance: appearance.clone(), triangles: self.triangles.clone() };
             Shape::from_parts(&self.positions, self.triangles, Some(Box::new(holes)))
         };
-        Ok(Mesh { shape: shape.map_err(|error| error.to_string())?, look })
+        Ok(ModelMesh { shape: shape.map_err(|error| error.to_string())?, appearance })
     }
 }
 

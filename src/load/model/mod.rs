@@ -3,20 +3,22 @@
 //! [`format`] tells which reader a file needs. That reader fills in a [`Draft`], whose meshes are then given their
 //! trees and become the parts of a [`Model`].
 
+pub(super) mod appearance;
 mod draft;
 pub(super) mod format;
 mod gltf;
 mod holes;
-pub(super) mod look;
 pub(super) mod material;
-mod mesh;
+pub(super) mod mesh;
 mod obj;
 mod part;
 mod ply;
 mod polygon;
 mod stl;
+pub(super) mod tree;
 
 use std::{
+    cell::RefCell,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -59,6 +61,35 @@ impl Model {
         ModelFile::new(path, ModelFile::read_bytes(path)?)?.build(&Progress::default())
     }
 
+    /// Reads a model from memory, and never touches a disk.
+    ///
+    /// `name` stands for the file in messages, and names the parts that have no name of their own. `neighbour` is
+    /// asked for each buffer, texture and material library that the model refers to, by its path from the model's
+    /// folder, with forward slashes. If it gives `None`, it is asked again without the folders that the model named.
+    /// The paths are the model's own, so one may lead out of its folder with `..`.
+    ///
+    /// ```
+    /// use raypick::Model;
+    ///
+    /// let obj = "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3";
+    /// let model = Model::from_bytes("sign.obj", obj, |name| (name == "paint.mtl").then(|| "newmtl red".into()))?;
+    /// assert_eq!(model.parts()[0].name(), "sign");
+    /// assert!(model.warnings().is_empty());
+    /// # Ok::<(), raypick::LoadError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the bytes or a buffer that they need are missing, malformed, or over a limit.
+    pub fn from_bytes(
+        name: impl AsRef<Path>,
+        bytes: impl Into<Vec<u8>>,
+        neighbour: impl FnMut(&str) -> Option<Vec<u8>>,
+    ) -> Result<Self, LoadError> {
+        let neighbour = RefCell::new(neighbour);
+        let supplier = |name: &str| neighbour.borrow_mut()(name);
+        ModelFile::with_source(Source::in_memory(name.as_ref(), &supplier), bytes.into())?.build(&Progress::default())
+    }
+
     /// The parts that have triangles, in the file's order. Instances share their shape.
     pub fn parts(&self) -> &[Part] {
         &self.parts
@@ -71,8 +102,8 @@ impl Model {
 }
 
 /// A model of which nothing has been built yet, so that a scene can first add up what all its models claim.
-pub(crate) struct ModelFile {
-    source: Source,
+pub(crate) struct ModelFile<'a> {
+    source: Source<'a>,
     bytes: Vec<u8>,
     content: Content,
 }
@@ -85,7 +116,7 @@ enum Content {
     BinaryStl,
 }
 
-impl ModelFile {
+impl<'a> ModelFile<'a> {
     /// Reads a file that may be a model, unless its header shows that it is over a limit.
     pub fn read_bytes(path: &Path) -> Result<Vec<u8>, LoadError> {
         source::read_checked(path, |head, length| match format::detect(path, head, length) {
@@ -97,8 +128,11 @@ impl ModelFile {
 
     /// `path` is where `bytes` came from.
     pub fn new(path: &Path, bytes: Vec<u8>) -> Result<Self, LoadError> {
-        let source = Source::new(path);
-        let content = Content::of(&bytes, &source).map_err(|cause| LoadError::new(path, cause))?;
+        Self::with_source(Source::on_disk(path), bytes)
+    }
+
+    fn with_source(source: Source<'a>, bytes: Vec<u8>) -> Result<Self, LoadError> {
+        let content = Content::of(&bytes, &source).map_err(|cause| LoadError::new(source.path(), cause))?;
         Ok(Self { source, bytes, content })
     }
 

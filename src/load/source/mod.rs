@@ -2,6 +2,7 @@
 
 mod disk;
 mod limits;
+mod memory;
 
 use std::{
     cell::RefCell,
@@ -13,6 +14,7 @@ use std::{
 pub(crate) use disk::find_referred;
 pub(crate) use disk::{head, read, read_checked};
 pub(crate) use limits::Limit;
+use memory::Supplier;
 
 use super::error::Parsed;
 
@@ -22,8 +24,10 @@ const MAX_WARNINGS: usize = 100;
 /// The surroundings of a model that is being read.
 ///
 /// Readers never touch a disk. They are given the model's bytes, and ask [`Source::neighbour`] for any others.
-pub(super) struct Source {
+pub(super) struct Source<'a> {
     path: PathBuf,
+    /// With none, the neighbours are read from the disk.
+    supplier: Option<Supplier<'a>>,
     neighbours: RefCell<BTreeSet<PathBuf>>,
     warnings: RefCell<Vec<String>>,
 }
@@ -34,9 +38,14 @@ pub(super) struct Neighbour {
     pub bytes: Vec<u8>,
 }
 
-impl Source {
-    pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), neighbours: RefCell::default(), warnings: RefCell::default() }
+impl<'a> Source<'a> {
+    pub fn on_disk(path: &Path) -> Self {
+        Self { path: path.into(), supplier: None, neighbours: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    /// For a model that is called `name` in messages, and whose neighbours all come from `supplier`.
+    pub fn in_memory(name: &Path, supplier: Supplier<'a>) -> Self {
+        Self { supplier: Some(supplier), ..Self::on_disk(name) }
     }
 
     pub fn path(&self) -> &Path {
@@ -45,6 +54,18 @@ impl Source {
 
     /// Reads the file that the file `referrer` calls `name`. The referrer is the model or another neighbour.
     pub fn neighbour(&self, referrer: &Path, name: &str) -> Parsed<Neighbour> {
+        let Some(supplier) = self.supplier else { return self.neighbour_on_disk(referrer, name) };
+        // A supplier's names start at the model's folder, wherever the model is said to be.
+        let folder = if referrer == self.path { None } else { referrer.parent() };
+        for candidate in memory::candidates(folder.unwrap_or(Path::new("")), name)? {
+            if let Some(bytes) = supplier(&candidate) {
+                return Ok(Neighbour { path: candidate.into(), bytes });
+            }
+        }
+        Err(format!("{name}: no such file was supplied"))
+    }
+
+    fn neighbour_on_disk(&self, referrer: &Path, name: &str) -> Parsed<Neighbour> {
         let path = disk::find_neighbour(referrer.parent().unwrap_or(referrer), name)?;
         let bytes = disk::read(&path).map_err(|error| format!("{name}: {}", error.cause()))?;
         if !disk::is_within_folder_of(&self.path, &path) {
@@ -58,10 +79,14 @@ impl Source {
     /// Records a file that belongs to the model even if it is never read, such as a normal map, so that no output
     /// replaces it.
     pub fn mention(&self, referrer: &Path, name: &str) {
-        self.neighbours.borrow_mut().extend(disk::find_neighbour(referrer.parent().unwrap_or(referrer), name).ok());
+        if self.supplier.is_none()
+            && let Ok(path) = disk::find_neighbour(referrer.parent().unwrap_or(referrer), name)
+        {
+            self.neighbours.borrow_mut().insert(path);
+        }
     }
 
-    /// Every neighbour that has been read or mentioned.
+    /// Every neighbour on the disk that has been read or mentioned.
     pub fn neighbours(&self) -> Vec<PathBuf> {
         self.neighbours.borrow().iter().cloned().collect()
     }

@@ -335,3 +335,70 @@ fn a_buffer_outside_the_folder_is_read_with_a_warning() {
     assert!(model.warnings()[0].starts_with("../far.bin was read from outside the model's folder"));
     assert!(model.neighbours[0].ends_with("far.bin") && area(&model) == 1.0);
 }
+
+/// An open pyramid on the base (0, 0, 0) to (2, 4, 0), with its tip at (1, 2, 3), and with uv = (x / 2, y / 4).
+/// Google's `draco_encoder` 1.5.5 packed it with `-qp 14 -qt 12`: in sequence at `-cl 0`, and by Edgebreaker at `-cl 7`.
+const DRACO_PYRAMIDS: [&str; 2] = [
+    "RFJBQ08CAgEAAAAEBQEAAQIBAwIDBAIEAAIBAgAJAwAAAwkCAAECAgABAQAPA80MLzUzAwTggvj/AQAA4P/7/wNAAND/FwD/fwAAAAAAAAAA/z8AAAAB\
+     AQANA5kZzQwjnRkDV6Gx1P//7//+LwAAAAD/DwAAAAAAAAAAAAAAAAAAAACAQA4AAAAAAAAAAAAAgD8M",
+    "RFJBQ08CAgEBAAAABQQBBAAAAm8B/wER/wJEQAL/AAAAAAABAAkDAAACAQMJAgABAgEBAQAPB80MKzUzA/LfggDg/x8A/n/+vwCIAIAAgAD4//n/AiAA\
+     AAAA/z8AAAAAAAAAAAAAAAAAAAAAgEAOBQEBAA0vAUABAP/////v/wAwhocKAACAhgMAAABVA7tagAAAAAD/DwAAAAAAAAAAAAAAAIA/DA==",
+];
+
+fn draco_file(packed: &[u8]) -> File {
+    let mut file = File::square();
+    let draco = json!({"bufferView": file.view(packed), "attributes": {"POSITION": 0, "TEXCOORD_0": 1}});
+    file.json["accessors"] = json!([
+        {"componentType": 5126, "type": "VEC3", "count": 5},
+        {"componentType": 5123, "type": "SCALAR", "count": 12},
+        {"componentType": 5126, "type": "VEC2", "count": 5},
+    ]);
+    file.primitive()["attributes"]["TEXCOORD_0"] = json!(2);
+    file.primitive()["extensions"] = json!({"KHR_draco_mesh_compression": draco});
+    file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    file
+}
+
+#[test]
+fn draco_meshes_are_decoded_with_their_texture_coordinates() {
+    for text in DRACO_PYRAMIDS {
+        let packed = STANDARD.decode(text).unwrap();
+        let model = draco_file(&packed).model();
+        assert_eq!(triangles(&model).len(), 4);
+        // One ray falls on each of the four sides.
+        for [x, y, height] in [[1.0, 1.0, 1.5], [1.75, 2.0, 0.75], [1.0, 2.5, 2.25], [0.5, 2.0, 1.5]] {
+            let hit = hit_from_above(&model, x, y).unwrap();
+            assert!((hit.point()[2] - height).abs() < 2e-3, "{hit:?}");
+        }
+        assert_refused("a.glb", draco_file(&packed[..packed.len() / 2]).glb(), "its Draco data is malformed");
+    }
+}
+
+#[test]
+fn a_part_knows_the_named_nodes_above_it() {
+    let mut file = File::square();
+    file.json["nodes"] = json!([
+        {"name": "car", "children": [1]}, {"children": [2]}, {"mesh": 0, "children": [3]}, {"name": "nut", "mesh": 0},
+    ]);
+    let model = file.model();
+    let parents = Vec::from_iter(model.parts().iter().map(|part| Vec::from_iter(part.parents())));
+    assert_eq!(parents, [vec!["car"], vec!["square", "car"]]);
+}
+
+#[test]
+fn a_model_from_memory_takes_its_buffers_from_the_caller_and_never_from_the_disk() {
+    let file = File::square();
+    let mut asked = Vec::new();
+    let supply = |name: &str| {
+        asked.push(name.to_owned());
+        (name == "my data.bin").then(|| file.buffer.clone())
+    };
+    let model = Model::from_bytes("models/a.gltf", file.gltf("./bin/my%20data.bin"), supply).unwrap();
+    assert_eq!(area(&model), 1.0);
+    assert_eq!(asked, ["bin/my data.bin", "my data.bin"]);
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.bin"), &file.buffer).unwrap();
+    let error = Model::from_bytes(folder.path().join("a.gltf"), file.gltf("a.bin"), |_| None).unwrap_err();
+    assert!(error.to_string().ends_with("a.bin: no such file was supplied"), "{error}");
+}

@@ -11,7 +11,7 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::{LoadError, Model, model::ModelFile, progress::Progress};
-use crate::{Ray, Scene};
+use crate::{Hit, Ray, Scene};
 
 fn parse(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Result<Model, LoadError> {
     ModelFile::new(name.as_ref(), bytes.into())?.build(&Progress::default())
@@ -35,11 +35,19 @@ fn area(model: &Model) -> f64 {
     corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
 }
 
-/// Whether a ray down the z axis at `x`, `y` hits the model.
-fn covers(model: &Model, x: f64, y: f64) -> bool {
+fn scene_of(model: &Model) -> Scene {
     let mut scene = Scene::new();
     scene.insert_all(model.parts().iter().map(|part| (part.shape().clone(), part.transform()))).unwrap();
-    scene.hits_any(&Ray::new([x, y, 100.0], [0.0, 0.0, -1.0]).unwrap())
+    scene
+}
+
+/// What a ray down the z axis at `x`, `y` hits.
+fn hit_from_above(model: &Model, x: f64, y: f64) -> Option<Hit> {
+    scene_of(model).cast(&Ray::new([x, y, 100.0], [0.0, 0.0, -1.0]).unwrap())
+}
+
+fn covers(model: &Model, x: f64, y: f64) -> bool {
+    hit_from_above(model, x, y).is_some()
 }
 
 #[track_caller]

@@ -41,7 +41,7 @@ fn each_format_is_told_by_its_content() {
             assert_eq!((triangles(&model), names(&model), model.warnings()), (vec![TRIANGLE], vec!["wedge"], &[][..]));
         }
     }
-    assert_eq!(parse("a.ply", binary_ply(true)).unwrap().parts()[0].look.colors, [[10, 20, 30, 255]; 3]);
+    assert_eq!(parse("a.ply", binary_ply(true)).unwrap().parts()[0].mesh.appearance.colors, [[10, 20, 30, 255]; 3]);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_material_library_gives_colours_and_cut_outs_through_sloppy_paths() {
     let obj = "mtllib Leaf.MTL\nusemtl leaf\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nf 1/1 2/2 3/2 4/1\n";
     let model = parse(folder.path().join("leaf.obj"), obj).unwrap();
     assert_eq!([0.01, 0.49, 0.51, 0.99].map(|x| covers(&model, x, 0.3)), [true, true, false, false]);
-    assert_eq!(model.parts()[0].look.material(0).color, [1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(model.parts()[0].mesh.appearance.material(0).color, [1.0, 0.0, 0.0, 1.0]);
     assert_eq!(model.warnings(), ["texture gone.png: no such file"]);
     assert_eq!(parse("leaf.obj", obj).unwrap().warnings(), ["material library Leaf.MTL: no such file"]);
 }
@@ -205,8 +205,9 @@ fn each_face_of_a_ply_file_has_the_texture_that_it_names() {
         .replace("end_header", "property list uchar float texcoord\nproperty int texnumber\nend_header")
         .replace("3 0 1 2\n", &String::from_iter([1, 0, -1].map(|number| format!("3 0 1 2 6 0 0 1 0 0 1 {number}\n"))));
     let model = parse(folder.path().join("a.ply"), ply).unwrap();
-    let width =
-        |triangle| model.parts()[0].look.material(triangle).texture.as_ref().map(|texture| texture.image.width());
+    let width = |triangle| {
+        model.parts()[0].mesh.appearance.material(triangle).texture.as_ref().map(|texture| texture.image.width())
+    };
     assert_eq!(([0, 1, 2].map(width), model.warnings()), ([Some(2), Some(1), None], &[][..]));
 }
 
@@ -226,4 +227,18 @@ fn a_long_concave_face_keeps_its_gaps_whichever_way_it_runs() {
         assert_eq!([[700.5, 3.0], [701.5, 3.0], [701.5, 0.5]].map(|[x, y]| covers(&model, x, y)), [true, false, true]);
         outline.reverse();
     }
+}
+
+#[test]
+fn an_obj_from_memory_finds_its_textures_beside_its_material_library() {
+    let obj = "mtllib paint\\a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\no hut\ng door\nusemtl lace\nf 1/1 2/2 3/3";
+    let model = Model::from_bytes("a.obj", obj, |name| match name {
+        "paint/a.mtl" => Some("newmtl lace\nmap_d ../maps/lace.png".into()),
+        "maps/lace.png" => Some(half_clear_png()),
+        _ => None,
+    });
+    let model = model.unwrap();
+    assert_eq!(model.warnings(), [""; 0]);
+    assert!(covers(&model, 0.25, 0.1) && !covers(&model, 0.75, 0.1));
+    assert_eq!(Vec::from_iter(model.parts()[0].parents()), ["hut"]);
 }

@@ -20,7 +20,7 @@ const MAX_UNBACKED_COUNT: usize = 1 << 20;
 
 pub(super) struct Data<'a> {
     pub document: &'a Document,
-    pub source: &'a Source,
+    pub source: &'a Source<'a>,
     /// The binary chunk of a GLB file.
     binary_chunk: Option<&'a [u8]>,
     /// For each buffer, the one whose bytes it shares, so that a file is read once however many name it.
@@ -41,7 +41,7 @@ struct Layout {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(document: &'a Document, source: &'a Source, binary_chunk: Option<&'a [u8]>) -> Self {
+    pub fn new(document: &'a Document, source: &'a Source<'a>, binary_chunk: Option<&'a [u8]>) -> Self {
         let buffer_uris = document.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
         let image_uris = document.images.iter().filter_map(|image| image.uri.as_deref());
         for uri in BTreeSet::from_iter(buffer_uris.chain(image_uris).filter(|uri| !uri.starts_with("data:"))) {

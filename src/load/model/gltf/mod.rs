@@ -97,6 +97,23 @@ impl Outline {
         Ok(Self { document, chunks, tree, meshes, uses, parts })
     }
 
+    /// Adds to the draft's tree each shown node that has a name or a mesh.
+    ///
+    /// Returns, for each of the file's nodes, its own node in that tree, or else the nearest one above it.
+    fn add_nodes(&self, draft: &mut Draft) -> Vec<Option<usize>> {
+        let mut added = vec![None; self.document.nodes.len()];
+        for &index in &self.tree.shown {
+            let node = &self.document.nodes[index];
+            let parent = self.tree.parents[index].and_then(|parent| added[parent]);
+            added[index] = match node.mesh {
+                _ if !node.name.is_empty() => Some(draft.add_node(parent, &node.name)),
+                Some(mesh) => Some(draft.add_node(parent, &self.document.meshes[mesh].name)),
+                None => parent,
+            };
+        }
+        added
+    }
+
     /// `CESIUM_RTC` gives the model's centre with z up, and glTF has y up.
     fn model_from_scene(&self) -> DAffine3 {
         let [x, y, z] = self.document.extensions.relative_to_center.center;
@@ -129,8 +146,10 @@ pub(super) fn read(outline: &Outline, bytes: &[u8], draft: &mut Draft) -> Parsed
         let mesh = reader.mesh(posed, draft)?;
         draft.meshes.push(mesh);
     }
+    let nodes = outline.add_nodes(draft);
     for mesh_use in &outline.uses {
-        reader.place(mesh_use, draft).map_err(|cause| format!("node {}: {cause}", mesh_use.node))?;
+        let node = nodes[mesh_use.node].expect("a shown node that has a mesh is in the tree");
+        reader.place(mesh_use, node, draft).map_err(|cause| format!("node {}: {cause}", mesh_use.node))?;
     }
     Ok(())
 }
@@ -179,18 +198,17 @@ impl Reader<'_, '_> {
         Ok(built)
     }
 
-    /// Adds a part for each of a node's instances.
-    fn place(&self, mesh_use: &MeshUse, draft: &mut Draft) -> Parsed<()> {
+    /// Adds a part for each of a node's instances. `draft_node` is its number in the draft's tree.
+    fn place(&self, mesh_use: &MeshUse, draft_node: usize, draft: &mut Draft) -> Parsed<()> {
         let Outline { document, tree, meshes, .. } = self.outline;
         let node = &document.nodes[mesh_use.node];
         let posed = &meshes[mesh_use.posed_mesh];
-        let name = if node.name.is_empty() { &document.meshes[posed.mesh].name } else { &node.name };
         // A skin's joints place its vertices, and the node's own transform does not.
         let scene_from_node = if posed.skin.is_some() { DAffine3::IDENTITY } else { tree.places[mesh_use.node] };
         let model_from_node = self.outline.model_from_scene() * scene_from_node;
         for node_from_instance in nodes::instances(self.data, node)? {
             let model_from_part = model_from_node * node_from_instance;
-            draft.placements.push(Placement { name: name.clone(), mesh: mesh_use.posed_mesh, model_from_part });
+            draft.placements.push(Placement { node: draft_node, mesh: mesh_use.posed_mesh, model_from_part });
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::{
     data::Data,
     schema::{Document, Node, item},
 };
-use crate::load::error::Parsed;
+use crate::{load::error::Parsed, pick::Error};
 
 /// How far the last row of a matrix may be from 0 0 0 1, which allows for a product rounded in f32.
 const AFFINE_TOLERANCE: f64 = 1e-5;
@@ -14,64 +14,77 @@ const AFFINE_TOLERANCE: f64 = 1e-5;
 pub(super) struct Tree {
     /// `scene_from_node` for every node.
     pub places: Vec<DAffine3>,
+    pub parents: Vec<Option<usize>>,
     /// The visible nodes of the default scene, each before its children.
     pub shown: Vec<usize>,
 }
 
 impl Tree {
-    /// It keeps its own stack, so nesting has no limit.
     pub fn new(document: &Document) -> Parsed<Self> {
         let nodes = &document.nodes;
-        let mut parents = vec![None; nodes.len()];
-        for (index, node) in nodes.iter().enumerate() {
-            if node
-                .matrix
-                .is_some_and(|matrix| !DMat4::from_cols_array(&matrix).row(3).abs_diff_eq(DVec4::W, AFFINE_TOLERANCE))
-            {
-                return Err(format!("node {index}: {}", crate::Error::NotAffine("matrix")));
-            }
-            for &child in &node.children {
-                item(nodes, child, "node").map_err(|cause| format!("node {index}: its child {cause}"))?;
-                if let Some(other) = parents[child].replace(index) {
-                    return Err(format!(
-                        "node {child} is a child of both node {other} and node {index}: a cycle, or no tree"
-                    ));
-                }
-            }
-        }
-        let roots: Vec<usize> = (0..nodes.len()).filter(|&index| parents[index].is_none()).collect();
-        let mut places: Vec<Option<DAffine3>> = vec![None; nodes.len()];
-        for index in preorder(nodes, &roots, |_| true) {
-            let above = parents[index].and_then(|parent| places[parent]).unwrap_or_default();
-            places[index] = Some(above * local(&nodes[index]));
-        }
-        let place = |(index, place): (usize, Option<DAffine3>)| match place {
-            None => Err(format!("node {index} is in or below a cycle of nodes")),
-            Some(place) if !place.is_finite() => Err(format!("node {index}: its transform is NaN or infinite")),
-            Some(place) => Ok(place),
-        };
-        let places = places.into_iter().enumerate().map(place).collect::<Parsed<_>>()?;
+        let parents = parents(nodes)?;
+        let all_roots = Vec::from_iter((0..nodes.len()).filter(|&index| parents[index].is_none()));
+        let places = places(nodes, &parents, &all_roots)?;
         let roots = match document.scene {
-            None if document.scenes.is_empty() => &roots,
+            None if document.scenes.is_empty() => &all_roots,
             scene => &item(&document.scenes, scene.unwrap_or(0), "scene")?.nodes,
         };
-        roots.iter().try_for_each(|&root| item(nodes, root, "the scene's node").map(drop))?;
-        Ok(Self { places, shown: preorder(nodes, roots, |node| node.extensions.visibility.visible != Some(false)) })
+        for &root in roots {
+            item(nodes, root, "the scene's node")?;
+        }
+        let shown = preorder(nodes, roots, |node| node.extensions.visibility.visible != Some(false));
+        Ok(Self { places, parents, shown })
     }
 
     /// A skin's `scene_from_bind` matrices.
     pub fn joints(&self, data: &Data, skin: usize) -> Parsed<Vec<DMat4>> {
         let skin = item(&data.document.skins, skin, "skin")?;
         let binds = skin.inverse_bind_matrices.map(|accessor| data.table(accessor, skin.joints.len())).transpose()?;
-        let joint = |(index, &node): (usize, &usize)| {
+        let mut joints = Vec::with_capacity(skin.joints.len());
+        for (index, &node) in skin.joints.iter().enumerate() {
             let bind = binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.row(index)));
-            Ok(*item(&self.places, node, "the skin's node")? * bind)
-        };
-        skin.joints.iter().enumerate().map(joint).collect()
+            joints.push(*item(&self.places, node, "the skin's node")? * bind);
+        }
+        Ok(joints)
     }
 }
 
-/// The nodes that `keep` accepts from `roots` down, each once.
+/// The parent of each node. No node may have two.
+fn parents(nodes: &[Node]) -> Parsed<Vec<Option<usize>>> {
+    let mut parents = vec![None; nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            item(nodes, child, "node").map_err(|cause| format!("node {index}: its child {cause}"))?;
+            if let Some(other) = parents[child].replace(index) {
+                return Err(format!(
+                    "node {child} is a child of both node {other} and node {index}: a cycle, or no tree"
+                ));
+            }
+        }
+    }
+    Ok(parents)
+}
+
+/// `scene_from_node` for each node. One that cannot be reached from `roots` must be in or below a cycle.
+fn places(nodes: &[Node], parents: &[Option<usize>], roots: &[usize]) -> Parsed<Vec<DAffine3>> {
+    let mut reached: Vec<Option<DAffine3>> = vec![None; nodes.len()];
+    for index in preorder(nodes, roots, |_| true) {
+        let scene_from_parent = parents[index].and_then(|parent| reached[parent]).unwrap_or_default();
+        let parent_from_node = local(&nodes[index]).map_err(|cause| format!("node {index}: {cause}"))?;
+        reached[index] = Some(scene_from_parent * parent_from_node);
+    }
+    let mut places = Vec::with_capacity(nodes.len());
+    for (index, place) in reached.into_iter().enumerate() {
+        let place = place.ok_or_else(|| format!("node {index} is in or below a cycle of nodes"))?;
+        if !place.is_finite() {
+            return Err(format!("node {index}: its transform is NaN or infinite"));
+        }
+        places.push(place);
+    }
+    Ok(places)
+}
+
+/// The nodes that `keep` accepts from `roots` down, each once. It keeps its own stack, so nesting has no limit.
 fn preorder(nodes: &[Node], roots: &[usize], keep: impl Fn(&Node) -> bool) -> Vec<usize> {
     let mut order = Vec::new();
     let mut seen = vec![false; nodes.len()];
@@ -85,11 +98,13 @@ fn preorder(nodes: &[Node], roots: &[usize], keep: impl Fn(&Node) -> bool) -> Ve
     order
 }
 
-fn local(node: &Node) -> DAffine3 {
-    node.matrix.map_or_else(
-        || composed(node.translation, node.rotation, node.scale),
-        |matrix| DAffine3::from_mat4(DMat4::from_cols_array(&matrix)),
-    )
+fn local(node: &Node) -> Result<DAffine3, Error> {
+    let Some(numbers) = node.matrix else { return Ok(composed(node.translation, node.rotation, node.scale)) };
+    let matrix = DMat4::from_cols_array(&numbers);
+    if !matrix.row(3).abs_diff_eq(DVec4::W, AFFINE_TOLERANCE) {
+        return Err(Error::NotAffine("matrix"));
+    }
+    Ok(DAffine3::from_mat4(matrix))
 }
 
 fn composed(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {

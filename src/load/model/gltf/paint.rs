@@ -38,8 +38,10 @@ pub(super) struct Paints {
 }
 
 impl Paint {
+    /// For a primitive that names no material. glTF's default material is single-sided.
     pub fn plain(has_vertex_colors: bool) -> Self {
-        Self { material: Arc::new(Material::plain(has_vertex_colors)), uv_set: 0, uv_transform: DAffine2::IDENTITY }
+        let material = Material { is_single_sided: true, ..Material::plain(has_vertex_colors) };
+        Self { material: Arc::new(material), uv_set: 0, uv_transform: DAffine2::IDENTITY }
     }
 }
 
@@ -73,7 +75,8 @@ impl Paints {
             _ => Alpha::Opaque,
         };
         let color = base.base_color_factor.unwrap_or([1.0; 4]).map(|value| value.clamp(0.0, 1.0));
-        let material = Arc::new(Material { name: material.name.clone(), color, texture, alpha });
+        let is_single_sided = !material.double_sided;
+        let material = Arc::new(Material { name: material.name.clone(), color, texture, alpha, is_single_sided });
         Paint { material, uv_set, uv_transform }
     }
 

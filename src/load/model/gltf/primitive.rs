@@ -79,7 +79,7 @@ pub(super) fn add(
     mesh.positions.reserve(rows.len());
     for (step, &row) in rows.iter().enumerate() {
         draft.tick(step, rows.len() - step, rows.len());
-        mesh.add_vertex(vertices.get(row as usize)?);
+        mesh.add_vertex(vertices.get(row as usize)?, &paint.uv_transform);
     }
     indices.iter_mut().for_each(|index| *index += first);
     // Draco stores plain triangles, whatever they were made from.
@@ -118,7 +118,6 @@ struct Vertices<'a> {
     normal_morphs: Vec<Morph<'a>>,
     influences: Vec<Influences<'a>>,
     joints: &'a [DMat4],
-    paint: &'a Paint,
 }
 
 struct Morph<'a> {
@@ -133,7 +132,7 @@ struct Influences<'a> {
 }
 
 impl<'a> Vertices<'a> {
-    fn new(attributes: &Attributes<'a, '_>, pose: &Pose<'a>, paint: &'a Paint) -> Parsed<Self> {
+    fn new(attributes: &Attributes<'a, '_>, pose: &Pose<'a>, paint: &Paint) -> Parsed<Self> {
         let positions =
             attributes.get("POSITION", 0)?.filter(|table| table.width == 3).ok_or("POSITION is not a VEC3")?;
         let count = positions.len;
@@ -151,7 +150,6 @@ impl<'a> Vertices<'a> {
             colors: attributes.get("COLOR_0", count)?,
             influences: if pose.joints.is_empty() { Vec::new() } else { attributes.influences(count)? },
             joints: pose.joints,
-            paint,
         })
     }
 
@@ -169,7 +167,7 @@ impl<'a> Vertices<'a> {
         Ok(Vertex {
             position: position.into(),
             normal: normal.map(Into::into),
-            uv: self.uvs.as_ref().map(|uvs| self.paint.uv_transform.transform_point2(uvs.row(row).into()).into()),
+            uv: self.uvs.as_ref().map(|uvs| uvs.row(row)),
             color: self.colors.as_ref().map(|colors| srgb_color(colors.row(row))),
         })
     }

@@ -98,6 +98,7 @@ schema! {
     Material {
         name: String,
         pbr_metallic_roughness: BaseColor,
+        double_sided: bool,
         alpha_mode: String,
         alpha_cutoff: Option<f32>,
         extensions: MaterialExtensions,

@@ -38,6 +38,8 @@ struct Face {
 #[derive(Default)]
 struct Group {
     name: String,
+    /// For a group within an object, the object's place in [`Reader::groups`].
+    object: Option<usize>,
     faces: Vec<Face>,
 }
 
@@ -193,7 +195,7 @@ impl Reader {
     fn begin_object(&mut self, name: &str) {
         self.object = self.groups.len();
         self.group = self.object;
-        self.groups.push(Group { name: name.into(), faces: Vec::new() });
+        self.groups.push(Group { name: name.into(), object: None, faces: Vec::new() });
         self.groups_of_object = HashMap::new();
     }
 
@@ -207,7 +209,9 @@ impl Reader {
             self.groups_of_object.remove(name);
         }
         self.group = *self.groups_of_object.entry(name.into()).or_insert_with(|| {
-            self.groups.push(Group { name: name.into(), faces: Vec::new() });
+            // The first of `groups` holds the faces before any object, and is no parent.
+            let object = (self.object > 0).then_some(self.object);
+            self.groups.push(Group { name: name.into(), object, faces: Vec::new() });
             self.groups.len() - 1
         });
     }
@@ -231,9 +235,11 @@ impl Reader {
         let paints = self.paints(draft.source);
 
         let mut last_made = vec![None; self.positions.values.len()];
+        let mut nodes: Vec<Option<usize>> = Vec::new();
         for (number, group) in std::mem::take(&mut self.groups).into_iter().enumerate() {
             let mesh = self.mesh(&group.faces, number as u32, &paints, &mut last_made)?;
-            draft.add(&group.name, mesh);
+            let parent = group.object.and_then(|object| nodes[object]);
+            nodes.push(draft.add_below(parent, &group.name, mesh));
         }
         Ok(())
     }
@@ -267,7 +273,10 @@ impl Reader {
                 let slot = &mut last_made[place(corner.position)];
                 let made = match *slot {
                     Some(made) if made.key == key => made,
-                    _ => *slot.insert(Made { key, vertex: mesh.add_vertex(self.vertex(corner, paint)) }),
+                    _ => {
+                        let vertex = mesh.add_vertex(self.vertex(corner), &paint.uv_transform);
+                        *slot.insert(Made { key, vertex })
+                    }
                 };
                 polygon.push(made.vertex);
             }
@@ -277,12 +286,12 @@ impl Reader {
         Ok(mesh)
     }
 
-    fn vertex(&self, corner: Corner, paint: &Paint) -> Vertex {
+    fn vertex(&self, corner: Corner) -> Vertex {
         let color = self.colors.get(place(corner.position)).copied().flatten();
         Vertex {
             position: self.positions.values[place(corner.position)],
             normal: self.normals.get(corner.normal),
-            uv: self.uvs.get(corner.uv).map(|uv| paint.uv_transform.transform_point2(uv.into()).into()),
+            uv: self.uvs.get(corner.uv),
             color: color.map(|[red, green, blue]| [red, green, blue, 1.0].map(f64::from)),
         }
     }

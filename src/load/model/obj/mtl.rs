@@ -11,14 +11,12 @@ use image::imageops;
 
 use crate::load::{
     error::Parsed,
-    model::material::{self, Alpha, Image, Material, Texture, Wrap},
+    model::material::{self, Alpha, FLIP_V, Image, Material, Texture, Wrap},
     names::Names,
     source::{Neighbour, Source},
     text::{self, Lines},
 };
 
-/// OBJ's texture coordinates start at the bottom of an image, and ours at the top.
-const FLIP: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y);
 /// A surface is there where its opacity map is at least half bright.
 const OPACITY_CUTOFF: f32 = 0.5;
 
@@ -119,7 +117,7 @@ impl Library {
                     source.warn(format!("no material library has the material {name:?}"));
                 }
                 let material = Arc::new(Material { name: name.clone(), ..plain.clone() });
-                paints.push(Paint { material, uv_transform: FLIP });
+                paints.push(Paint { material, uv_transform: FLIP_V });
                 continue;
             };
             let image = images.entry(entry.map_files()).or_insert_with_key(|files| files.image(source).map(Arc::new));
@@ -179,10 +177,11 @@ impl Entry {
         };
         let map = self.color_map.as_ref().or(self.opacity_map.as_ref());
         let texture = image.zip(map).map(|(image, map)| Texture { wrap: [map.wrap; 2], ..Texture::repeating(image) });
+        let color = [red, green, blue, dissolve];
         Paint {
-            material: Arc::new(Material { name: name.into(), color: [red, green, blue, dissolve], texture, alpha }),
+            material: Arc::new(Material { name: name.into(), color, texture, alpha, is_single_sided: false }),
             uv_transform: map
-                .map_or(FLIP, |map| FLIP * DAffine2::from_scale_angle_translation(map.scale, 0.0, map.offset)),
+                .map_or(FLIP_V, |map| FLIP_V * DAffine2::from_scale_angle_translation(map.scale, 0.0, map.offset)),
         }
     }
 }

@@ -50,7 +50,7 @@ impl Columns {
         Ok(Vertex {
             position,
             normal: self.normal.map(|columns| row.scalars(columns)),
-            uv: self.uv.map(|columns| from_top(row.scalars(columns))),
+            uv: self.uv.map(|columns| row.scalars(columns)),
             color: self.color(row),
         })
     }
@@ -63,13 +63,8 @@ impl Columns {
 
     /// The texture coordinates that a face gives one of its corners.
     pub fn corner_uv(&self, row: &Row, corner: usize) -> Option<[f64; 2]> {
-        row.list(self.corner_uvs?).as_chunks().0.get(corner).copied().map(from_top)
+        row.list(self.corner_uvs?).as_chunks().0.get(corner).copied()
     }
-}
-
-/// PLY's texture coordinates start at the bottom of an image, and ours at the top.
-fn from_top([u, v]: [f64; 2]) -> [f64; 2] {
-    [u, 1.0 - v]
 }
 
 fn list(element: &Element, name: &str) -> Option<usize> {

@@ -65,7 +65,7 @@ fn read_body(header: &Header, mut body: Body, draft: &mut Draft) -> Parsed<()> {
             body.read_row(table.element, &mut row).map_err(locate)?;
             has_surplus |= row.has_surplus;
             if place == vertices {
-                reader.mesh.add_vertex(table.columns.vertex(&row).map_err(locate)?);
+                reader.mesh.add_vertex(table.columns.vertex(&row).map_err(locate)?, &material::FLIP_V);
             } else if has_faces && place > vertices {
                 reader.add_face(table, &row, draft).map_err(locate)?;
             } else if has_faces {
@@ -183,18 +183,19 @@ impl<'a> Reader<'a> {
         }
         for (corner, index) in self.polygon.iter_mut().enumerate() {
             let shared = *index as usize;
-            let shared_uv = self.mesh.look.uvs.get(shared).map(|uv| uv.map(f64::from));
-            *index = self.mesh.add_vertex(Vertex {
+            let shared_uv = self.mesh.uvs.get(shared).map(|uv| uv.map(f64::from));
+            let vertex = Vertex {
                 position: self.mesh.positions[shared],
-                normal: self.mesh.look.normals.get(shared).map(|&[x, y, z, _]| [x, y, z].map(f64::from)),
+                normal: self.mesh.appearance.normals.get(shared).map(|&[x, y, z, _]| [x, y, z].map(f64::from)),
                 uv: columns.corner_uv(row, corner).or(shared_uv),
                 color,
-            });
+            };
+            *index = self.mesh.add_vertex(vertex, &material::FLIP_V);
         }
     }
 
     fn material(&mut self, columns: &Columns, row: &Row, source: &Source) -> Arc<Material> {
-        let has_colors = !self.mesh.look.colors.is_empty();
+        let has_colors = !self.mesh.appearance.colors.is_empty();
         let Some(name) = self.texture_name(columns, row, source) else {
             return self.untextured.get_or_insert_with(|| Arc::new(Material::plain(has_colors))).clone();
         };
@@ -206,7 +207,7 @@ impl<'a> Reader<'a> {
     }
 
     fn texture_name(&self, columns: &Columns, row: &Row, source: &Source) -> Option<&'a str> {
-        if self.mesh.look.uvs.is_empty() {
+        if self.mesh.uvs.is_empty() {
             return None;
         }
         let Some(column) = columns.texture else {

@@ -8,20 +8,26 @@ use super::material::Material;
 
 /// How a mesh is drawn. Each vertex attribute is empty, or has a value for every vertex.
 #[derive(Default)]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     /// Zero where the faces' own normals are to be used.
     pub normals: Vec<[i8; 4]>,
-    /// From the top left corner of the texture.
+    /// Where each vertex lies on its material's texture, from the top left corner.
     pub uvs: Vec<[f32; 2]>,
     /// In sRGB, with alpha.
     pub colors: Vec<[u8; 4]>,
     /// Runs of triangles that cover the mesh, in order.
-    pub runs: Vec<(Range<usize>, Arc<Material>)>,
+    pub runs: Vec<Run>,
 }
 
-impl Look {
+/// Triangles in a row that share a material.
+pub(crate) struct Run {
+    pub triangles: Range<usize>,
+    pub material: Arc<Material>,
+}
+
+impl Appearance {
     pub fn material(&self, triangle: usize) -> &Material {
-        &self.runs[self.runs.partition_point(|(run, _)| run.end <= triangle)].1
+        &self.runs[self.runs.partition_point(|run| run.triangles.end <= triangle)].material
     }
 
     /// The texture coordinates at a point of a triangle, given by its barycentric `weights`.

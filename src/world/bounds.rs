@@ -1,0 +1,115 @@
+//! How far a world reaches, and which part of it a first view shows.
+
+use glam::{DAffine3, DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::document::World;
+use crate::pick::{Bounds, Object};
+
+/// A scene is cut into this many slices to look for a void. One slice is about one pixel of a view of it all.
+const SLICES: usize = 1000;
+/// A view in which no more slices than this hold anything shows only specks.
+const MOST_SLICES_OF_SPECKS: usize = 10;
+/// A solid counts as much as the mesh of a box.
+const TRIANGLES_OF_SOLID: usize = 12;
+
+impl World {
+    /// The tight bounds of all the objects that have bounds, hidden ones too.
+    pub fn bounds(&self) -> Bounds {
+        let objects = || (0..self.items.len()).into_par_iter().map(|index| self.object(index));
+        // Measuring a mesh visits every vertex. An object that lies among points of the others need not be measured.
+        let inner = objects().map(one_point_of).reduce(|| Bounds::EMPTY, Bounds::union);
+        let outer_objects = objects().filter(|object| object.loose_bounds().union(inner) != inner);
+        outer_objects.map(tight_bounds).reduce(|| inner, Bounds::union)
+    }
+
+    /// What a first view should show: everything visible, unless nearly all of that is a void. Then it is the main
+    /// cluster, such as a survey without its marker at the origin.
+    pub fn framing_bounds(&self) -> Bounds {
+        let visible = (0..self.items.len()).filter(|&index| !self.scene.is_hidden(index));
+        main_cluster(visible.map(|index| self.object(index))).unwrap_or_else(|| self.scene.loose_bounds())
+    }
+}
+
+fn tight_bounds(object: &Object) -> Bounds {
+    let shape = object.shape();
+    let Some(mesh) = shape.as_mesh() else { return object.loose_bounds() };
+    let world_from_stored = object.world_from_object() * DAffine3::from_translation(mesh.offset);
+    let corners = mesh.triangles.as_flattened().iter().map(|&corner| mesh.positions[corner as usize]);
+    Bounds::of(corners.map(|corner| world_from_stored.transform_point3(Vec3::from(corner).as_dvec3())))
+}
+
+/// Bounds around one point within an object's tight bounds: a corner of a mesh, or the centre of a solid.
+fn one_point_of(object: &Object) -> Bounds {
+    if object.is_plane() {
+        return Bounds::EMPTY;
+    }
+    let point = object.shape().triangles().next().map_or(DVec3::ZERO, |corners| corners[0].into());
+    Bounds::of([object.world_from_object().transform_point3(point)])
+}
+
+/// Geometry that lies together: an object, or one island of a mesh.
+struct Piece {
+    bounds: Bounds,
+    /// How much of the scene's content it is. Both its size and its detail count, since a marker may have either.
+    weight: f64,
+}
+
+impl Piece {
+    fn new(bounds: Bounds, triangles: usize) -> Self {
+        Self { bounds, weight: triangles as f64 * bounds.half().length_squared() }
+    }
+}
+
+/// The bounds of the cluster that holds most of the content, if a view of all `objects` would show only specks.
+pub(super) fn main_cluster<'a>(objects: impl Iterator<Item = &'a Object>) -> Option<Bounds> {
+    let mut pieces = Vec::new();
+    for object in objects {
+        add_pieces(object, &mut pieces);
+    }
+    pieces.retain(|piece| !piece.bounds.is_empty());
+
+    let mut cluster = None;
+    // A cluster may itself be specks in a void, if there are markers at several distances.
+    while keep_heaviest_speck(&mut pieces) {
+        cluster = Some(bounds_of(&pieces));
+    }
+    cluster
+}
+
+fn add_pieces(object: &Object, pieces: &mut Vec<Piece>) {
+    let triangles = object.shape().as_mesh().map_or(TRIANGLES_OF_SOLID, |mesh| mesh.triangles.len());
+    pieces.push(Piece::new(object.loose_bounds(), triangles));
+}
+
+fn bounds_of(pieces: &[Piece]) -> Bounds {
+    pieces.iter().map(|piece| piece.bounds).fold(Bounds::EMPTY, Bounds::union)
+}
+
+/// If the pieces are only specks along their longest axis, and one speck outweighs all the others together, this
+/// drops the others and returns true. A speck is a run of slices that all hold something.
+fn keep_heaviest_speck(pieces: &mut Vec<Piece>) -> bool {
+    let whole = bounds_of(pieces);
+    let axis = whole.half().max_position();
+    let slice_at = |point: DVec3| {
+        let share = (point - whole.min)[axis] / (whole.max - whole.min)[axis];
+        ((share * SLICES as f64) as usize).min(SLICES - 1)
+    };
+
+    let mut is_filled = [false; SLICES];
+    let mut weights = [0.0; SLICES];
+    for piece in pieces.iter() {
+        is_filled[slice_at(piece.bounds.min)..=slice_at(piece.bounds.max)].fill(true);
+        weights[slice_at(piece.bounds.min)] += piece.weight;
+    }
+    let filled = Vec::from_iter((0..SLICES).filter(|&slice| is_filled[slice]));
+    let specks = Vec::from_iter(filled.chunk_by(|slice, next| slice + 1 == *next));
+    if filled.len() > MOST_SLICES_OF_SPECKS || specks.len() < 2 {
+        return false;
+    }
+
+    let weight_of = |slices: &[usize]| slices.iter().map(|&slice| weights[slice]).sum::<f64>();
+    let Some(heaviest) = specks.iter().find(|speck| weight_of(speck) > weight_of(&filled) / 2.0) else { return false };
+    pieces.retain(|piece| heaviest.contains(&slice_at(piece.bounds.min)));
+    true
+}

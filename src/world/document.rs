@@ -1,0 +1,129 @@
+//! The state of the document, and the edits that can be made to it.
+
+use std::{path::PathBuf, sync::Arc};
+
+use glam::{DAffine3, DMat4};
+use serde_json::{Map, Value};
+
+use super::{camera::Camera, entry::Entry, revision::next_revision, stamp::Stamp};
+use crate::{
+    load::ModelMesh,
+    pick::{Error, Object, ObjectId, Scene},
+};
+
+/// Objects are never removed, so one index serves `scene`, `items` and the GPU's ids.
+#[derive(Clone)]
+pub(crate) struct World {
+    /// It is shared with work in the background, and copied if it is edited meanwhile.
+    pub scene: Arc<Scene>,
+    pub items: Vec<Item>,
+    /// The meshes of all the models, each once however many objects show it.
+    pub models: Vec<ModelMesh>,
+    /// The scene file's camera, if it has one.
+    pub camera: Option<Camera>,
+    pub warnings: Vec<String>,
+    pub files: Vec<PathBuf>,
+    /// Differs between any two states of any two worlds.
+    pub revision: u64,
+    /// Differs between any two worlds.
+    pub identity: u64,
+    /// The floors that the window put under models. There are several only if saved scenes are opened together.
+    pub(super) floors: Vec<usize>,
+    /// If `files` is one scene file, which saving may replace: what it held when it was last read or saved.
+    pub(super) stamp: Option<Stamp>,
+    /// The keys that scene files had beside their `objects`, which saving keeps.
+    pub(super) other_keys: Map<String, Value>,
+    pub(super) entries: Vec<Entry>,
+}
+
+/// What the document knows of an object, beside its geometry.
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub name: String,
+    /// In sRGB. A model's part with none shows its materials.
+    pub color: Option<[u8; 3]>,
+    /// Its mesh's place in [`World::models`].
+    pub model: Option<usize>,
+    /// It is `None` for an object that the program made.
+    pub(super) source: Option<ItemSource>,
+}
+
+/// Where in the files an object came from.
+#[derive(Clone, Copy)]
+pub(super) struct ItemSource {
+    /// A place in [`World::entries`].
+    pub entry: usize,
+    /// Which of the entry's parts it is, if the entry is a model.
+    pub part: Option<usize>,
+}
+
+impl World {
+    pub(super) fn empty() -> Self {
+        Self {
+            scene: Arc::default(),
+            items: Vec::new(),
+            models: Vec::new(),
+            camera: None,
+            warnings: Vec::new(),
+            files: Vec::new(),
+            revision: next_revision(),
+            identity: next_revision(),
+            floors: Vec::new(),
+            stamp: None,
+            other_keys: Map::new(),
+            entries: Vec::new(),
+        }
+    }
+
+    pub fn name(&self, id: ObjectId) -> &str {
+        &self.items[id.index()].name
+    }
+
+    /// The files that were opened, the models that they refer to, and every file that those read.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        let models = self.entries.iter().filter_map(|entry| entry.model.as_ref());
+        let files_of_models = models.flat_map(|model| model.neighbours.iter().chain([&model.path]));
+        self.files.iter().chain(files_of_models)
+    }
+
+    pub fn object(&self, index: usize) -> &Object {
+        self.scene.object(self.id(index)).expect("the id is this scene's")
+    }
+
+    /// The triangles of the models, counted once for each instance.
+    pub fn triangles(&self) -> usize {
+        let meshes = self.items.iter().filter_map(|item| item.model);
+        meshes.map(|mesh| self.models[mesh].shape.triangles().len()).sum()
+    }
+
+    /// Whether it holds only models, and was not read from one scene file.
+    pub(super) fn is_bare_model(&self) -> bool {
+        self.stamp.is_none() && self.items.iter().all(|item| item.model.is_some())
+    }
+
+    pub fn place(&mut self, index: usize, world_from_object: DAffine3) -> Result<(), Error> {
+        let id = self.id(index);
+        self.edit().set_transform(id, &DMat4::from(world_from_object).to_cols_array())
+    }
+
+    pub fn set_hidden(&mut self, index: usize, hidden: bool) {
+        let id = self.id(index);
+        if self.scene.is_hidden(index) != hidden {
+            self.edit().set_hidden(id, hidden).expect("the id is this scene's");
+        }
+    }
+
+    pub fn set_section(&mut self, plane: Option<[f64; 4]>) -> Result<(), Error> {
+        self.edit().set_section(plane)
+    }
+
+    fn id(&self, index: usize) -> ObjectId {
+        self.scene.id_at(index).expect("objects are never removed")
+    }
+
+    /// The scene, to be changed. This starts a new revision.
+    pub(super) fn edit(&mut self) -> &mut Scene {
+        self.revision = next_revision();
+        Arc::make_mut(&mut self.scene)
+    }
+}
