@@ -1,8 +1,11 @@
 //! The command line's grammar.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use clap::{ArgGroup, Args, Parser, Subcommand, builder::TypedValueParser};
+use clap::{
+    ArgGroup, Args, Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 
 use crate::{
     pick::BoxMode,
@@ -23,6 +26,19 @@ Examples:
                                                edit the shaders while the window runs
 
 Exit status: 0 done, 1 verify found a mismatch, 2 bad usage or input, 3 no adapter or no display.";
+
+const DEPTH_KINDS: &[(&str, DepthKind)] = &[
+    ("auto", DepthKind::Auto),
+    ("distance", DepthKind::Distance),
+    ("view-z", DepthKind::ViewZ),
+    ("buffer", DepthKind::Buffer),
+    ("reversed", DepthKind::Reversed),
+];
+const BOX_MODES: &[(&str, BoxMode)] =
+    &[("visible", BoxMode::Visible), ("crossing", BoxMode::Crossing), ("inside", BoxMode::Inside)];
+
+/// No GPU draws a larger side.
+const MAX_SIDE: u32 = 32768;
 
 /// What you click is exactly what you see: exact ray picking on the CPU, checked against the GPU.
 #[derive(Parser)]
@@ -96,6 +112,12 @@ pub(super) struct SceneArgs {
     /// Keep only where ax + by + cz + d >= 0
     #[arg(long, value_name = "A,B,C,D", value_parser = numbers::<4>, allow_hyphen_values = true)]
     pub section: Option<[f64; 4]>,
+    /// Hide what answers to this name, parent's name, path or glob; repeat it for more
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    pub hide: Vec<String>,
+    /// Hide everything else; repeat it to keep more
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
+    pub isolate: Vec<String>,
     /// How spheres are drawn
     #[arg(long, value_enum, default_value_t, hide_possible_values = true, value_name = "exact|faceted")]
     pub spheres: Spheres,
@@ -117,10 +139,7 @@ pub(super) struct DumpArgs {
     #[arg(long, value_name = "JSON", conflicts_with_all = ["eye", "target", "fov", "ortho"])]
     pub camera: Option<PathBuf>,
     /// What the values measure
-    #[arg(long, value_name = "KIND", default_value = "auto", requires = "depth", value_parser = named(
-        ["auto", "distance", "view-z", "buffer", "reversed"],
-        [DepthKind::Auto, DepthKind::Distance, DepthKind::ViewZ, DepthKind::Buffer, DepthKind::Reversed],
-    ))]
+    #[arg(long, value_name = "KIND", default_value = "auto", requires = "depth", value_parser = one_of(DEPTH_KINDS))]
     pub depth_kind: DepthKind,
     /// Multiply the values by this: 0.001 for millimetres in a scene of metres
     #[arg(long, value_name = "FACTOR", value_parser = positive, allow_hyphen_values = true, requires = "depth")]
@@ -129,10 +148,10 @@ pub(super) struct DumpArgs {
     #[arg(long, value_name = "NAME", requires = "depth")]
     pub depth_channel: Option<String>,
     /// Its near plane, in place of the projection's
-    #[arg(long, value_name = "DISTANCE", value_parser = plane, allow_hyphen_values = true, requires = "depth")]
+    #[arg(long, value_name = "DISTANCE", value_parser = number_or_infinity, allow_hyphen_values = true, requires = "depth")]
     pub near: Option<f64>,
     /// Its far plane, which may be inf
-    #[arg(long, value_name = "DISTANCE", value_parser = plane, allow_hyphen_values = true, requires = "depth")]
+    #[arg(long, value_name = "DISTANCE", value_parser = number_or_infinity, allow_hyphen_values = true, requires = "depth")]
     pub far: Option<f64>,
 }
 
@@ -147,9 +166,9 @@ pub(super) struct ViewArgs {
 #[derive(Args)]
 #[command(group = ArgGroup::new("query").required(true))]
 pub(super) struct PickArgs {
-    /// From the viewport's top left corner; the first pixel's centre is 0.5,0.5
+    /// From the viewport's top left corner; the first pixel's centre is 0.5,0.5; repeat it for more
     #[arg(long, value_name = "X,Y", value_parser = numbers::<2>, allow_hyphen_values = true, group = "query")]
-    pub pixel: Option<[f64; 2]>,
+    pub pixel: Vec<[f64; 2]>,
     /// An origin and a direction
     #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = numbers::<6>, allow_hyphen_values = true, group = "query")]
     pub ray: Option<[f64; 6]>,
@@ -180,12 +199,9 @@ pub(super) struct SelectArgs {
     pub corners: Option<[f64; 4]>,
     /// A closed outline of three or more points
     #[arg(long, value_name = "X,Y,X,Y,...", value_parser = outline, allow_hyphen_values = true, group = "region")]
-    pub lasso: Option<std::sync::Arc<[[f64; 2]]>>,
+    pub lasso: Option<Arc<[[f64; 2]]>>,
     /// What is seen in the region, what reaches into the box, or what lies wholly in it
-    #[arg(long, default_value = "visible", value_parser = named(
-        ["visible", "crossing", "inside"],
-        [BoxMode::Visible, BoxMode::Crossing, BoxMode::Inside],
-    ))]
+    #[arg(long, default_value = "visible", value_parser = one_of(BOX_MODES))]
     pub mode: BoxMode,
     /// Print JSON
     #[arg(long)]
@@ -202,8 +218,8 @@ pub(super) struct RenderArgs {
     /// Put the cursor on this pixel
     #[arg(long, value_name = "X,Y", value_parser = numbers::<2>, allow_hyphen_values = true)]
     pub hover: Option<[f64; 2]>,
-    /// Select an object; repeat it for more
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    /// Outline what answers to this name, parent's name, path or glob; repeat it for more
+    #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
     pub select: Vec<String>,
     /// Also save each pixel's distance from the GPU's depth buffer, as float32: .npy or .exr
     #[arg(long, value_name = "OUT.npy")]
@@ -244,33 +260,35 @@ pub(super) struct InfoArgs {
     pub scene: SceneArgs,
 }
 
-fn named<T: Copy + Send + Sync + 'static, const N: usize>(
-    names: [&'static str; N],
-    values: [T; N],
-) -> impl TypedValueParser<Value = T> {
-    clap::builder::PossibleValuesParser::new(names)
-        .map(move |name| values[names.iter().position(|own| *own == name).unwrap_or(0)])
+/// Reads one of some words as the value beside it. The library's enums cannot derive this, since it has no clap.
+fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(word, _)| *word)).map(move |given| {
+        let (_, value) = choices.iter().find(|(word, _)| *word == given).expect("clap has refused other words");
+        *value
+    })
 }
 
-fn plane(text: &str) -> Result<f64, String> {
-    let hint = if text.contains(',') { " (a decimal comma? write a point)" } else { "" };
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|value: &f64| !value.is_nan())
-        .ok_or_else(|| format!("{text:?} is not a number{hint}"))
+fn number_or_infinity(text: &str) -> Result<f64, String> {
+    match text.trim().parse::<f64>() {
+        Ok(value) if !value.is_nan() => Ok(value),
+        _ if text.contains(',') => Err(format!("{text:?} is not a number (a decimal comma? write a point)")),
+        _ => Err(format!("{text:?} is not a number")),
+    }
 }
 
 fn number(text: &str) -> Result<f64, String> {
-    Some(plane(text)?).filter(|value| value.is_finite()).ok_or_else(|| format!("{text:?} is not finite"))
+    let value = number_or_infinity(text)?;
+    if value.is_finite() { Ok(value) } else { Err(format!("{text:?} is not finite")) }
 }
 
 fn positive(text: &str) -> Result<f64, String> {
-    Some(number(text)?).filter(|&value| value > 0.0).ok_or_else(|| "it must be greater than zero".into())
+    let value = number(text)?;
+    if value > 0.0 { Ok(value) } else { Err("it must be greater than zero".into()) }
 }
 
 fn pixels(text: &str) -> Result<f64, String> {
-    Some(number(text)?).filter(|&value| value >= 0.0).ok_or_else(|| "it must not be negative".into())
+    let value = number(text)?;
+    if value >= 0.0 { Ok(value) } else { Err("it must not be negative".into()) }
 }
 
 fn list(text: &str) -> Result<Vec<f64>, String> {
@@ -283,7 +301,7 @@ fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
         .map_err(|list: Vec<f64>| format!("it needs {N} numbers with commas between, not {}", list.len()))
 }
 
-fn outline(text: &str) -> Result<std::sync::Arc<[[f64; 2]]>, String> {
+fn outline(text: &str) -> Result<Arc<[[f64; 2]]>, String> {
     match list(text)?.as_chunks() {
         (points @ [_, _, _, ..], []) => Ok(points.into()),
         _ => Err("it needs an x and a y for each of three or more points".into()),
@@ -291,7 +309,11 @@ fn outline(text: &str) -> Result<std::sync::Arc<[[f64; 2]]>, String> {
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=32768).contains(side));
-    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or_else(|| "write a width and a height from 1 to 32768, like 1280x720".into())
+    if let Some((width, height)) = text.split_once(['x', 'X'])
+        && let Ok(width @ 1..=MAX_SIDE) = width.trim().parse()
+        && let Ok(height @ 1..=MAX_SIDE) = height.trim().parse()
+    {
+        return Ok([width, height]);
+    }
+    Err(format!("write a width and a height from 1 to {MAX_SIDE}, like 1280x720"))
 }

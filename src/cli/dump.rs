@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{
-    Failure,
     args::{DumpArgs, SceneArgs},
+    failure::Failure,
     setup::{self, Setup},
 };
 use crate::{

@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde::Serialize;
 
 /// One line of JSON with its line end. No control character is left raw, so a name cannot drive a terminal.
 ///
 /// JSON itself escapes only those below U+0020. The others can stand only inside a string, where an escape means
 /// the same.
-pub(super) fn line(value: &Value) -> String {
-    let plain = value.to_string();
+pub(super) fn line(value: &impl Serialize) -> String {
+    let plain = serde_json::to_string(value).expect("every key is a string");
     if plain.is_ascii() && !plain.contains('\x7f') {
         return plain + "\n";
     }

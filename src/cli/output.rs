@@ -1,4 +1,4 @@
-//! The files that commands write. Each is claimed before the work begins, so a refusal leaves nothing written.
+//! The files that commands write. Each is checked before the work begins, so a refusal leaves nothing written.
 //!
 //! No output replaces an input or another output, and each holds the format that its ending names.
 
@@ -71,17 +71,19 @@ impl Guard {
     }
 
     pub fn picture(&mut self, path: &Path) -> Result<Output<ImageFormat>, LoadError> {
-        self.claim(path, PICTURE_FORMATS).map_err(|cause| LoadError::new(path, cause))
+        self.reserve(path, PICTURE_FORMATS).map_err(|cause| LoadError::new(path, cause))
     }
 
     pub fn depth(&mut self, path: &Path) -> Result<Output<DepthFormat>, LoadError> {
-        self.claim(path, DEPTH_FORMATS).map_err(|cause| LoadError::new(path, cause))
+        self.reserve(path, DEPTH_FORMATS).map_err(|cause| LoadError::new(path, cause))
     }
 
-    fn claim<F: Copy + PartialEq>(&mut self, path: &Path, formats: &[(&str, F)]) -> Result<Output<F>, String> {
-        let Destination::File(file) = Destination::of(path).map_err(|error| format!("cannot write it: {error}"))?
-        else {
-            return Ok(Output { path: path.into(), format: formats[0].1 });
+    /// Checks that `path` may be written, and keeps any later output off it.
+    fn reserve<F: Copy + PartialEq>(&mut self, path: &Path, formats: &[(&str, F)]) -> Result<Output<F>, String> {
+        let (_, default_format) = formats[0];
+        let file = match Destination::of(path).map_err(|error| format!("cannot write it: {error}"))? {
+            Destination::Stream => return Ok(Output { path: path.into(), format: default_format }),
+            Destination::File(file) => file,
         };
         if self.inputs.iter().any(|input| is_same_file(input, &file)) {
             return Err("it is an input, so it is not overwritten".into());
@@ -95,7 +97,7 @@ impl Guard {
             [Some(own), Some(other)] if own != other => {
                 return Err(format!("it is a link to {}, whose ending names another format", file.display()));
             }
-            [own, other] => own.or(other).unwrap_or(formats[0].1),
+            [own, other] => own.or(other).unwrap_or(default_format),
         };
         self.outputs.push(file);
         Ok(Output { path: path.into(), format })
@@ -157,6 +159,7 @@ fn is_same_file(path: &Path, file: &Path) -> bool {
 }
 
 fn shader_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    let paths = entries.flatten().map(|entry| entry.path());
     paths.filter(|path| path.ends_with(SETTINGS_FILE) || path.extension() == Some("wgsl".as_ref())).collect()
 }

@@ -3,13 +3,12 @@
 use glam::DVec2;
 
 use super::{
-    Failure,
     args::RenderArgs,
+    failure::Failure,
     output::Guard,
     setup::{self, Setup},
 };
 use crate::{
-    load::{Names, NoMatch},
     render::{Canvas, Frame},
     world::Selection,
 };
@@ -20,16 +19,11 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     let picture = guard.picture(&args.output)?;
     let depth = args.depth_out.as_deref().map(|path| guard.depth(path)).transpose()?;
 
-    let (world, view) = (&setup.world, setup.view()?);
-    let names = Names::new(world.items.iter().map(|item| item.name.as_str()).filter(|_| !args.select.is_empty()));
-    let find = |name: &String| {
-        names.find(name).map_err(|no_match| match no_match {
-            NoMatch::Missing => format!("--select: no object is named {name:?}; `raypick info` lists the names"),
-            ambiguous => format!("--select {name}: {ambiguous}"),
-        })
-    };
+    let world = &setup.world;
+    let view = setup.view()?;
     let mut selection = Selection::default();
-    selection.set(args.select.iter().map(find).collect::<Result<Vec<_>, _>>()?);
+    selection.set(setup::find_objects(world, "--select", &args.select)?);
+    // As in the window, the cursor stands at the centre of its pixel, and counts only within the viewport.
     let cursor = args.hover.map(|pixel| DVec2::from(pixel).floor() + 0.5);
     let cursor = cursor.filter(|cursor| cursor.min_element() > 0.0 && cursor.cmplt(view.extent()).all());
     let hit = cursor.and_then(|cursor| world.scene.pick(&view, cursor));
@@ -48,8 +42,8 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     };
     renderer.draw(&mut canvas, &frame);
     let gpu = &renderer.gpu;
-    let rgb: Vec<u8> =
-        canvas.colors(gpu).map_err(Failure::Device)?.into_iter().flat_map(|[r, g, b, _]| [r, g, b]).collect();
+    let rgba = canvas.colors(gpu).map_err(Failure::Device)?;
+    let rgb = Vec::from_iter(rgba.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]));
     picture.write(&rgb, view.size)?;
     if let Some(depth) = depth {
         let capture = canvas.read(gpu, None).wait(gpu).map_err(Failure::Device)?;

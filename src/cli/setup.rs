@@ -1,26 +1,30 @@
 //! From the flags that all commands share to a world, a camera and a renderer.
 
-use std::{
-    io::{self, IsTerminal, Write},
-    path::Path,
-    sync::mpsc,
-    time::Duration,
-};
+use std::{collections::BTreeSet, path::Path};
 
 use glam::DVec3;
 
 use super::{
-    Failure,
     args::{DumpArgs, SceneArgs},
+    failure::Failure,
+    progress::with_progress,
 };
 use crate::{
     app::log,
-    load::{Progress, camera::CameraFile},
+    load::{NoMatch, camera::CameraFile},
     pick::View,
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     verify::StatedCamera,
     world::{Camera, Lens, World},
 };
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+/// A picture is read back through one buffer, and no larger one than this is asked for.
+const MAX_READBACK_BYTES: u64 = 1 << 30;
+/// A pixel is read back as an id and a depth.
+const READBACK_BYTES_PER_PIXEL: u64 = 8;
+/// Rows are read back padded to 256 bytes, which is this many pixels.
+const READBACK_ROW_ALIGNMENT: u32 = 32;
 
 /// The nearest near plane that is drawn with, as a share of the distance to the scene. A pinhole camera's stand-in is
 /// too near for f32 to clip triangles at.
@@ -40,13 +44,16 @@ impl Setup {
         let mut world = match args.generate {
             Some(count) => World::generate(count as usize),
             None if args.files.is_empty() => World::demo(),
-            None => with_progress(|progress| World::open(&args.files, progress))?,
+            None => with_progress("loading", |progress| World::open(&args.files, progress))?,
         };
-        world.warnings.iter().for_each(|warning| log(&format!("warning: {warning}")));
+        for warning in &world.warnings {
+            log(&format!("warning: {warning}"));
+        }
+        hide_and_isolate(&mut world, args)?;
         if args.section.is_some() {
             world.set_section(args.section)?;
         }
-        let size = args.size.unwrap_or([1280, 720]);
+        let size = args.size.unwrap_or(DEFAULT_SIZE);
         let camera = camera(args, &world, size);
         camera.check()?;
         world.show_floor_to(camera.eye);
@@ -69,8 +76,9 @@ impl Setup {
     /// A camera file's view, ready to be drawn.
     pub fn file_view(&self, path: &Path, size: Option<[u32; 2]>) -> Result<View, Failure> {
         let file = CameraFile::open(path)?;
-        let view = stated_camera(&file, size.or(file.pinhole_size).unwrap_or(self.size)).view();
-        self.drawable(&view.map_err(|error| format!("{}: {error}", path.display()))?)
+        let size = size.or(file.pinhole_size).unwrap_or(self.size);
+        let view = stated_camera(&file, size).view().map_err(|error| format!("{}: {error}", path.display()))?;
+        self.drawable(&view)
     }
 
     /// The same rays, in the form that the renderer takes.
@@ -83,16 +91,43 @@ impl Setup {
             [near.max(LEAST_NEAR * distance), far]
         } else {
             let reach = ORTHOGRAPHIC_ROOM * scene.depth_reach(view).max(view.orthographic_height());
-            if near < reach && -reach < far { [near.max(-reach), far.min(reach)] } else { [near, far] }
+            let overlaps_reach = near < reach && -reach < far;
+            if overlaps_reach { [near.max(-reach), far.min(reach)] } else { [near, far] }
         };
         Ok(view.with_planes(planes)?)
     }
 }
 
-/// The flags, over the file's camera or one that frames the scene.
+fn hide_and_isolate(world: &mut World, args: &SceneArgs) -> Result<(), String> {
+    let mut to_hide = find_objects(world, "--hide", &args.hide)?;
+    if !args.isolate.is_empty() {
+        let isolated = find_objects(world, "--isolate", &args.isolate)?;
+        to_hide.extend((0..world.items.len()).filter(|index| !isolated.contains(index)));
+    }
+    world.hide_for_good(to_hide);
+    Ok(())
+}
+
+/// The objects that answer to any of the names, paths or globs given with `flag`. Each must stand for something.
+pub(super) fn find_objects(world: &World, flag: &str, names: &[String]) -> Result<BTreeSet<usize>, String> {
+    let mut indices = BTreeSet::new();
+    for name in names {
+        match world.find(name) {
+            Ok(found) => indices.extend(found),
+            Err(NoMatch::Missing) => {
+                return Err(format!("{flag}: no object is named {name:?}; `raypick info` lists the names"));
+            }
+            Err(ambiguous) => return Err(format!("{flag} {name}: {ambiguous}")),
+        }
+    }
+    Ok(indices)
+}
+
+/// The file's camera, or else one that frames the scene, with whatever the flags change of it.
 pub(super) fn camera(args: &SceneArgs, world: &World, size: [u32; 2]) -> Camera {
-    let (up, lens) = (args.up.map(DVec3::from), args.ortho.map(Lens::Ortho).or(args.fov.map(Lens::Fov)));
-    let framed = || Camera::framing(world.scene.loose_bounds(), up.unwrap_or(DVec3::Y), lens.unwrap_or_default(), size);
+    let up = args.up.map(DVec3::from);
+    let lens = args.ortho.map(Lens::Ortho).or(args.fov.map(Lens::Fov));
+    let framed = || Camera::framing(world.framing_bounds(), up.unwrap_or(DVec3::Y), lens.unwrap_or_default(), size);
     let own = world.camera.unwrap_or_else(framed);
     Camera {
         eye: args.eye.map_or(own.eye, DVec3::from),
@@ -115,40 +150,28 @@ pub(super) fn stated_camera(file: &CameraFile, size: [u32; 2]) -> StatedCamera {
     }
 }
 
-/// Shows the progress of work that takes over half a second: in place on a terminal, else a line for each stage.
-fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    let (progress, (done, waiting)) = (&Progress::default(), mpsc::channel::<()>());
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let (is_terminal, mut shown) = (io::stderr().is_terminal(), None);
-            while waiting.recv_timeout(Duration::from_millis(if shown.is_some() { 100 } else { 500 }))
-                == Err(mpsc::RecvTimeoutError::Timeout)
-            {
-                let (stage, share) = progress.get();
-                let line = format!("loading: {:3.0}% {stage}", 100.0 * share);
-                match shown.replace(stage) {
-                    _ if is_terminal => drop(write!(io::stderr(), "\r{line:40}")),
-                    earlier if earlier != Some(stage) => log(&line),
-                    _ => {}
-                }
-            }
-            if is_terminal && shown.is_some() {
-                drop(write!(io::stderr(), "\r{:40}\r", ""));
-            }
-        });
-        let _done = done;
-        work(progress)
-    })
-}
-
 pub(super) fn warn_of_settings(settings: &Settings, shaders: &Shaders, folder: &Path) {
     let file = folder.join(SETTINGS_FILE);
-    settings.faults(shaders.params()).for_each(|fault| log(&format!("warning: {}: {fault}", file.display())));
+    for fault in settings.faults(shaders.params()) {
+        log(&format!("warning: {}: {fault}", file.display()));
+    }
 }
 
+/// The shaders of `--shaders`, or the built-in ones.
+pub(super) fn sources(args: &SceneArgs) -> Result<Sources, Failure> {
+    match &args.shaders {
+        Some(folder) => Ok(Sources::read(folder)?),
+        None => Ok(Sources::default()),
+    }
+}
+
+/// The shader folder's settings, with those of `--set` over them.
 pub(super) fn settings(args: &SceneArgs, shaders: &Shaders) -> Result<Settings, Failure> {
-    let mut settings = args.shaders.as_deref().map(Settings::open).transpose()?.unwrap_or_default();
-    args.shaders.iter().for_each(|folder| warn_of_settings(&settings, shaders, folder));
+    let mut settings = Settings::default();
+    if let Some(folder) = &args.shaders {
+        settings = Settings::open(folder)?;
+        warn_of_settings(&settings, shaders, folder);
+    }
     for assignment in &args.set {
         settings.assign(shaders.params(), assignment).map_err(|cause| format!("--set {assignment}: {cause}"))?;
     }
@@ -156,17 +179,21 @@ pub(super) fn settings(args: &SceneArgs, shaders: &Shaders) -> Result<Settings, 
 }
 
 pub(super) fn renderer(args: &SceneArgs, size: [u32; 2]) -> Result<Renderer, Failure> {
-    let sources = args.shaders.as_deref().map(Sources::read).transpose()?.unwrap_or_default();
+    let sources = sources(args)?;
     let gpu = Gpu::headless().map_err(Failure::Device)?;
-    let ([width, height], most) = (size, gpu.device.limits().max_buffer_size.min(1 << 30) / 8);
-    if width.max(height) > gpu.max_side() || u64::from(width.next_multiple_of(32)) * u64::from(height) > most {
-        return Err(format!(
-            "{width}x{height} is over this GPU's limit of {} a side and {most} pixels",
-            gpu.max_side()
-        )
-        .into());
-    }
+    check_size(&gpu, size)?;
     let shaders = Shaders::build(&gpu, &sources, None)?;
     let settings = settings(args, &shaders)?;
     Ok(Renderer::new(gpu, shaders, settings))
+}
+
+/// Refuses a picture that the GPU could not draw or read back.
+fn check_size(gpu: &Gpu, [width, height]: [u32; 2]) -> Result<(), String> {
+    let max_side = gpu.max_side();
+    let max_pixels = gpu.device.limits().max_buffer_size.min(MAX_READBACK_BYTES) / READBACK_BYTES_PER_PIXEL;
+    let padded_pixels = u64::from(width.next_multiple_of(READBACK_ROW_ALIGNMENT)) * u64::from(height);
+    if width.max(height) > max_side || padded_pixels > max_pixels {
+        return Err(format!("{width}x{height} is over this GPU's limit of {max_side} a side and {max_pixels} pixels"));
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! What `verify` prints: a table, or one line of JSON.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::{
     app::printable,
@@ -31,6 +32,37 @@ pub(super) enum Source {
     Dump { file: String, channel: Option<String>, kind: DepthKind, is_kind_stated: bool },
 }
 
+/// Its fields are the keys of the JSON, in their order.
+#[derive(Serialize)]
+struct PrintedVerdict<'a> {
+    passed: bool,
+    adapter: &'a str,
+    views: u32,
+    pixels: usize,
+    agree: usize,
+    edge: usize,
+    tie: usize,
+    mismatch: usize,
+    resolution: Option<f64>,
+    objects_in_view: usize,
+    objects_seen: usize,
+    diagnosis: Vec<PrintedFinding<'a>>,
+    depth_source: String,
+    depth_kind: Option<String>,
+    depth_channel: Option<&'a str>,
+    verdict: String,
+}
+
+#[derive(Serialize)]
+struct PrintedFinding<'a> {
+    cause: &'a str,
+    explains: f64,
+    message: &'a str,
+    /// What was measured, under keys that depend on the cause.
+    #[serde(flatten)]
+    details: Map<String, Value>,
+}
+
 impl Source {
     fn description(&self) -> String {
         match self {
@@ -57,30 +89,34 @@ impl Verdict {
         }
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> impl Serialize {
         let summary = &self.summary;
-        let (adapter, kind, channel) = match &self.source {
-            Source::Gpu { adapter, .. } => (adapter.as_str(), None, None),
-            Source::Dump { kind, channel, .. } => ("none", Some(kind.to_string()), channel.as_deref()),
+        let mut printed = PrintedVerdict {
+            passed: summary.passed(),
+            adapter: "none",
+            views: self.views,
+            pixels: summary.counts.total(),
+            agree: summary.counts[Class::Agree],
+            edge: summary.counts[Class::Edge],
+            tie: summary.counts[Class::Tie],
+            mismatch: summary.counts[Class::Mismatch],
+            resolution: summary.resolution,
+            objects_in_view: summary.objects.in_view(),
+            objects_seen: summary.objects.seen(),
+            diagnosis: self.diagnosis.iter().map(PrintedFinding::of).collect(),
+            depth_source: self.source.description(),
+            depth_kind: None,
+            depth_channel: None,
+            verdict: self.sentence(),
         };
-        json!({
-            "passed": summary.passed(),
-            "adapter": adapter,
-            "views": self.views,
-            "pixels": summary.counts.total(),
-            "agree": summary.counts[Class::Agree],
-            "edge": summary.counts[Class::Edge],
-            "tie": summary.counts[Class::Tie],
-            "mismatch": summary.counts[Class::Mismatch],
-            "resolution": summary.resolution,
-            "objects_in_view": summary.objects.in_view(),
-            "objects_seen": summary.objects.seen(),
-            "diagnosis": Vec::from_iter(self.diagnosis.iter().map(finding_json)),
-            "depth_source": self.source.description(),
-            "depth_kind": kind,
-            "depth_channel": channel,
-            "verdict": self.sentence(),
-        })
+        match &self.source {
+            Source::Gpu { adapter, .. } => printed.adapter = adapter,
+            Source::Dump { kind, channel, .. } => {
+                printed.depth_kind = Some(kind.to_string());
+                printed.depth_channel = channel.as_deref();
+            }
+        }
+        printed
     }
 
     pub fn table(&self) -> String {
@@ -119,14 +155,17 @@ fn row_of_counts(name: &str, counts: Counts) -> String {
     row(name, counts.total(), Class::ALL.map(|class| counts[class]))
 }
 
-fn finding_json(finding: &Finding) -> Value {
-    let mut json = json!({"cause": finding.cause(), "explains": finding.explains(), "message": finding.message()});
-    for (key, detail) in &finding.details {
-        json[key] = match detail {
-            Detail::Number(number) => json!(number),
-            Detail::Pair(pair) => json!(pair),
-            Detail::Text(text) => json!(text),
-        };
+impl<'a> PrintedFinding<'a> {
+    fn of(finding: &'a Finding) -> Self {
+        let mut details = Map::new();
+        for (key, detail) in &finding.details {
+            let value = match detail {
+                Detail::Number(number) => Value::from(*number),
+                Detail::Pair(pair) => Value::from(*pair),
+                Detail::Text(text) => Value::from(text.as_str()),
+            };
+            details.insert((*key).into(), value);
+        }
+        Self { cause: finding.cause(), explains: finding.explains(), message: finding.message(), details }
     }
-    json
 }

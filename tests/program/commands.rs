@@ -80,6 +80,34 @@ fn select_and_info_list_names_in_the_scenes_order() {
 }
 
 #[test]
+fn each_repeated_pixel_gets_a_line() {
+    let ran = desk().run(&format!("pick {FRONT} --pixel 155,95 --pixel 1,1 --pixel 100,100"));
+    let first_words = Vec::from_iter(ran.out.lines().filter_map(|line| line.split(' ').next()));
+    assert_eq!(first_words, ["sign", "miss", "crate"]);
+}
+
+#[test]
+fn hide_and_isolate_take_names_parents_and_globs() {
+    let desk = desk();
+    let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+    desk.write("sign.obj", format!("{corners}o post\ng foot\nf 1 2 3\ng top\nf 1 2 3\no poster\nf 1 2 3\n"));
+    for (flags, left) in [
+        ("--hide post --hide b*", json!(["crate", "sign/poster"])),
+        ("--isolate sign --hide post/top", json!(["sign/foot", "sign/poster"])),
+        ("--isolate crate --isolate *er", json!(["crate", "sign/poster"])),
+    ] {
+        let selected = desk.json(&format!("select {FRONT} --box 0,0,200,200 --mode crossing {flags}"));
+        assert_eq!(selected["names"], left, "{flags}");
+    }
+    desk.run("info scene.json --hide pos").assert_fails(2, "--hide: no object is named \"pos\"");
+
+    // The floor that the window laid shows itself to any eye above it, unless it is hidden by name.
+    let floor = json!({"name": "floor", "shape": "plane", "automatic": true});
+    desk.write("a.json", json!({"objects": [floor, {"shape": "box"}]}).to_string());
+    assert_eq!(desk.run("pick a.json --ray 5,5,5,0,-1,0 --isolate box").out, "miss\n");
+}
+
+#[test]
 fn render_writes_outlines_and_distances() {
     let desk = desk();
     std::fs::create_dir(desk.path("look")).unwrap();

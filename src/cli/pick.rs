@@ -1,0 +1,173 @@
+//! `pick`: what pixels or rays hit.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{args::PickArgs, failure::Failure, json, numbers::listed, setup::Setup};
+use crate::{
+    app::{log, printable},
+    load::rays::RayList,
+    pick::{Hit, Ray, Snap, View},
+    world::World,
+};
+
+pub(super) fn run(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
+    // A mistake in the question is reported before the scene, which may be large, is loaded.
+    let ray = args.ray.map(|[x, y, z, dx, dy, dz]| Ray::new([x, y, z], [dx, dy, dz])).transpose()?;
+    let list = args.rays.as_deref().map(RayList::open).transpose()?;
+    let setup = Setup::new(&args.scene)?;
+    let picker = Picker { world: &setup.world, args };
+
+    // The arguments allow only one of these kinds of question.
+    if let Some(ray) = ray {
+        picker.print(&picker.along(&ray), out)?;
+    } else if let Some(list) = list {
+        picker.answer_each(list, out)?;
+    } else {
+        let view = setup.view()?;
+        for &pixel in &args.pixel {
+            picker.print(&picker.at(&view, pixel)?, out)?;
+        }
+    }
+    Ok(())
+}
+
+struct Picker<'a> {
+    world: &'a World,
+    args: &'a PickArgs,
+}
+
+/// The answer to one question. Its fields are the keys of the JSON, in their order.
+#[derive(Serialize)]
+struct Answer<'a> {
+    ray: Option<PrintedRay>,
+    hit: Option<PrintedHit<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hits: Option<Vec<PrintedHit<'a>>>,
+    /// It is absent unless a snap was asked for, and then null if there is nothing to snap to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    snap: Option<Option<PrintedSnap<'a>>>,
+}
+
+#[derive(Serialize)]
+struct PrintedRay {
+    origin: [f64; 3],
+    direction: [f64; 3],
+}
+
+#[derive(Serialize)]
+struct PrintedHit<'a> {
+    name: &'a str,
+    t: f64,
+    point: [f64; 3],
+    normal: [f64; 3],
+    triangle: Option<usize>,
+    barycentrics: Option<[f64; 3]>,
+}
+
+#[derive(Serialize)]
+struct PrintedSnap<'a> {
+    kind: &'static str,
+    point: [f64; 3],
+    name: &'a str,
+}
+
+impl<'a> Picker<'a> {
+    /// Answers are sent whenever the list would have to be waited for, so a program can ask one ray at a time.
+    fn answer_each(&self, mut list: RayList, out: &mut dyn Write) -> Result<(), Failure> {
+        let mut is_empty = true;
+        while let Some(ray) = list.next() {
+            self.print(&self.along(&ray?), out)?;
+            is_empty = false;
+            if !list.has_ready() {
+                out.flush()?;
+            }
+        }
+        if let Some(warning) = list.warning() {
+            log(&format!("warning: {warning}"));
+        }
+        if is_empty {
+            log("warning: the list has no rays");
+        }
+        Ok(())
+    }
+
+    fn along(&self, ray: &Ray) -> Answer<'a> {
+        let hits = self.args.all.then(|| self.world.scene.cast_all(ray));
+        Answer {
+            ray: Some(PrintedRay { origin: ray.origin(), direction: ray.direction() }),
+            hit: self.world.scene.cast(ray).map(|hit| self.printed_hit(hit)),
+            hits: hits.map(|hits| hits.into_iter().map(|hit| self.printed_hit(hit)).collect()),
+            snap: None,
+        }
+    }
+
+    fn at(&self, view: &View, pixel: [f64; 2]) -> Result<Answer<'a>, Failure> {
+        let [x, y] = pixel;
+        let [width, height] = view.size;
+        if !(0.0..=f64::from(width)).contains(&x) || !(0.0..=f64::from(height)).contains(&y) {
+            log(&format!("warning: the pixel lies outside the viewport of {width}x{height}"));
+        }
+        let mut answer = self.along(&view.ray(pixel)?);
+        if let Some(radius) = self.args.radius
+            && let Some(hit) = self.world.scene.pick_near(view, pixel, radius)
+        {
+            answer.hit = Some(self.printed_hit(hit));
+        }
+        if let Some(radius) = self.args.snap {
+            let snap = self.world.scene.snap(view, pixel, radius);
+            answer.snap = Some(snap.map(|snap| self.printed_snap(snap)));
+        }
+        Ok(answer)
+    }
+
+    fn printed_hit(&self, hit: Hit) -> PrintedHit<'a> {
+        PrintedHit {
+            name: self.world.name(hit.object()),
+            t: hit.t(),
+            point: hit.point(),
+            normal: hit.normal(),
+            triangle: hit.triangle(),
+            barycentrics: hit.barycentrics(),
+        }
+    }
+
+    fn printed_snap(&self, snap: Snap) -> PrintedSnap<'a> {
+        PrintedSnap { kind: snap.kind().name(), point: snap.point(), name: self.world.name(snap.object()) }
+    }
+
+    fn print(&self, answer: &Answer, out: &mut dyn Write) -> io::Result<()> {
+        if self.args.json {
+            return write!(out, "{}", json::line(answer));
+        }
+        match &answer.hit {
+            Some(hit) => writeln!(out, "{}", hit.text())?,
+            None => writeln!(out, "miss")?,
+        }
+        // The hit that has been printed is the first in the list on its object.
+        let hits = answer.hits.as_deref().unwrap_or_default();
+        let printed = answer.hit.as_ref().and_then(|hit| hits.iter().position(|other| other.name == hit.name));
+        for (place, hit) in hits.iter().enumerate() {
+            if Some(place) != printed {
+                writeln!(out, "  then {}", hit.text())?;
+            }
+        }
+        if let Some(Some(snap)) = &answer.snap {
+            writeln!(out, "  snaps to the {} at {}", snap.kind, listed(snap.point))?;
+        }
+        Ok(())
+    }
+}
+
+impl PrintedHit<'_> {
+    fn text(&self) -> String {
+        let name = printable(self.name);
+        let text =
+            format!("{name}  t {}  point {}  normal {}", listed([self.t]), listed(self.point), listed(self.normal));
+        match self.triangle {
+            Some(triangle) => format!("{text}  triangle {triangle}"),
+            None => text,
+        }
+    }
+}
