@@ -19,6 +19,8 @@
 //! # Ok::<(), raypick::Error>(())
 //! ```
 //!
+//! [`Scene::query`] asks the same and more under options: culling, layers and a filter.
+//!
 //! [`compare_depth`] checks a renderer's depth buffer against the picks, and says what is wrong with it.
 //!
 //! With `default-features = false` that is the whole crate, with no GPU or window code. The feature `load` adds
@@ -47,6 +49,7 @@ pub use cli::main;
 #[cfg(feature = "load")]
 pub use load::{LoadError, Model, Part};
 pub use pick::{
-    BoxMode, ClipDepth, Error, Hit, Matrix, ObjectId, PickImage, Ray, Real, Scene, Shape, Snap, SnapKind, Trace, View,
+    BoxMode, ClipDepth, Cull, Error, Hit, Matrix, ObjectId, PickImage, Query, Ray, Real, Scene, Shape, Snap, SnapKind,
+    Trace, View,
 };
-pub use verify::{DepthKind, DepthReport, Finding, compare_depth};
+pub use verify::{DepthCheck, DepthKind, DepthReport, Finding, compare_depth};

@@ -52,9 +52,7 @@ pub(crate) fn bench(
     let pixels =
         std::iter::repeat_with(|| (random.vector(0.0, 1.0).truncate() * view.extent()).floor() + 0.5).take(100_000);
     let pick = |pixel: &DVec2| scene.pick(&view, *pixel);
-    let is_object = |pixel: &DVec2| {
-        pick(pixel).is_some_and(|hit| scene.object(hit.object()).is_ok_and(|object| !object.is_plane()))
-    };
+    let is_object = |pixel: &DVec2| pick(pixel).is_some_and(|hit| !scene.is_background(hit.object().index()));
     let pixels: Vec<_> = pixels.filter(is_object).take(5000).collect();
     let pixel = |number: usize| pixels.get(number).copied().ok_or("too few objects are in view");
     let hover = median(61, |number| time(|| window.frame(vec![window.moved(pixel(number)?)])))?;
@@ -81,7 +79,8 @@ fn boxes(scene: &Scene, view: &View, mode: BoxMode) -> Result<[f64; 2], Box<dyn 
         .map(|step| 4.0 * f64::from(step))
         .find(|&half| select(half).is_ok_and(|ids| 10 * ids.len() >= scene.len()));
     let half = half.ok_or("too few objects are in view")?;
-    let test = BoxTest::new(scene, view, corners(half), mode);
+    let query = scene.query();
+    let test = BoxTest::new(&query, view, corners(half), mode);
     let each = || {
         Vec::from_iter(
             (0..scene.len())

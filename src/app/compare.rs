@@ -53,7 +53,7 @@ impl Verdict {
     pub fn answers(&self, index: usize) -> Answers {
         let Comparison { picks, drawn, classes, .. } = &self.comparison;
         let object = |id: Option<&u32>| (*id? as usize).checked_sub(1);
-        let cpu = (object(picks.objects.get(index)), picks.distances[index]);
+        let cpu = (picks.object_at(index), picks.distances[index]);
         Answers { cpu, gpu: (object(self.ids.get(index)), drawn[index]), class: classes[index] }
     }
 }
@@ -130,7 +130,7 @@ impl Compare {
                 let (ray, hit) = (view.ray_through(pixel), scene.pick(view, pixel));
                 let cpu = hit.map_or((None, f64::INFINITY), |hit| (Some(hit.object().index()), hit.t()));
                 let object = (id as usize).checked_sub(1);
-                let class = classify(&scene, view, pixel, Drawn::in_frame(view, &ray, object, t));
+                let class = classify(&scene.query(), view, pixel, Drawn::in_frame(view, &ray, object, t));
                 Answers { cpu, gpu: (object, t), class }
             });
         }
@@ -139,7 +139,7 @@ impl Compare {
             let (own_ctx, gpu) = (ctx.clone(), gpu.clone());
             self.job.start(ctx, move || {
                 let capture = readback.wait(&gpu).ok()?;
-                let comparison = Comparison::of_frame(&scene, &capture.view, &capture.ids, &capture.distances);
+                let comparison = Comparison::of_frame(&scene.query(), &capture.view, &capture.ids, &capture.distances);
                 Some((Verdict::new(&own_ctx, &scene, comparison, capture.ids, world), is_check))
             });
         }

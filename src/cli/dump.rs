@@ -41,10 +41,11 @@ pub(super) fn check(setup: &Setup, scene: &SceneArgs, args: &DumpArgs, path: &Pa
         Storage::Half => NumberType::Half,
         Storage::Float => NumberType::Float,
     };
+    let query = &setup.world.scene.query();
     let dump = StatedDump {
-        scene: &setup.world.scene,
+        query,
         camera: &camera,
-        image: &DepthImage::new(values, number_type, &setup.world.scene, camera.view().ok().as_ref()),
+        image: &DepthImage::new(values, number_type, query, camera.view().ok().as_ref()),
         kind: args.depth_kind,
         scale: args.depth_scale,
         name_of: &|index| setup.world.items[index].name.clone(),
@@ -59,12 +60,6 @@ fn check_planes(camera: &StatedCamera, args: &DumpArgs) -> Result<(), String> {
     if kind.is_buffer() && !camera.knows_planes() {
         return Err(format!("--depth-kind {kind} needs the planes: give --near and --far, or a camera's projection"));
     }
-    // Matrices that make no camera are left to the diagnosis.
-    let Ok(view) = camera.view_of_matrices() else { return Ok(()) };
-    let [near, far] = camera.planes(&view);
-    let suits_lens = if view.is_perspective() { near > 0.0 } else { far.is_finite() };
-    if near < far && near.is_finite() && suits_lens {
-        return Ok(());
-    }
+    let Some([near, far]) = camera.unusable_planes() else { return Ok(()) };
     Err(format!("a near plane at {near} and a far one at {far} make no view; check --near, --far and \"clip_depth\""))
 }

@@ -48,6 +48,15 @@ impl Bounds {
         std::array::from_fn(|i| DVec3::select([i & 1 != 0, i & 2 != 0, i & 4 != 0].into(), self.max, self.min))
     }
 
+    pub fn contains(&self, point: DVec3) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    /// How far the bounds lie from the origin along each axis.
+    pub fn gap_from_origin(&self) -> DVec3 {
+        self.min.max(-self.max).max(DVec3::ZERO)
+    }
+
     pub fn moved(&self, by: DVec3) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
@@ -58,7 +67,7 @@ impl Bounds {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Aabb {
+pub(crate) struct Aabb {
     pub min: Vec3A,
     pub max: Vec3A,
 }
@@ -69,6 +78,11 @@ impl Aabb {
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
     }
 
     /// Half the surface area, in f64, since a square leaves f32's range long before a length does.

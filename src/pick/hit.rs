@@ -1,18 +1,8 @@
+//! The answer to a question about a ray.
+
 use glam::DVec3;
 
-use super::ObjectId;
-
-/// Where a ray meets a shape, in the shape's own space.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Contact {
-    pub t: f64,
-    /// The triangle of a mesh, the side of a box, or the outer or inner wall of a sphere.
-    pub face: u32,
-    /// Of any length and either sign. Zero for a ray that starts inside.
-    pub normal: DVec3,
-    /// The weights of a triangle's second and third vertices.
-    pub weights: Option<[f64; 2]>,
-}
+use super::{ObjectId, polygon::all_weights};
 
 /// Where a ray meets an object. All of it is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +12,10 @@ pub struct Hit {
     pub(crate) point: DVec3,
     pub(crate) normal: DVec3,
     pub(crate) face: u32,
+    pub(super) is_front: bool,
     pub(super) weights: Option<[f64; 2]>,
+    pub(super) uv: Option<[f64; 2]>,
+    pub(super) tag: u64,
 }
 
 impl Hit {
@@ -54,10 +47,21 @@ impl Hit {
 
     /// For a mesh, the weights of the triangle's three vertices, which add up to 1.
     pub fn barycentrics(&self) -> Option<[f64; 3]> {
-        self.weights.map(barycentrics)
+        self.weights.map(all_weights)
     }
-}
 
-pub(super) fn barycentrics([u, v]: [f64; 2]) -> [f64; 3] {
-    [(1.0 - u - v).max(0.0), u, v]
+    /// Whether the ray met the [front](crate::Cull) of the surface. It did not if it started inside a solid.
+    pub fn front(&self) -> bool {
+        self.is_front
+    }
+
+    /// For a mesh [with texture coordinates](crate::Shape::with_uvs), those at the point. They are not wrapped.
+    pub fn uv(&self) -> Option<[f64; 2]> {
+        self.uv
+    }
+
+    /// The object's [tag](crate::Scene::set_tag).
+    pub fn tag(&self) -> u64 {
+        self.tag
+    }
 }

@@ -4,6 +4,9 @@ use glam::{DAffine3, DMat4, DVec2, DVec3, DVec4};
 
 use super::Error;
 
+/// Inverting an affine matrix in f32 may leave its last row off by this much.
+const LAST_ROW_ROUNDING: f64 = 1e-5;
+
 mod sealed {
     pub trait Real {}
 
@@ -51,6 +54,11 @@ pub(super) fn pixel<T: Real>(value: impl Into<[T; 2]>) -> DVec2 {
 }
 
 #[inline]
+pub(super) fn point<T: Real>(value: impl Into<[T; 3]>) -> DVec3 {
+    value.into().map(Into::into).into()
+}
+
+#[inline]
 pub(super) fn vector(value: [impl Real; 3], what: &'static str) -> Result<DVec3, Error> {
     let value = DVec3::from(value.map(Into::into));
     if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }
@@ -61,8 +69,11 @@ pub(super) fn matrix(value: &impl Matrix, what: &'static str) -> Result<DMat4, E
     if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(what)) }
 }
 
-/// The last row may be off by what inverting a matrix in f32 leaves there.
 pub(super) fn affine(value: &impl Matrix, what: &'static str) -> Result<DAffine3, Error> {
     let value = matrix(value, what)?;
-    if value.row(3).abs_diff_eq(DVec4::W, 1e-5) { Ok(DAffine3::from_mat4(value)) } else { Err(Error::NotAffine(what)) }
+    if value.row(3).abs_diff_eq(DVec4::W, LAST_ROW_ROUNDING) {
+        Ok(DAffine3::from_mat4(value))
+    } else {
+        Err(Error::NotAffine(what))
+    }
 }

@@ -1,52 +1,51 @@
 //! Picking on the CPU: rays, views, shapes, the scene and its queries.
 //!
+//! `bvh` knows boxes and never shapes, `geometry` has a file for each kind of shape, and `query` has one for each
+//! question.
+//!
 //! Every answer is decided in f64. The f32 trees and SIMD tests only discard what cannot be hit, and they
 //! err towards keeping, so no answer depends on a tree's shape or on the instruction set.
 
 mod bounds;
 mod bvh;
-mod cast;
+mod cull;
 mod error;
+mod geometry;
 mod hit;
-mod image;
+mod id;
 mod input;
-mod mask;
-mod mesh;
-mod near;
+mod matrix;
 mod object;
-mod packet;
 mod polygon;
+mod query;
 mod ray;
-mod region;
 mod scene;
-mod shape;
-mod solid;
-mod triangle;
 mod view;
 
-pub use cast::Trace;
+pub use cull::Cull;
 pub use error::Error;
+pub use geometry::Shape;
 pub use hit::Hit;
-pub use image::PickImage;
+pub use id::ObjectId;
 pub use input::{Matrix, Real};
-pub use near::{Snap, SnapKind};
+pub use query::{BoxMode, PickImage, Query, Snap, SnapKind, Trace};
 pub use ray::Ray;
-pub use region::BoxMode;
-pub use scene::{ObjectId, Scene};
-pub use shape::Shape;
+pub use scene::Scene;
 pub use view::{ClipDepth, View};
 
 #[cfg(feature = "load")]
-pub(crate) use mask::Mask;
+pub(crate) use geometry::Mask;
 pub(crate) use {
     bounds::Bounds,
-    mask::Cover,
+    geometry::{Cover, FAR_WALL, Face, Geometry, NEAR_WALL, Piece},
     object::Object,
-    polygon::{Convex, edges, nearest_share, position_key},
-    shape::Kind,
+    polygon::{Convex, barycentrics, edges, nearest_share, position_key},
 };
 #[cfg(feature = "app")]
-pub(crate) use {mesh::Mesh, region::BoxTest};
+pub(crate) use {
+    geometry::{Kind, Mesh},
+    query::BoxTest,
+};
 
 #[cfg(test)]
 mod tests;

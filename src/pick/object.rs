@@ -1,4 +1,4 @@
-//! A shape placed in the world, and the way of a ray into its space and of a normal back out.
+//! A shape placed in the world: the way of a ray into its space, and of a normal back out.
 
 use std::borrow::Cow;
 
@@ -6,21 +6,12 @@ use fearless_simd::Simd;
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::{
-    Error, Ray, Shape,
+    Cull, Error, Ray,
     bounds::{Bounds, MAX_REACH},
     bvh::Watcher,
-    hit::Contact,
-    mask::Cover,
-    mesh::Mesh,
-    shape::Kind,
-    solid,
+    geometry::{Content, Crossing, Geometry, Group, Kind, Mesh, Piece, Shape, Sphere},
+    matrix::{cofactors, has_inverse, spans_plane},
 };
-
-/// Columns that span less than this share of the volume of their lengths are coplanar but for rounding.
-const COPLANAR: f64 = 64.0 * f64::EPSILON;
-
-/// The corners of each face of a box, as [`Bounds::corners`] numbers them, in the order that hits number the faces.
-const BOX_FACES: [[usize; 4]; 6] = [[0, 2, 6, 4], [1, 3, 7, 5], [0, 1, 5, 4], [2, 3, 7, 6], [0, 1, 3, 2], [4, 5, 7, 6]];
 
 #[derive(Clone)]
 pub(crate) struct Object {
@@ -30,8 +21,8 @@ pub(crate) struct Object {
 
 #[derive(Clone)]
 enum Form {
-    /// A sphere that is only moved, by its radius. Scenes of particles need nothing more.
-    Ball(f64),
+    /// A sphere that is only moved. Scenes of particles need nothing more, and fetch nothing more from memory.
+    Particle(Sphere),
     Placed(Box<Placed>, Linear),
 }
 
@@ -42,34 +33,49 @@ struct Placed {
     shape: Shape,
 }
 
+/// What the linear part of a transform does.
 #[derive(Clone, Copy, PartialEq)]
 enum Linear {
     Identity,
     Regular,
-    /// Of rank 2, so that it presses a mesh into a plane.
+    /// It has rank 2, and presses a mesh into a plane.
     Flattening,
 }
 
 impl Object {
     pub fn new(shape: Shape, world_from_object: DAffine3) -> Result<Self, Error> {
-        let DAffine3 { matrix3: linear, translation: position } = world_from_object;
-        let kind = match shape.0 {
-            _ if linear == DMat3::IDENTITY => Linear::Identity,
-            _ if has_inverse(&linear) => Linear::Regular,
-            Kind::Mesh(_) if spans_plane(&linear) => Linear::Flattening,
-            _ => return Err(Error::Singular("transform")),
+        let linear = world_from_object.matrix3;
+        let effect = if linear == DMat3::IDENTITY {
+            Linear::Identity
+        } else if has_inverse(&linear) {
+            Linear::Regular
+        } else if shape.as_mesh().is_some() && spans_plane(&linear) {
+            Linear::Flattening
+        } else {
+            return Err(Error::Singular("transform"));
         };
         let form = match shape.0 {
-            Kind::Sphere { radius } if kind == Linear::Identity => Form::Ball(radius),
-            _ => Form::Placed(Box::new(Placed { linear, shape }), kind),
+            Kind::Sphere(sphere) if effect == Linear::Identity => Form::Particle(sphere),
+            _ => Form::Placed(Box::new(Placed { linear, shape }), effect),
         };
-        let object = Self { position, form };
-        if object.loose_bounds().reach() > MAX_REACH { Err(Error::TooLarge("object")) } else { Ok(object) }
+        let object = Self { position: world_from_object.translation, form };
+        check_reach(object.loose_bounds())?;
+        Ok(object)
+    }
+
+    /// Moves the vertices of a mesh, or changes nothing if they are refused.
+    pub(super) fn set_vertices(&mut self, vertices: &[DVec3]) -> Result<(), Error> {
+        let world_from_object = self.world_from_object();
+        let Form::Placed(placed, _) = &mut self.form else { return Err(Error::NotAMesh) };
+        let bounds = placed.shape.as_mesh().ok_or(Error::NotAMesh)?.check_vertices(vertices)?;
+        check_reach(bounds.transformed(&world_from_object))?;
+        placed.shape.mesh_to_edit().ok_or(Error::NotAMesh)?.set_vertices(vertices, bounds);
+        Ok(())
     }
 
     pub fn shape(&self) -> Cow<'_, Shape> {
         match &self.form {
-            &Form::Ball(radius) => Cow::Owned(Shape(Kind::Sphere { radius })),
+            &Form::Particle(sphere) => Cow::Owned(Shape(Kind::Sphere(sphere))),
             Form::Placed(placed, _) => Cow::Borrowed(&placed.shape),
         }
     }
@@ -79,87 +85,112 @@ impl Object {
         DAffine3 { matrix3, translation: self.position }
     }
 
-    pub fn is_plane(&self) -> bool {
-        matches!(self.shape().0, Kind::Plane)
+    /// Whether no bounds can hold it, as with a plane.
+    pub fn is_endless(&self) -> bool {
+        self.shape().0.bounds(&self.world_from_object()).is_none()
     }
 
-    /// Holds the object, and is tight but for a turned mesh. Empty for a plane.
+    /// Bounds that hold it, found at once. They are empty if it is endless.
     pub fn loose_bounds(&self) -> Bounds {
+        self.shape().0.bounds(&self.world_from_object()).unwrap_or(Bounds::EMPTY)
+    }
+
+    /// The least bounds that hold it. For a mesh that takes a look at every vertex, those of empty triangles too.
+    pub fn tight_bounds(&self) -> Bounds {
+        let shape = self.shape();
+        let Some(mesh) = shape.as_mesh() else { return self.loose_bounds() };
         let world_from_object = self.world_from_object();
-        match &self.shape().0 {
-            Kind::Sphere { radius } => {
-                let rows = [0, 1, 2].map(|axis| world_from_object.matrix3.row(axis).length());
-                Bounds::around(self.position, DVec3::from(rows) * radius)
-            }
-            &Kind::Cuboid { half } => Bounds::around(DVec3::ZERO, half).transformed(&world_from_object),
-            Kind::Plane => Bounds::EMPTY,
-            Kind::Mesh(mesh) => {
-                let world_from_stored = world_from_object * DAffine3::from_translation(mesh.offset);
-                let pieces = mesh.tree.top().map(|piece| Bounds::from(piece).transformed(&world_from_stored));
-                pieces.fold(Bounds::EMPTY, Bounds::union)
+        let vertices = mesh.triangles.as_flattened().iter().map(|&vertex| mesh.vertex(vertex as usize));
+        Bounds::of(vertices.map(|vertex| world_from_object.transform_point3(vertex)))
+    }
+
+    /// The point of its own space that the vertices around `point` are stored relative to.
+    pub fn pivot_near(&self, point: DVec3) -> DVec3 {
+        let shape = self.shape();
+        match shape.as_mesh().map_or(&[][..], |mesh| mesh.islands()) {
+            [island] => island.pivot,
+            islands => {
+                let gap = |bounds: Bounds| bounds.moved(-point).gap_from_origin().length();
+                let nearest = islands.iter().min_by(|a, b| gap(a.bounds()).total_cmp(&gap(b.bounds())));
+                nearest.map_or(DVec3::ZERO, |island| island.pivot)
             }
         }
     }
 
-    /// The point of its own space that its vertices are stored relative to.
-    pub fn pivot(&self) -> DVec3 {
-        self.shape().as_mesh().map_or(DVec3::ZERO, |mesh| mesh.offset)
+    /// Its radius in its own space, if it is a ball.
+    pub fn ball_radius(&self) -> Option<f64> {
+        let mut found = None;
+        self.pieces_within(
+            |_| false,
+            |piece| {
+                if let Piece::Ball { radius } = piece {
+                    found = Some(radius);
+                }
+            },
+        );
+        found
     }
 
-    /// Gives `each` the number and the corners of the flat faces, except for groups of them whose bounds `wanted`
-    /// refuses. Both are in the object's own space.
-    pub fn faces_within(&self, mut wanted: impl FnMut(Bounds) -> bool, mut each: impl FnMut(u32, &[DVec3])) {
-        match &self.shape().0 {
-            &Kind::Cuboid { half } => {
-                let corners = Bounds::around(DVec3::ZERO, half).corners();
-                (0..).zip(BOX_FACES).for_each(|(number, face)| each(number, &face.map(|corner| corners[corner])));
+    /// Gives `each` the pieces of its surface, except for groups of them whose bounds `wanted` refuses. Both are in
+    /// the object's own space.
+    pub fn pieces_within(&self, mut wanted: impl FnMut(Bounds) -> bool, mut each: impl FnMut(Piece)) {
+        let shape = self.shape();
+        let mut pending: Vec<Group> = Vec::new();
+        let mut group = None;
+        loop {
+            shape.0.open(group, &mut |content| match content {
+                Content::Piece(piece) => each(piece),
+                Content::Group(group, bounds) => pending.extend(wanted(bounds).then_some(group)),
+            });
+            group = pending.pop();
+            if group.is_none() {
+                return;
             }
-            Kind::Mesh(mesh) => {
-                let mut enter = |(), aabb| wanted(Bounds::from(aabb).moved(mesh.offset)).then_some(());
-                mesh.tree.descend((), &mut enter, &mut |(), block| {
-                    let triangles = mesh.blocks[block].numbers.into_iter().filter(|&number| number != u32::MAX);
-                    triangles.for_each(|triangle| each(triangle, &mesh.corners(triangle as usize)));
-                });
-            }
-            Kind::Sphere { .. } | Kind::Plane => {}
         }
     }
 
-    /// How its mask, if it has one, covers a convex region of a face. The outline is in barycentrics.
-    pub fn cover(&self, face: u32, outline: impl Iterator<Item = [f64; 3]>) -> Cover {
-        match self.shape().as_mesh().and_then(|mesh| mesh.mask.as_ref()) {
-            Some(mask) => mask.cover(face as usize, &Vec::from_iter(outline)),
-            None => Cover::Solid,
-        }
-    }
-
-    /// The first hit within the ray's range.
+    /// The first crossing of a world-space ray that `cull` keeps.
     #[inline(always)]
-    pub(super) fn cast<S: Simd>(&self, simd: S, ray: &Ray, watcher: &mut impl Watcher) -> Option<Contact> {
-        let (placed, kind) = match &self.form {
-            &Form::Ball(radius) => return solid::sphere(&Ray { origin: ray.origin - self.position, ..*ray }, radius),
-            Form::Placed(placed, kind) => (placed, *kind),
+    pub(super) fn first_crossing<S: Simd>(
+        &self,
+        simd: S,
+        ray: &Ray,
+        cull: Cull,
+        watcher: &mut impl Watcher,
+    ) -> Option<Crossing> {
+        let (placed, effect) = match &self.form {
+            Form::Particle(sphere) => return sphere.first_crossing(simd, &self.local_ray(ray), cull, watcher),
+            Form::Placed(placed, effect) => (placed, *effect),
         };
-        let mut flat_t = None;
-        let local = match &placed.shape.0 {
-            Kind::Mesh(mesh) if kind == Linear::Flattening => {
-                let (t, local) = self.through_flattened(&placed.linear, mesh, ray)?;
-                flat_t = Some(t);
-                local
+        let flattened = if effect == Linear::Flattening { Some(self.through_flattened(placed, ray)?) } else { None };
+        let local = flattened.map_or_else(
+            #[inline(always)]
+            || self.local_ray(ray),
+            |flattened| flattened.line,
+        );
+        watcher.space(|| self.world_from_object());
+        let crossing = placed.shape.0.first_crossing(simd, &local, cull, watcher);
+        watcher.space(|| DAffine3::IDENTITY);
+        crossing.map(|crossing| Crossing { t: flattened.map_or(crossing.t, |flattened| flattened.t), ..crossing })
+    }
+
+    /// Every crossing of a world-space ray, front or back, in any order.
+    pub fn crossings(&self, ray: &Ray) -> Vec<Crossing> {
+        let mut crossings = Vec::new();
+        match &self.form {
+            Form::Placed(placed, Linear::Flattening) => {
+                if let Some(Flattened { t, line }) = self.through_flattened(placed, ray) {
+                    placed.shape.0.crossings(&line, &mut |crossing| crossings.push(Crossing { t, ..crossing }));
+                }
             }
-            _ => self.local_ray(ray),
-        };
-        match &placed.shape.0 {
-            &Kind::Sphere { radius } => solid::sphere(&local, radius),
-            &Kind::Cuboid { half } => solid::cuboid(&local, half),
-            Kind::Plane => solid::plane(&local),
-            Kind::Mesh(mesh) => {
-                watcher.space(|| self.world_from_object() * DAffine3::from_translation(mesh.offset));
-                let contact = mesh.cast(simd, &local, watcher);
-                watcher.space(|| DAffine3::IDENTITY);
-                contact.map(|contact| Contact { t: flat_t.unwrap_or(contact.t), ..contact })
-            }
+            _ => self.shape().0.crossings(&self.local_ray(ray), &mut |crossing| crossings.push(crossing)),
         }
+        crossings
+    }
+
+    #[inline(always)]
+    pub(super) fn uv(&self, crossing: &Crossing) -> Option<[f64; 2]> {
+        if let Form::Placed(placed, _) = &self.form { placed.shape.0.uv(crossing) } else { None }
     }
 
     /// The mesh, if rays can be taken into its space by [`Self::local_ray`].
@@ -174,7 +205,7 @@ impl Object {
     /// The position is subtracted first, so that nothing is lost far from the world's origin. The division
     /// comes last, so that a ray exactly on a scaled face stays exactly on it.
     #[inline(always)]
-    pub(crate) fn local_ray(&self, ray: &Ray) -> Ray {
+    pub fn local_ray(&self, ray: &Ray) -> Ray {
         let origin = ray.origin - self.position;
         match &self.form {
             Form::Placed(placed, Linear::Regular | Linear::Flattening) => {
@@ -187,26 +218,8 @@ impl Object {
         }
     }
 
-    /// Where `ray` meets the plane that a mesh is pressed into, and the line of the mesh's own space that
-    /// is pressed onto that point.
-    #[cold]
-    fn through_flattened(&self, linear: &DMat3, mesh: &Mesh, ray: &Ray) -> Option<(f64, Ray)> {
-        let cofactors = cofactors(linear);
-        let lost = DVec3::from([0, 1, 2].map(|axis| cofactors.col(axis).length())).max_position();
-        let normal = cofactors.col(lost).normalize();
-        let origin = ray.origin - self.position;
-        let t = -origin.dot(normal) / ray.direction.dot(normal);
-        let mut restored = *linear;
-        *restored.col_mut(lost) = normal;
-        let mut point = restored.inverse() * (origin + ray.direction * t);
-        point[lost] = 0.0;
-        let direction = cofactors.transpose_mul_vec3(normal).normalize();
-        let lead = 2.0 * f64::from(mesh.tree.reach()) - (mesh.offset - point).dot(direction);
-        let line = Ray { origin: point - direction * lead, direction, near: 0.0, far: f64::INFINITY, solid: false };
-        (ray.spans(t) && t.is_finite()).then_some((t, line))
-    }
-
-    /// Cofactors carry a normal as the inverse transpose does, and exist for a flattened mesh too.
+    /// A normal in world space, of any length and either sign. Cofactors carry it as the inverse transpose does, and
+    /// exist for a flattened mesh too.
     #[inline(always)]
     pub(super) fn world_normal(&self, normal: DVec3) -> DVec3 {
         match &self.form {
@@ -214,19 +227,46 @@ impl Object {
             _ => normal,
         }
     }
+
+    /// Whether a world-space `direction` meets the front of a face whose own normal points to its front.
+    pub fn meets_front(&self, normal: DVec3, direction: DVec3) -> bool {
+        let is_mirrored =
+            matches!(&self.form, Form::Placed(placed, Linear::Regular) if placed.linear.determinant() < 0.0);
+        (self.world_normal(normal).dot(direction) < 0.0) != is_mirrored
+    }
+
+    #[cold]
+    fn through_flattened(&self, placed: &Placed, ray: &Ray) -> Option<Flattened> {
+        let cofactors = cofactors(&placed.linear);
+        let lost_axis = DVec3::from([0, 1, 2].map(|axis| cofactors.col(axis).length())).max_position();
+        let plane_normal = cofactors.col(lost_axis).normalize();
+        let origin = ray.origin - self.position;
+        let t = -origin.dot(plane_normal) / ray.direction.dot(plane_normal);
+
+        // With the normal in place of the lost column the matrix has an inverse, which gives one point of the line.
+        let mut restored = placed.linear;
+        *restored.col_mut(lost_axis) = plane_normal;
+        let mut point = restored.inverse() * (origin + ray.direction * t);
+        point[lost_axis] = 0.0;
+
+        // The line runs as the ray does, and starts well before the mesh.
+        let direction =
+            cofactors.transpose_mul_vec3(plane_normal * ray.direction.dot(plane_normal).signum()).normalize();
+        let bounds = placed.shape.0.bounds(&DAffine3::IDENTITY)?;
+        let start = point + direction * ((bounds.centre() - point).dot(direction) - 2.0 * bounds.half().length());
+        let line = Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
+        (ray.spans(t) && t.is_finite()).then_some(Flattened { t, line })
+    }
 }
 
-#[inline(always)]
-fn cofactors(m: &DMat3) -> DMat3 {
-    DMat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
+/// Where a ray meets the plane that a mesh is pressed into.
+#[derive(Clone, Copy)]
+struct Flattened {
+    t: f64,
+    /// The line of the mesh's own space that is pressed onto that point.
+    line: Ray,
 }
 
-pub(super) fn has_inverse(m: &DMat3) -> bool {
-    let determinant = m.determinant();
-    determinant.is_normal() && determinant.abs() > COPLANAR * m.x_axis.length() * m.y_axis.length() * m.z_axis.length()
-}
-
-fn spans_plane(m: &DMat3) -> bool {
-    let pairs = [(m.x_axis, m.y_axis), (m.y_axis, m.z_axis), (m.z_axis, m.x_axis)];
-    pairs.iter().any(|(a, b)| a.cross(*b).length() > COPLANAR * a.length() * b.length())
+fn check_reach(bounds: Bounds) -> Result<(), Error> {
+    if bounds.reach() > MAX_REACH { Err(Error::TooLarge("object")) } else { Ok(()) }
 }

@@ -1,11 +1,9 @@
-//! Convex regions, and exact tests of shapes against them.
-
-use std::cell::Cell;
+//! Convex regions and polygons.
 
 use arrayvec::ArrayVec;
 use glam::{DAffine3, DVec3, DVec4};
 
-use super::{Object, bounds::Bounds, shape::Kind};
+use super::bounds::Bounds;
 
 /// Six sides of a frustum, and a section plane.
 const PLANES: usize = 7;
@@ -48,7 +46,7 @@ impl Convex {
     }
 
     /// The same region in the space that `world_from_local` places.
-    fn local(&self, world_from_local: &DAffine3) -> Self {
+    pub(super) fn local(&self, world_from_local: &DAffine3) -> Self {
         let position = (world_from_local.translation - self.anchor).extend(1.0);
         let local =
             |plane: &DVec4| world_from_local.matrix3.transpose_mul_vec3(plane.truncate()).extend(plane.dot(position));
@@ -56,10 +54,12 @@ impl Convex {
     }
 
     pub fn side(&self, bounds: Bounds) -> Side {
-        let (centre, half) = ((bounds.centre() - self.anchor).extend(1.0), bounds.half());
+        let centre = bounds.centre();
+        let half = bounds.half();
         let mut side = Side::Inside;
         for plane in &self.planes {
-            let (height, spread) = (plane.dot(centre), plane.truncate().abs().dot(half));
+            let height = self.height(plane, centre);
+            let spread = plane.truncate().abs().dot(half);
             if height + spread < 0.0 {
                 return Side::Outside;
             } else if height - spread < 0.0 {
@@ -70,17 +70,16 @@ impl Convex {
     }
 
     pub fn contains(&self, point: DVec3) -> bool {
-        self.planes.iter().all(|plane| plane.dot((point - self.anchor).extend(1.0)) >= 0.0)
+        self.planes.iter().all(|plane| self.height(plane, point) >= 0.0)
     }
 
     /// The part of a convex polygon, or of a segment, that lies in the region.
     pub fn clip(&self, corners: &[DVec3]) -> Polygon {
         let mut polygon: Polygon = corners.iter().copied().collect();
         for plane in &self.planes {
-            let height = |point: DVec3| plane.dot((point - self.anchor).extend(1.0));
             let mut kept = Polygon::new();
             for (a, b) in edges(&polygon) {
-                let (from, to) = (height(a), height(b));
+                let [from, to] = [a, b].map(|point| self.height(plane, point));
                 let crossing = ((from < 0.0) != (to < 0.0)).then(|| a.lerp(b, from / (from - to)));
                 let room = kept.remaining_capacity();
                 kept.extend((from >= 0.0).then_some(a).into_iter().chain(crossing).take(room));
@@ -90,62 +89,46 @@ impl Convex {
         polygon
     }
 
-    pub fn touches_segment(&self, ends: [DVec3; 2]) -> bool {
-        // The part that is left, as shares of the way from the first end to the second.
+    /// The part of a segment that lies in the region.
+    pub fn clip_segment(&self, [start, end]: [DVec3; 2]) -> Option<[DVec3; 2]> {
+        // The part that is left, as shares of the way from the start to the end.
         let mut first: f64 = 0.0;
         let mut last: f64 = 1.0;
         for plane in &self.planes {
-            let [from, to] = ends.map(|end| plane.dot((end - self.anchor).extend(1.0)));
+            let [from, to] = [start, end].map(|point| self.height(plane, point));
             match (from < 0.0, to < 0.0) {
-                (true, true) => return false,
+                (true, true) => return None,
                 (true, false) => first = first.max(from / (from - to)),
                 (false, true) => last = last.min(from / (from - to)),
                 (false, false) => {}
             }
         }
-        first <= last
+        (first <= last).then(|| [first, last].map(|share| start.lerp(end, share)))
     }
 
-    /// Whether any of an object's surface lies in the region. Planes never do.
-    pub fn touches(&self, object: &Object) -> bool {
-        match object.shape().0 {
-            Kind::Sphere { radius } => self.local(&object.world_from_object()).touches_ball(radius),
-            _ => self.any_face(object, |_| true),
+    /// It is negative if the point lies outside one of the region's planes.
+    fn height(&self, plane: &DVec4, point: DVec3) -> f64 {
+        plane.dot((point - self.anchor).extend(1.0))
+    }
+
+    /// Whether a ball about the origin reaches into the region. The region's nearest point to the origin is the origin
+    /// itself, or lies on one of its faces.
+    pub(super) fn touches_ball(&self, radius: f64) -> bool {
+        self.contains(DVec3::ZERO) || (0..self.planes.len()).any(|face| self.face_touches_ball(face, radius))
+    }
+
+    fn face_touches_ball(&self, face: usize, radius: f64) -> bool {
+        let mut others = self.clone();
+        let plane = others.planes.remove(face);
+        let Some(normal) = plane.truncate().try_normalize() else { return false };
+        let foot = normal * (-plane.w / plane.truncate().length());
+        if plane.w >= 0.0 || foot.length() > radius {
+            return false;
         }
-    }
-
-    /// Gives `found` the world-space corners of each face of a box or a mesh that reaches into the region,
-    /// until it returns true.
-    pub fn any_face(&self, object: &Object, mut found: impl FnMut(&[DVec3]) -> bool) -> bool {
-        let world_from_object = object.world_from_object();
-        let local = self.local(&world_from_object);
-        let is_done = Cell::new(false);
-        let may_reach = |bounds: Bounds| !is_done.get() && local.side(bounds) != Side::Outside;
-        object.faces_within(may_reach, |_, corners| {
-            if !is_done.get() && !local.clip(corners).is_empty() {
-                let corners: Polygon =
-                    corners.iter().map(|&corner| world_from_object.transform_point3(corner)).collect();
-                is_done.set(found(&corners));
-            }
-        });
-        is_done.get()
-    }
-
-    /// The region's nearest point to the origin is the origin itself, or lies on one of its faces.
-    fn touches_ball(&self, radius: f64) -> bool {
-        let near_face = |(index, plane): (usize, &DVec4)| {
-            let Some(normal) = plane.truncate().try_normalize() else { return false };
-            let centre = normal * (-plane.w / plane.truncate().length());
-            if plane.w >= 0.0 || centre.length() > radius {
-                return false;
-            }
-            let mut others = self.clone();
-            others.planes.remove(index);
-            let (u, v) = normal.any_orthonormal_pair();
-            let face = others.clip(&[u + v, u - v, -u - v, v - u].map(|corner| centre + corner * 2.0 * radius));
-            others.contains(centre) || edges(&face).any(|(a, b)| a.lerp(b, nearest_share(a, b)).length() <= radius)
-        };
-        self.contains(DVec3::ZERO) || self.planes.iter().enumerate().any(near_face)
+        // The face, as far as the ball could reach it, is what the other planes leave of a square about the foot.
+        let (u, v) = normal.any_orthonormal_pair();
+        let outline = others.clip(&[u + v, u - v, -u - v, v - u].map(|corner| foot + corner * 2.0 * radius));
+        others.contains(foot) || edges(&outline).any(|(a, b)| a.lerp(b, nearest_share(a, b)).length() <= radius)
     }
 }
 
@@ -159,7 +142,27 @@ pub(crate) fn nearest_share(a: DVec3, b: DVec3) -> f64 {
     if a == b { 0.0 } else { (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0) }
 }
 
-/// A key that is the same for equal positions, and can be sorted and hashed. Adding zero turns -0 into 0.
-pub(crate) fn position_key(point: DVec3) -> [u64; 3] {
+/// The weights of a triangle's corners at a point of its plane.
+pub(crate) fn barycentrics([a, b, c]: [DVec3; 3], point: DVec3) -> [f64; 3] {
+    let normal_of = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a);
+    let whole = normal_of([a, b, c]);
+    let axis = whole.abs().max_position();
+    [[point, b, c], [a, point, c], [a, b, point]].map(|part| normal_of(part)[axis] / whole[axis])
+}
+
+/// The weights of all three corners of a triangle, from those of the second and the third.
+pub(super) fn all_weights([second, third]: [f64; 2]) -> [f64; 3] {
+    [(1.0 - second - third).max(0.0), second, third]
+}
+
+/// A position in a form that can be sorted and hashed.
+pub(crate) type PositionKey = [u64; 3];
+
+/// Adding zero turns -0 into 0, so that equal positions have equal keys.
+pub(crate) fn position_key(point: DVec3) -> PositionKey {
     (point + 0.0).to_array().map(f64::to_bits)
+}
+
+pub(super) fn position_of(key: PositionKey) -> DVec3 {
+    key.map(f64::from_bits).into()
 }

@@ -1,6 +1,11 @@
+//! A ray, and the range of it that counts.
+
 use glam::{DVec3, DVec4};
 
 use super::{Error, Real, input};
+
+/// If a squared length is off 1 by less than this, the third term of the series for its root is below f64's precision.
+const NEARLY_UNIT: f64 = 1e-6;
 
 /// A ray in world space. Its direction has length 1, so every `t` along it is a world distance.
 ///
@@ -14,7 +19,7 @@ pub struct Ray {
     pub(crate) near: f64,
     pub(crate) far: f64,
     /// Whether the inside of a sphere or a box counts as a hit at the origin.
-    pub(crate) solid: bool,
+    pub(crate) hits_insides: bool,
 }
 
 impl Ray {
@@ -27,13 +32,13 @@ impl Ray {
         let origin = input::vector(origin.into(), "ray's origin")?;
         let direction = DVec3::from(direction.into().map(Into::into));
         let excess = direction.length_squared() - 1.0;
-        let direction = if excess.abs() < 1e-6 {
+        let direction = if excess.abs() < NEARLY_UNIT {
             // Most directions are nearly of length 1. For those a series is exact, and spares a root and a division.
             direction - direction * (excess * (0.5 - 0.375 * excess))
         } else {
             normalized(direction)?
         };
-        Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, solid: true })
+        Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, hits_insides: true })
     }
 
     /// The part of this ray from `near` to `far`, both included. `far` may be infinite. It never widens a range.

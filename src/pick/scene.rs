@@ -11,28 +11,22 @@ use glam::{DMat4, DVec3, DVec4};
 use rayon::prelude::*;
 
 use super::{
-    Error, Matrix, Object, Shape,
-    bounds::Bounds,
+    Convex, Error, Matrix, Object, ObjectId, Ray, Real, Shape,
+    bounds::{Aabb, Bounds},
     bvh::{self, DynamicBvh, Item},
     input,
+    polygon::Side,
 };
 
-/// Names one object of one scene. Once the object is removed, its id never names another.
-///
-/// Ids are ordered as their objects were inserted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ObjectId {
-    serial: u64,
-    slot: u32,
-}
-
-impl ObjectId {
-    /// A small number for indexing arrays of your own. It counts from 0 in the order of insertion, but the
-    /// number of a removed object is used again.
-    pub fn index(self) -> usize {
-        self.slot as usize
-    }
-}
+/// A face that lies in the section plane is kept whole, so the cut allows for rounding, as a share of the distance.
+/// For a pixel's ray that is the GPU's, and `is_cut` in `object.wgsl` is its twin. For any other ray it is f64's.
+const DRAWN_SECTION_SLACK: f64 = 4e-6;
+const EXACT_SECTION_SLACK: f64 = 1e-14;
+/// The tree is built afresh once more than one in so many objects were put into it one by one. That keeps it good, at
+/// a constant cost for each.
+const REBUILD_SHARE: usize = 3;
+/// The layers that an object starts in.
+const FIRST_LAYER: u32 = 1;
 
 /// Shared by all scenes, so that an id from another scene is caught too.
 static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
@@ -66,10 +60,14 @@ pub struct Scene {
     pub(super) slots: Vec<Option<Slot>>,
     free: Vec<u32>,
     hidden: HashSet<u32>,
+    background: HashSet<u32>,
+    /// These two grow only as far as the last object that was given one, so that other scenes pay nothing for them.
+    tags: Vec<u64>,
+    layers: Vec<u32>,
     /// The visible objects that have bounds.
     pub(super) tree: DynamicBvh,
-    /// The visible planes.
-    pub(crate) planes: Vec<u32>,
+    /// The visible objects that have none.
+    endless: Vec<u32>,
     /// Insertions since the tree was last built whole.
     inserted: usize,
     pub(crate) section: Option<DVec4>,
@@ -83,8 +81,11 @@ impl Scene {
             slots: Vec::new(),
             free: Vec::new(),
             hidden: HashSet::new(),
+            background: HashSet::new(),
+            tags: Vec::new(),
+            layers: Vec::new(),
             tree: DynamicBvh::default(),
-            planes: Vec::new(),
+            endless: Vec::new(),
             inserted: 0,
             section: None,
             level: Level::new(),
@@ -133,7 +134,9 @@ impl Scene {
     /// # Errors
     /// If it is not in the scene.
     pub fn remove(&mut self, id: ObjectId) -> Result<(), Error> {
-        self.object(id)?;
+        self.set_tag(id, 0)?;
+        self.set_layers(id, FIRST_LAYER)?;
+        self.set_background(id, false)?;
         self.unlink(id.slot);
         self.slots[id.index()] = None;
         self.hidden.remove(&id.slot);
@@ -170,12 +173,66 @@ impl Scene {
     pub fn set_hidden(&mut self, id: ObjectId, hidden: bool) -> Result<(), Error> {
         self.object(id)?;
         self.unlink(id.slot);
-        if hidden {
-            self.hidden.insert(id.slot)
-        } else {
-            self.hidden.remove(&id.slot)
-        };
+        set_member(&mut self.hidden, id.slot, hidden);
         self.link(id.slot);
+        Ok(())
+    }
+
+    /// Moves the vertices of an object's mesh. Its triangles stay, and its tree is refitted, which is many times faster
+    /// than building one but slows picks if the mesh bends far. Other objects that shared the mesh keep the old one.
+    ///
+    /// # Errors
+    /// If the object is not in the scene or is no mesh, the number of vertices differs, or one in use is not finite.
+    /// Then nothing changes.
+    pub fn set_vertices<T: Real>(&mut self, id: ObjectId, positions: &[impl Into<[T; 3]> + Copy]) -> Result<(), Error> {
+        let vertices: Vec<DVec3> = positions.iter().copied().map(input::point).collect();
+        self.object(id)?;
+        if let Some(slot) = &mut self.slots[id.index()] {
+            slot.object.set_vertices(&vertices)?;
+        }
+        self.unlink(id.slot);
+        self.link(id.slot);
+        Ok(())
+    }
+
+    /// An object's shape as it is now.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn shape(&self, id: ObjectId) -> Result<Shape, Error> {
+        Ok(self.object(id)?.shape().into_owned())
+    }
+
+    /// Gives an object a number of your own, such as an entity's, which comes back [in each hit](crate::Hit::tag). It
+    /// starts as 0.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn set_tag(&mut self, id: ObjectId, tag: u64) -> Result<(), Error> {
+        self.object(id)?;
+        set_sparse(&mut self.tags, id.index(), tag, 0);
+        Ok(())
+    }
+
+    /// Puts an object in the layers whose bits are set, for [`Query::layers`](crate::Query::layers). It starts in the
+    /// layer of the lowest bit.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn set_layers(&mut self, id: ObjectId, layers: u32) -> Result<(), Error> {
+        self.object(id)?;
+        set_sparse(&mut self.layers, id.index(), layers, FIRST_LAYER);
+        Ok(())
+    }
+
+    /// Makes an object background, or an ordinary one. Rays hit background, but no region selects it, and a pick with
+    /// a tolerance prefers anything else. Only planes start as background.
+    ///
+    /// # Errors
+    /// If it is not in the scene.
+    pub fn set_background(&mut self, id: ObjectId, is_background: bool) -> Result<(), Error> {
+        self.object(id)?;
+        set_member(&mut self.background, id.slot, is_background);
         Ok(())
     }
 
@@ -227,7 +284,60 @@ impl Scene {
         self.hidden.contains(&(index as u32))
     }
 
-    /// Holds every visible object but the planes.
+    pub(crate) fn is_background(&self, index: usize) -> bool {
+        self.background.contains(&(index as u32))
+    }
+
+    /// The indices of the objects that are background, in any order.
+    pub(crate) fn background(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.background.iter().map(|&slot| slot as usize)
+    }
+
+    /// The indices of the visible objects that no bounds can hold.
+    #[inline(always)]
+    pub(crate) fn endless(&self) -> impl Iterator<Item = usize> {
+        self.endless.iter().map(|&slot| slot as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn tag_at(&self, index: usize) -> u64 {
+        self.tags.get(index).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub(super) fn layers_at(&self, index: usize) -> u32 {
+        self.layers.get(index).copied().unwrap_or(FIRST_LAYER)
+    }
+
+    /// `ray` without what the section plane cuts away.
+    #[inline(always)]
+    pub(crate) fn sectioned(&self, mut ray: Ray) -> Ray {
+        if let Some(plane) = self.section {
+            let slack = if ray.hits_insides { EXACT_SECTION_SLACK } else { DRAWN_SECTION_SLACK };
+            let height = plane.dot(ray.origin.extend(1.0));
+            let slope = plane.truncate().dot(ray.direction) + slack * plane.truncate().length();
+            ray.keep(height + slack * height.abs(), slope);
+        }
+        ray
+    }
+
+    /// The indices of the visible objects, except for groups of them whose bounds `wanted` refuses.
+    pub(crate) fn objects_within(&self, mut wanted: impl FnMut(Bounds) -> bool) -> Vec<usize> {
+        let mut indices: Vec<usize> = self.endless().collect();
+        self.tree.descend((), &mut |(), aabb| wanted(aabb.into()).then_some(()), &mut |(), index| indices.push(index));
+        indices
+    }
+
+    /// Gives `each` the index of every visible object that has bounds which may reach into `region`.
+    pub(crate) fn near_region(&self, region: &Convex, mut each: impl FnMut(usize, Side)) {
+        let mut enter = |parent: Side, aabb: Aabb| {
+            let side = if parent == Side::Inside { parent } else { region.side(aabb.into()) };
+            (side != Side::Outside).then_some(side)
+        };
+        self.tree.descend(Side::Crossing, &mut enter, &mut |side, index| each(index, side));
+    }
+
+    /// Holds every visible object that is not endless.
     pub(crate) fn loose_bounds(&self) -> Bounds {
         self.tree.top().map(Bounds::from).fold(Bounds::EMPTY, Bounds::union)
     }
@@ -241,15 +351,17 @@ impl Scene {
             self.slots.push(None);
             self.slots.len() as u32 - 1
         });
+        if object.is_endless() {
+            self.background.insert(slot);
+        }
         self.slots[slot as usize] = Some(Slot { serial, object });
         Ok(ObjectId { serial, slot })
     }
 
-    /// Links new objects. Once a third of all were put in one by one, the tree is built afresh, which keeps
-    /// it good at a constant cost for each.
+    /// Links new objects, or builds the tree afresh.
     fn settle(&mut self, ids: &[ObjectId]) {
         self.inserted += ids.len();
-        if self.inserted * 3 > self.slots.len() {
+        if self.inserted * REBUILD_SHARE > self.slots.len() {
             self.rebuild();
         } else {
             // Should one of them bring on a rebuild, that takes in the rest.
@@ -269,8 +381,8 @@ impl Scene {
         };
         let mut items: Vec<Item> =
             (0..self.slots.len()).into_par_iter().with_min_len(bvh::PARALLEL).map(item).collect();
-        let unbounded = items.extract_if(.., |item| Bounds::from(item.aabb()).is_empty()).map(|item| item.number());
-        self.planes = unbounded.filter(|&slot| visible(slot as usize).is_some_and(Object::is_plane)).collect();
+        let unbounded = items.extract_if(.., |item| item.aabb().is_empty()).map(|item| item.number());
+        self.endless = unbounded.filter(|&slot| visible(slot as usize).is_some_and(Object::is_endless)).collect();
         self.tree = DynamicBvh::build(&mut items, self.slots.len());
         self.inserted = 0;
     }
@@ -278,20 +390,38 @@ impl Scene {
     fn link(&mut self, slot: u32) {
         let Some((_, object)) = self.at(slot as usize).filter(|_| !self.is_hidden(slot as usize)) else { return };
         let bounds = object.loose_bounds();
-        if object.is_plane() {
-            self.planes.push(slot);
-        } else if !bounds.is_empty() {
+        if !bounds.is_empty() {
             self.tree.insert(slot, bounds.into());
             if self.tree.is_too_deep() {
                 self.rebuild();
             }
+        } else if object.is_endless() {
+            self.endless.push(slot);
         }
     }
 
     fn unlink(&mut self, slot: u32) {
         if !self.tree.remove(slot) {
-            self.planes.retain(|&plane| plane != slot);
+            self.endless.retain(|&other| other != slot);
         }
+    }
+}
+
+fn set_member(set: &mut HashSet<u32>, slot: u32, is_member: bool) {
+    if is_member {
+        set.insert(slot);
+    } else {
+        set.remove(&slot);
+    }
+}
+
+/// Sets one value of a list in which all past its end are `default`.
+fn set_sparse<T: Copy + PartialEq>(values: &mut Vec<T>, index: usize, value: T, default: T) {
+    if index >= values.len() && value != default {
+        values.resize(index + 1, default);
+    }
+    if let Some(own) = values.get_mut(index) {
+        *own = value;
     }
 }
 

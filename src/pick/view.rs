@@ -1,6 +1,8 @@
+//! A camera and its viewport.
+
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 
-use super::{Convex, Error, Matrix, Ray, Real, input, object::has_inverse};
+use super::{Convex, Error, Matrix, Ray, Real, input, matrix::has_inverse};
 
 /// The depths that a projection matrix gives to its near and far planes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,8 +97,10 @@ impl View {
         let (near, far) = depth.near_and_far();
         let planes = [z - w * near, w * far - z].map(|plane| plane * (far - near).signum());
 
-        let perspective = w.truncate() != DVec3::ZERO;
-        let third = if perspective { w } else { world_from_view.matrix3.inverse().row(2).extend(0.0) };
+        // A point lies on a pixel's ray where x = u w and y = v w. One more equation fixes a point of that ray: w = 1
+        // in perspective, and in an orthographic view, where w is constant, that of the plane through the eye.
+        let is_perspective = w.truncate() != DVec3::ZERO;
+        let third = if is_perspective { w } else { world_from_view.matrix3.inverse().row(2).extend(0.0) };
         let rows = DMat3::from_cols(x.truncate(), y.truncate(), third.truncate());
         if !has_inverse(&rows) || !clip_from_view.inverse().is_finite() {
             return Err(Error::Singular("projection matrix"));
@@ -104,7 +108,7 @@ impl View {
         let solve = rows.transpose().inverse();
         let apex = solve * -DVec3::new(x.w, y.w, third.w);
         let constant = |value: DVec3| DMat3::from_cols(DVec3::ZERO, DVec3::ZERO, value);
-        let (offset_from_ndc, direction_from_ndc) = if perspective {
+        let (offset_from_ndc, direction_from_ndc) = if is_perspective {
             (constant(apex), solve)
         } else {
             let away = solve.z_axis * planes[0].truncate().dot(solve.z_axis).signum();
@@ -142,10 +146,11 @@ impl View {
     #[inline(always)]
     pub(crate) fn ray_through(&self, pixel: DVec2) -> Ray {
         let ndc = self.ndc(pixel).extend(1.0);
-        let (offset, direction) = (self.offset_from_ndc * ndc, self.direction_from_ndc * ndc);
+        let offset = self.offset_from_ndc * ndc;
+        let direction = self.direction_from_ndc * ndc;
         let direction = direction / direction.length();
         let near = if self.is_perspective() { 0.0 } else { f64::MIN };
-        let mut ray = Ray { origin: offset, direction, near, far: f64::INFINITY, solid: false };
+        let mut ray = Ray { origin: offset, direction, near, far: f64::INFINITY, hits_insides: false };
         ray.cut(self.planes[0]);
         ray.cut(self.planes[1]);
         ray.origin += self.eye();
@@ -275,6 +280,11 @@ impl View {
         let [x, y, w] = [0, 1, 3].map(|row| self.clip_from_offset.row(row));
         let sides = [x - w * low.x, w * high.x - x, y - w * low.y, w * high.y - y];
         Convex::new(self.eye(), sides.into_iter().chain(self.planes))
+    }
+
+    /// What lies between the near and the far plane.
+    pub(crate) fn clip_range(&self) -> Convex {
+        Convex::new(self.eye(), self.planes)
     }
 
     #[inline]

@@ -75,14 +75,14 @@ impl Instance {
             (axes * world_from_object.matrix3, axes * (world_from_object.translation - view.eye()));
         let mut extra = 0.0;
         match &object.shape().0 {
-            Kind::Sphere { radius } => {
+            Kind::Sphere(sphere) => {
                 // The same sphere unmirrored, so that the back faces of its mesh stay at the back.
-                linear *= radius * linear.determinant().signum();
+                linear *= sphere.radius * linear.determinant().signum();
                 extra = (linear.inverse() * position).length_squared() - 1.0;
             }
-            &Kind::Cuboid { half } => linear *= DMat3::from_diagonal(half),
-            Kind::Mesh(mesh) => position += linear * mesh.offset,
-            Kind::Plane => {
+            Kind::Cuboid(cuboid) => linear *= DMat3::from_diagonal(cuboid.half),
+            Kind::Mesh(mesh) => position += linear * mesh.islands()[0].pivot,
+            Kind::Plane(_) => {
                 let cell = 10.0_f64.powf((frame.distance / 4.0).log10().floor());
                 let (normal, u) = (linear.z_axis.cross(linear.x_axis).normalize(), linear.x_axis.normalize() / cell);
                 let v = u.cross(normal);
@@ -106,8 +106,8 @@ impl BatchKey {
         let object = frame.world.object(index);
         let form = match (frame.world.items[index].model, &object.shape().0) {
             (Some(model), _) => Form::Model(model as u32),
-            (_, Kind::Sphere { .. }) => Form::Sphere,
-            (_, Kind::Plane) => Form::Plane,
+            (_, Kind::Sphere(_)) => Form::Sphere,
+            (_, Kind::Plane(_)) => Form::Plane,
             _ => Form::Cube,
         };
         let has_triangles = form != Form::Plane && (form != Form::Sphere || frame.spheres == Spheres::Faceted);
@@ -126,7 +126,7 @@ impl Instances {
     /// All that `view` may show.
     pub fn in_view(frame: &Frame, view: &View) -> Vec<usize> {
         let scene = &frame.world.scene;
-        let mut indices: Vec<usize> = scene.planes.iter().map(|&slot| slot as usize).collect();
+        let mut indices: Vec<usize> = scene.endless().collect();
         // A pixel wider, since the rasteriser's snapping may pull in what lies just outside.
         let frustum = view.frustum(glam::DVec2::NEG_ONE, view.extent() + 1.0);
         scene.near_region(&frustum, |index, _| indices.push(index));

@@ -39,7 +39,7 @@ impl OutlinePass {
     ) {
         let (frame, world) = (recorder.frame, recorder.frame.world);
         let indices: Vec<_> =
-            indices.filter(|&index| !world.scene.is_hidden(index) && !world.object(index).is_plane()).collect();
+            indices.filter(|&index| !world.scene.is_hidden(index) && !world.scene.is_background(index)).collect();
         let bounds =
             indices.iter().fold(Bounds::EMPTY, |bounds, &index| bounds.union(world.object(index).loose_bounds()));
         let Some([x, y, width, height]) = scissor(frame.view, bounds) else { return };

@@ -43,7 +43,7 @@ impl Studio {
     fn compare(&mut self, world: &World, camera: &Camera, size: [u32; 2]) -> Comparison {
         let view = view(world, camera, size);
         let capture = self.capture(&Frame::new(world, camera, &view));
-        Comparison::of_frame(&world.scene, &view, &capture.ids, &capture.distances)
+        Comparison::of_frame(&world.scene.query(), &view, &capture.ids, &capture.distances)
     }
 }
 
@@ -89,9 +89,9 @@ fn every_pick_is_what_is_drawn() {
 #[test]
 fn a_section_that_lies_in_a_face_keeps_it_whole() {
     let (studio, (mut world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
-    let whole = studio.compare(&world, &camera, SIZE).picks.objects;
+    let whole = studio.compare(&world, &camera, SIZE).picks.objects().collect::<Vec<_>>();
     world.set_section(Some([0.0, 3.0, 0.0, 0.0])).unwrap();
-    assert!(studio.compare(&world, &camera, SIZE).picks.objects == whole);
+    assert!(studio.compare(&world, &camera, SIZE).picks.objects().eq(whole));
     world.set_section(Some([0.0, -1.0, 0.0, 1.5])).unwrap();
     assert!((0..4).all(|seed| studio.compare(&world, &camera.seeded(world.bounds(), seed), SIZE).summary.passed()));
 }
@@ -116,8 +116,9 @@ fn rows_are_read_back_right_at_any_width() {
 #[test]
 fn each_injected_fault_is_caught() {
     let (studio, (world, camera, view)) = (&mut Studio::new(&Sources::default()), demo());
-    let passes =
-        |ids: &[u32], distances: &[f64]| Comparison::of_frame(&world.scene, &view, ids, distances).summary.passed();
+    let passes = |ids: &[u32], distances: &[f64]| {
+        Comparison::of_frame(&world.scene.query(), &view, ids, distances).summary.passed()
+    };
     let readback::Capture { ids, distances, .. } = studio.capture(&Frame::new(&world, &camera, &view));
     assert!(passes(&ids, &distances));
 
@@ -142,7 +143,7 @@ fn each_injected_fault_is_caught() {
     larger.place(1, world.object(1).world_from_object() * DAffine3::from_scale(DVec3::splat(1.001))).unwrap();
     let capture = studio.capture(&Frame::new(&larger, &camera, &view));
     assert!(
-        !Comparison::of_frame(&world.scene, &view, &capture.ids, &capture.distances).summary.passed(),
+        !Comparison::of_frame(&world.scene.query(), &view, &capture.ids, &capture.distances).summary.passed(),
         "a radius 0.1% off"
     );
     assert!(studio.compare(&world, &camera, SIZE).summary.passed());
@@ -166,15 +167,22 @@ fn a_visible_box_selects_what_the_id_image_holds() {
     let camera = Camera::framing(world.bounds(), DVec3::Y, Lens::default(), SIZE);
     let view = view(&world, &camera, SIZE);
     let ids = Studio::new(&Sources::default()).capture(&Frame::new(&world, &camera, &view));
-    let comparison = Comparison::of_frame(&world.scene, &view, &ids.ids, &ids.distances);
+    let comparison = Comparison::of_frame(&world.scene.query(), &view, &ids.ids, &ids.distances);
     let selected = world.scene.select_box(&view, [[200.0, 80.0], [300.0, 180.0]], BoxMode::Visible).unwrap();
     let mut selected = std::collections::BTreeSet::from_iter(selected.iter().map(|id| id.index() as u32 + 1));
     let pixels = (80..180).flat_map(|y| (200..300).map(move |x| y * 480 + x));
-    let (same, rounded): (Vec<_>, Vec<_>) = pixels.partition(|&at| ids.ids[at] == comparison.picks.objects[at]);
+    let (same, rounded): (Vec<_>, Vec<_>) =
+        pixels.partition(|&at| ids.ids[at] == comparison.picks.object_at(at).map_or(0, |index| index as u32 + 1));
     assert!(comparison.summary.passed() && selected.len() > 300 && rounded.len() < 30);
     assert!(same.iter().all(|&at| ids.ids[at] == 0 || selected.contains(&ids.ids[at])));
     same.iter().for_each(|&at| _ = selected.remove(&ids.ids[at]));
-    assert!(selected.iter().all(|&id| rounded.iter().any(|&at| comparison.picks.objects[at] == id)));
+    assert!(
+        selected.iter().all(|&id| rounded.iter().any(|&at| comparison
+            .picks
+            .object_at(at)
+            .map_or(0, |index| index as u32 + 1)
+            == id))
+    );
 }
 
 #[test]

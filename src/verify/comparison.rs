@@ -12,7 +12,7 @@ use super::{
     summary::Summary,
     tolerance::{HALF_SQUARE, orthographic_buffer},
 };
-use crate::pick::{PickImage, Ray, Scene, View};
+use crate::pick::{PickImage, Query, Ray, View};
 
 /// Fewer pixels than this are not worth handing to another thread.
 const PIXELS_PER_TASK: usize = 1024;
@@ -32,8 +32,8 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     /// With a frame of raypick's own renderer. An id is an object's index plus 1, or 0 for the background.
-    pub fn of_frame(scene: &Scene, view: &View, ids: &[u32], distances: &[f64]) -> Self {
-        let mut comparison = Self::new(scene, view, scene.pick_image(view), |index, ray| {
+    pub fn of_frame(query: &Query, view: &View, ids: &[u32], distances: &[f64]) -> Self {
+        let mut comparison = Self::new(query, view, query.image(view), |index, ray| {
             Drawn::in_frame(view, ray, (ids[index] as usize).checked_sub(1), distances[index])
         });
         let pixel_size = view.orthographic_height() / view.extent().y;
@@ -45,13 +45,13 @@ impl Comparison {
 
     /// `drawn_at` is given a pixel's index and its centre ray.
     pub(super) fn new(
-        scene: &Scene,
+        query: &Query,
         view: &View,
         picks: PickImage,
         drawn_at: impl Fn(usize, &Ray) -> Drawn + Sync,
     ) -> Self {
         let pixel_at = |index: usize| drawn_at(index, &view.ray_through(view.centre_of(index)));
-        let class_at = |index: usize| classify(scene, view, view.centre_of(index), pixel_at(index));
+        let class_at = |index: usize| classify(query, view, view.centre_of(index), pixel_at(index));
 
         // Nearly all pixels simply have their pick. The others count as mismatches until the rule has seen them.
         let first_look = |index: usize| {
@@ -74,8 +74,8 @@ impl Comparison {
             edge_blocks: count_edge_blocks(&classes, view.size[0] as usize),
             has_coarse_depth_test: false,
             shows_something: drawn.iter().any(|distance| distance.is_finite()),
-            resolution: resolution(scene, view, &picks, &drawn, &drawn_at),
-            objects: Coverage::of(scene, view, &picks),
+            resolution: resolution(query, view, &picks, &drawn, &drawn_at),
+            objects: Coverage::of(query, view, &picks),
         };
         Self { view: view.clone(), picks, drawn, classes, summary }
     }
@@ -97,7 +97,10 @@ fn is_plainly_wrong(view: &View, picks: &PickImage, index: usize, drawn: Drawn) 
     let mut change_across_square = 0.0;
     for step in [1, view.size[0] as usize] {
         let neighbours = [index.wrapping_sub(step), index + step];
-        if neighbours.iter().any(|&neighbour| picks.objects.get(neighbour) != Some(&picks.objects[index])) {
+        if neighbours
+            .iter()
+            .any(|&other| other >= view.pixel_count() || picks.object_at(other) != picks.object_at(index))
+        {
             return false;
         }
         let [before, after] = neighbours.map(|neighbour| (picks.distances[neighbour] - picks.distances[index]).abs());

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::pick::{BoxMode, PickImage, Scene, View};
+use crate::pick::{BoxMode, PickImage, Query, View};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Sight {
@@ -18,12 +18,13 @@ enum Sight {
 pub(crate) struct Coverage(Vec<Sight>);
 
 impl Coverage {
-    pub(super) fn of(scene: &Scene, view: &View, picks: &PickImage) -> Self {
+    pub(super) fn of(query: &Query, view: &View, picks: &PickImage) -> Self {
         let mut coverage = Self::default();
-        let in_view = scene.select_box(view, [DVec2::ZERO, view.extent()], BoxMode::Crossing);
+        let in_view = query.in_box(view, [DVec2::ZERO, view.extent()], BoxMode::Crossing);
         for id in in_view.expect("a view's size is finite") {
             coverage.record(id.index(), Sight::InView);
         }
+        // No box selects background, so that counts only where it is seen.
         for object in picks.objects().flatten() {
             coverage.record(object, Sight::CoversPixel);
         }

@@ -7,7 +7,7 @@ use super::{
     comparison::Comparison,
     finding::{Detail, Finding},
 };
-use crate::pick::{Kind, Object, Scene};
+use crate::pick::{Object, Scene};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SphereGap {
@@ -48,6 +48,6 @@ impl SphereGap {
 
 /// How far within a sphere a point lies, as a share of the radius. Other shapes give none.
 pub(super) fn depth_within_sphere(object: &Object, point: DVec3) -> Option<f64> {
-    let Kind::Sphere { radius } = object.shape().0 else { return None };
+    let radius = object.ball_radius()?;
     Some(1.0 - object.world_from_object().inverse().transform_point3(point).length() / radius)
 }

@@ -11,6 +11,7 @@ mod facets;
 mod finding;
 mod heat;
 mod interval;
+mod library;
 mod numbers;
 mod report;
 mod resolution;
@@ -18,9 +19,9 @@ mod rule;
 mod summary;
 mod tolerance;
 
-pub use check::compare_depth;
 pub use dump::DepthKind;
 pub use finding::Finding;
+pub use library::{DepthCheck, compare_depth};
 pub use report::DepthReport;
 #[cfg(feature = "app")]
 pub(crate) use {

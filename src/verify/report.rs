@@ -16,6 +16,7 @@ pub struct DepthReport {
     pub(super) spread: f64,
     pub(super) kind: DepthKind,
     pub(super) diagnosis: Vec<Finding>,
+    pub(super) heat_map: Option<Vec<u8>>,
 }
 
 impl DepthReport {
@@ -63,6 +64,12 @@ impl DepthReport {
     /// The simplest set of mistakes that explains a failure. It is empty if none does.
     pub fn diagnosis(&self) -> &[Finding] {
         &self.diagnosis
+    }
+
+    /// The class of each pixel as a colour, in RGB bytes with the top row first, if the check
+    /// [asked for it](crate::DepthCheck::with_heat_map). Green agrees, yellow is an edge and red is a mismatch.
+    pub fn heat_map(&self) -> Option<&[u8]> {
+        self.heat_map.as_deref()
     }
 
     /// A warning, if the values are too coarse for a pass to mean much.

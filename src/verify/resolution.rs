@@ -8,7 +8,7 @@ use super::{
     numbers::{median, scattered},
     rule::classify,
 };
-use crate::pick::{PickImage, Ray, Scene, View};
+use crate::pick::{PickImage, Query, Ray, View};
 
 /// The median of this many pixels lies, nineteen times in twenty, in the middle quarter of them all.
 const PIXELS: usize = 64;
@@ -22,7 +22,7 @@ const HALVINGS: usize = 10;
 /// none if no pixel has a surface both in the picks and in the picture, whose distances are `distances`. It is
 /// infinite if no error was caught.
 pub(super) fn resolution(
-    scene: &Scene,
+    query: &Query,
     view: &View,
     picks: &PickImage,
     distances: &[f64],
@@ -39,7 +39,7 @@ pub(super) fn resolution(
         let is_mismatch = |error: f64| {
             let distance = picks.distances[index] * (1.0 + error);
             let wrong = Surface { distance, range: drawn.range.scaled(distance / drawn.distance), object, ..drawn };
-            classify(scene, view, pixel, Drawn::Surface(wrong)) == Class::Mismatch
+            classify(query, view, pixel, Drawn::Surface(wrong)) == Class::Mismatch
         };
         Some(least_error(|error| is_mismatch(error) && is_mismatch(-error)))
     };

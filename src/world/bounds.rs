@@ -1,6 +1,6 @@
 //! How far a world reaches, and which part of it a first view shows.
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::document::World;
@@ -20,7 +20,7 @@ impl World {
         // Measuring a mesh visits every vertex. An object that lies among points of the others need not be measured.
         let inner = objects().map(one_point_of).reduce(|| Bounds::EMPTY, Bounds::union);
         let outer_objects = objects().filter(|object| object.loose_bounds().union(inner) != inner);
-        outer_objects.map(tight_bounds).reduce(|| inner, Bounds::union)
+        outer_objects.map(Object::tight_bounds).reduce(|| inner, Bounds::union)
     }
 
     /// What a first view should show: everything visible, unless nearly all of that is a void. Then it is the main
@@ -31,17 +31,9 @@ impl World {
     }
 }
 
-fn tight_bounds(object: &Object) -> Bounds {
-    let shape = object.shape();
-    let Some(mesh) = shape.as_mesh() else { return object.loose_bounds() };
-    let world_from_stored = object.world_from_object() * DAffine3::from_translation(mesh.offset);
-    let corners = mesh.triangles.as_flattened().iter().map(|&corner| mesh.positions[corner as usize]);
-    Bounds::of(corners.map(|corner| world_from_stored.transform_point3(Vec3::from(corner).as_dvec3())))
-}
-
 /// Bounds around one point within an object's tight bounds: a corner of a mesh, or the centre of a solid.
 fn one_point_of(object: &Object) -> Bounds {
-    if object.is_plane() {
+    if object.is_endless() {
         return Bounds::EMPTY;
     }
     let point = object.shape().triangles().next().map_or(DVec3::ZERO, |corners| corners[0].into());

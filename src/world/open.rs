@@ -307,7 +307,7 @@ impl<'a> Builder<'a> {
         if new.is_hidden {
             self.hidden.push(index);
         }
-        if new.is_marked_as_floor && object.is_plane() {
+        if new.is_marked_as_floor && object.is_endless() {
             self.world.floors.push(index);
         }
         self.objects.push(object);

@@ -46,15 +46,15 @@ pub(super) fn read_shape(kind: &str, entry: &JsonObject) -> Result<Shape, String
 /// Writes into an entry its `shape`, and the keys that [`read_shape`] needs to make the shape again.
 pub(super) fn write_shape(shape: &Shape, entry: &mut JsonObject) {
     match &shape.0 {
-        Kind::Sphere { radius } => {
+        Kind::Sphere(sphere) => {
             entry.insert("shape".into(), "sphere".into());
-            schema::write(SphereKeys { radius: Some(Number(*radius)) }, entry);
+            schema::write(SphereKeys { radius: Some(Number(sphere.radius)) }, entry);
         }
-        Kind::Cuboid { half } => {
+        Kind::Cuboid(cuboid) => {
             entry.insert("shape".into(), "box".into());
-            schema::write(BoxKeys { size: Some(PerAxis((2.0 * half).into())) }, entry);
+            schema::write(BoxKeys { size: Some(PerAxis((2.0 * cuboid.half).into())) }, entry);
         }
-        Kind::Plane => {
+        Kind::Plane(_) => {
             entry.insert("shape".into(), "plane".into());
         }
         Kind::Mesh(_) => unreachable!("a mesh comes from a model, whose entry is saved as it was read"),
@@ -64,7 +64,7 @@ pub(super) fn write_shape(shape: &Shape, entry: &mut JsonObject) {
 /// The colour of the entry with this number, if it states none. A plane has none, and is drawn as a floor.
 pub(super) fn default_color(shape: &Shape, entry_number: usize) -> Option<[u8; 3]> {
     match shape.0 {
-        Kind::Plane => None,
+        Kind::Plane(_) => None,
         _ => Some(palette_color(entry_number)),
     }
 }

@@ -200,7 +200,7 @@ impl State {
             }
         } else if self.modifiers.alt {
             let objects = self.hover.through.iter().map(|hit| hit.object().index());
-            let objects: Vec<_> = objects.filter(|&index| !self.world.object(index).is_plane()).collect();
+            let objects: Vec<_> = objects.filter(|&index| !self.world.scene.is_background(index)).collect();
             let next =
                 objects.iter().rposition(|index| self.selection.indices().contains(index)).map_or(0, |at| at + 1);
             self.choose(objects.get(next).or(objects.first()).copied());
@@ -217,7 +217,7 @@ impl State {
     }
 
     pub(super) fn choose(&mut self, index: Option<usize>) {
-        let chosen = index.into_iter().filter(|&index| !self.world.object(index).is_plane()).collect();
+        let chosen = index.into_iter().filter(|&index| !self.world.scene.is_background(index)).collect();
         self.selection.set(self.modifiers.combine(self.selection.indices(), chosen));
     }
 

@@ -174,7 +174,7 @@ impl State {
     /// The hovered object. A plane is background, and so never one.
     pub fn hovered(&self) -> Option<usize> {
         let under_cursor = self.hover.hit.filter(|_| !self.is_dragging()).map(|hit| hit.object().index());
-        under_cursor.or(self.listed).filter(|&index| !self.world.object(index).is_plane())
+        under_cursor.or(self.listed).filter(|&index| !self.world.scene.is_background(index))
     }
 
     pub fn frame(&self, time: f64) -> Option<Frame<'_>> {

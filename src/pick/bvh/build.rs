@@ -1,16 +1,20 @@
 //! The builder: top-down by the binned surface area heuristic, straight into wide nodes.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 use arrayvec::ArrayVec;
 use glam::{Vec3A, Vec4};
 use rayon::prelude::*;
 
-use super::{Aabb, Bvh, LEAF, Node, WIDTH};
+use super::tree::{Bvh, LEAF, Node, WIDTH};
+use crate::pick::bounds::Aabb;
 
 /// Less work than this many items is not worth another thread.
 pub(crate) const PARALLEL: usize = 8192;
+/// The heuristic tries the planes between this many bins along each axis.
 const BINS: usize = 16;
+/// Keys that spread less than this are all put in the first bin, with no division by zero.
+const LEAST_EXTENT: f32 = 1e-30;
 /// A split of more items is chosen from a sample of about this many.
 const SAMPLE: usize = 512;
 /// Below this depth every split is at the median, which bounds the depth and the time on any input.
@@ -92,6 +96,7 @@ impl Subtree {
             return number as u32;
         }
         let parallel = part.items.len() > 4 * PARALLEL;
+        // The large parts of a large node are built on other threads, and the rest here.
         let (large, small): (ArrayVec<_, WIDTH>, ArrayVec<_, WIDTH>) =
             part.divide(depth).into_iter().partition(|part| parallel && part.items.len() > WIDTH);
         for part in small {
@@ -108,7 +113,8 @@ impl Subtree {
         }
         if parallel {
             let build = |part: Part| {
-                let (aabb, mut subtree) = (part.aabb, Subtree::default());
+                let aabb = part.aabb;
+                let mut subtree = Subtree::default();
                 subtree.add(part, leaves, depth + 1);
                 (aabb, subtree)
             };
@@ -147,20 +153,63 @@ impl<'a> Part<'a> {
     /// that the nodes at the bottom, which are most of the memory, are full.
     fn divide(self, depth: usize) -> ArrayVec<Self, WIDTH> {
         let mut parts = ArrayVec::<Self, WIDTH>::from_iter([self]);
-        loop {
+        while parts.len() < WIDTH {
             let spare = WIDTH - parts.len();
-            let rank = |part: &Self| match part.items.len().div_ceil(WIDTH) {
-                groups if groups > WIDTH && depth >= HEURISTIC_DEPTH => Some((2, part.items.len() as f64)),
-                groups if groups > WIDTH => Some((2, part.aabb.area())),
-                groups if groups > 1 && groups - 1 <= spare => Some((1, -(groups as f64))),
-                _ => None,
+            let urgencies =
+                parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.urgency(depth, spare)?)));
+            let Some((index, _)) = urgencies.reduce(|best, next| if next.1 > best.1 { next } else { best }) else {
+                break;
             };
-            let ranked = parts.iter().enumerate().filter_map(|(index, part)| Some((rank(part)?, index)));
-            let best = ranked.reduce(|a, b| if b.0 > a.0 { b } else { a }).filter(|_| spare > 0);
-            let Some((_, index)) = best else { return parts };
             let halves = split(parts.swap_remove(index), depth);
             parts.extend(halves);
         }
+        parts
+    }
+
+    /// How much it wants to be split, if at all, while its node has `spare` lanes.
+    fn urgency(&self, depth: usize, spare: usize) -> Option<Urgency> {
+        let groups = self.items.len().div_ceil(WIDTH);
+        if groups > WIDTH {
+            let size = if depth < HEURISTIC_DEPTH { self.aabb.area() } else { self.items.len() as f64 };
+            Some(Urgency::TooLargeForNode { size })
+        } else {
+            (groups > 1 && groups - 1 <= spare).then_some(Urgency::FitsSpareLanes { groups: Reverse(groups) })
+        }
+    }
+}
+
+/// The later variant is the more urgent.
+#[derive(PartialEq, PartialOrd)]
+enum Urgency {
+    FitsSpareLanes { groups: Reverse<usize> },
+    TooLargeForNode { size: f64 },
+}
+
+/// Where items are split: those whose key along `axis` is below `limit` go first.
+#[derive(Clone, Copy)]
+struct SplitPlane {
+    axis: usize,
+    limit: f32,
+}
+
+/// Some items, as far as the heuristic needs to know them.
+#[derive(Clone, Copy)]
+struct Bin {
+    aabb: Aabb,
+    count: u32,
+}
+
+impl Bin {
+    const EMPTY: Self = Self { aabb: Aabb::EMPTY, count: 0 };
+
+    #[inline]
+    fn union(self, other: Self) -> Self {
+        Self { aabb: self.aabb.union(other.aabb), count: self.count + other.count }
+    }
+
+    /// The chance that a ray enters the box goes with its area. A side with no items makes no split.
+    fn cost(self) -> f64 {
+        if self.count == 0 { f64::INFINITY } else { self.aabb.area() * f64::from(self.count) }
     }
 }
 
@@ -172,7 +221,7 @@ fn split(part: Part<'_>, depth: usize) -> [Part<'_>; 2] {
         keys.union(Aabb { min: key, max: key })
     });
     let plane = (items.len() > WIDTH * WIDTH && depth < HEURISTIC_DEPTH).then(|| best_plane(items, stride, keys));
-    let mut middle = plane.flatten().map_or(0, |(axis, limit)| partition(items, axis, limit));
+    let mut middle = plane.flatten().map_or(0, |plane| partition(items, plane));
     if middle == 0 || middle == items.len() {
         // Near the median, where it leaves whole groups.
         let axis = (keys.max - keys.min).max_position();
@@ -183,41 +232,42 @@ fn split(part: Part<'_>, depth: usize) -> [Part<'_>; 2] {
     [Part::new(left, start), Part::new(right, start + middle)]
 }
 
-/// The axis and the key of the cheapest split, judged by every `stride`th item.
-fn best_plane(items: &[Item], stride: usize, keys: Aabb) -> Option<(usize, f32)> {
-    let extent = keys.max - keys.min;
-    let scale = BINS as f32 / extent.max(Vec3A::splat(1e-30));
-    let mut bins = [[(Aabb::EMPTY, 0u32); BINS]; 3];
+/// The cheapest split, judged by every `stride`th item. `keys` bounds their keys.
+fn best_plane(items: &[Item], stride: usize, keys: Aabb) -> Option<SplitPlane> {
+    let bins_per_unit = BINS as f32 / (keys.max - keys.min).max(Vec3A::splat(LEAST_EXTENT));
+    let mut bins_by_axis = [[Bin::EMPTY; BINS]; 3];
     for item in items.iter().step_by(stride) {
         let aabb = item.aabb();
-        let places = ((aabb.key() - keys.min) * scale).to_array();
-        for (bins, place) in bins.iter_mut().zip(places) {
-            let bin = &mut bins[(place as u8 as usize).min(BINS - 1)];
-            *bin = (bin.0.union(aabb), bin.1 + 1);
+        let places = ((aabb.key() - keys.min) * bins_per_unit).to_array();
+        for (bins, place) in bins_by_axis.iter_mut().zip(places) {
+            let bin = &mut bins[usize::from(place as u8).min(BINS - 1)];
+            *bin = bin.union(Bin { aabb, count: 1 });
         }
     }
-    let add = |sum: (Aabb, u32), bin: (Aabb, u32)| (sum.0.union(bin.0), sum.1 + bin.1);
-    let cost = |(aabb, count): (Aabb, u32)| if count == 0 { f64::INFINITY } else { aabb.area() * f64::from(count) };
-    let mut best = (f64::INFINITY, None);
-    for (axis, bins) in bins.iter().enumerate() {
-        let (mut above, mut sum) = ([0.0; BINS], (Aabb::EMPTY, 0));
-        for bin in (1..BINS).rev() {
-            sum = add(sum, bins[bin]);
-            above[bin] = cost(sum);
+    let mut best = None;
+    let mut least_cost = f64::INFINITY;
+    for (axis, bins) in bins_by_axis.iter().enumerate() {
+        let mut costs_above = [0.0; BINS];
+        let mut above = Bin::EMPTY;
+        for first in (1..BINS).rev() {
+            above = above.union(bins[first]);
+            costs_above[first] = above.cost();
         }
-        sum = (Aabb::EMPTY, 0);
-        for bin in 1..BINS {
-            sum = add(sum, bins[bin - 1]);
-            if cost(sum) + above[bin] < best.0 {
-                best = (cost(sum) + above[bin], Some((axis, keys.min[axis] + bin as f32 / scale[axis])));
+        let mut below = Bin::EMPTY;
+        for first_above in 1..BINS {
+            below = below.union(bins[first_above - 1]);
+            let cost = below.cost() + costs_above[first_above];
+            if cost < least_cost {
+                least_cost = cost;
+                best = Some(SplitPlane { axis, limit: keys.min[axis] + first_above as f32 / bins_per_unit[axis] });
             }
         }
     }
-    best.1
+    best
 }
 
 /// Moves the items with a key below `limit` to the front, with no branch to mispredict, and counts them.
-fn partition(items: &mut [Item], axis: usize, limit: f32) -> usize {
+fn partition(items: &mut [Item], SplitPlane { axis, limit }: SplitPlane) -> usize {
     let mut count = 0;
     for index in 0..items.len() {
         let below = items[index].key(axis) < limit;

@@ -6,7 +6,14 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
-use super::{Aabb, Bvh, Item, LEAF, Leaves, MAX_DEPTH, NONE, Node, WIDTH};
+use super::{
+    build::{Item, Leaves},
+    tree::{Bvh, LEAF, MAX_DEPTH, NONE, Node, WIDTH},
+};
+use crate::pick::bounds::Aabb;
+
+/// A node that splits leaves at least this many children in each half, so that nodes stay well filled.
+const LEAST_HALF: usize = 3;
 
 #[derive(Clone, Default)]
 pub(crate) struct DynamicBvh {
@@ -43,6 +50,11 @@ impl DynamicBvh {
         built
     }
 
+    #[cfg(test)]
+    pub(super) fn depth(&self) -> usize {
+        self.depth
+    }
+
     pub fn is_too_deep(&self) -> bool {
         self.depth >= MAX_DEPTH
     }
@@ -55,21 +67,20 @@ impl DynamicBvh {
             self.tree.nodes.push(Node::EMPTY);
             self.depth = 1;
         }
-        let (mut number, mut level) = (0, 1);
+        let mut number = 0;
+        let mut level = 1;
         loop {
             let node = &self.nodes[number as usize];
-            let growth = |other: Aabb| (other.union(aabb).area() - other.area(), other.area());
-            let choices = node.entries().map(|entry| (growth(entry.1), entry));
-            match choices.reduce(|a, b| if b.0 < a.0 { b } else { a }) {
+            let must_pair = node.len as usize == WIDTH && level < self.depth;
+            match least_grown(node, aabb) {
                 // A box larger than a child would bloat it, and so stays beside it.
-                Some(((_, area), (child, _))) if child & LEAF == 0 && area >= aabb.area() => {
-                    (number, level) = (child, level + 1)
-                }
-                Some((_, neighbour)) if neighbour.0 & LEAF != 0 && node.len as usize == WIDTH && level < self.depth => {
-                    break self.pair(number, neighbour, (LEAF | leaf, aabb));
+                Some((child, own)) if child & LEAF == 0 && own.area() >= aabb.area() => number = child,
+                Some((child, own)) if child & LEAF != 0 && must_pair => {
+                    break self.pair(number, (child, own), (LEAF | leaf, aabb));
                 }
                 _ => break self.place(number, LEAF | leaf, aabb),
             }
+            level += 1;
         }
         self.tree.measure();
     }
@@ -78,11 +89,15 @@ impl DynamicBvh {
     pub fn remove(&mut self, leaf: u32) -> bool {
         let Some(&holder) = self.holders.get(leaf as usize).filter(|&&holder| holder != NONE) else { return false };
         self.holders[leaf as usize] = NONE;
-        let (lane, node) = (self.lane_of(holder, LEAF | leaf), &mut self.tree.nodes[holder as usize]);
+        let lane = self.lane_of(holder, LEAF | leaf);
+        let node = &mut self.tree.nodes[holder as usize];
         node.len -= 1;
         node.set(lane, node.children[node.len as usize], node.aabb(node.len as usize));
         if node.len == 1 && holder != 0 {
-            let (parent, child, aabb) = (node.parent, node.children[0], node.aabb(0));
+            // The only child that is left takes its node's place.
+            let parent = node.parent;
+            let child = node.children[0];
+            let aabb = node.aabb(0);
             let lane = self.lane_of(parent, holder);
             self.tree.nodes[parent as usize].set(lane, child, aabb);
             self.adopt(parent, child);
@@ -97,7 +112,8 @@ impl DynamicBvh {
 
     /// Replaces a node's child `old` with a new node that holds it and `new`.
     fn pair(&mut self, number: u32, old: Entry, new: Entry) {
-        let (lane, both) = (self.lane_of(number, old.0), self.allocate());
+        let lane = self.lane_of(number, old.0);
+        let both = self.allocate();
         let aabb = self.fill(both, &[old, new]);
         self.tree.nodes[number as usize].set(lane, both, aabb);
         self.adopt(number, both);
@@ -123,7 +139,8 @@ impl DynamicBvh {
             self.fill(0, &[(moved, moved_aabb), (other, other_aabb)]);
             self.depth += 1;
         } else {
-            let (lane, aabb) = (self.lane_of(parent, number), self.fill(number, first));
+            let lane = self.lane_of(parent, number);
+            let aabb = self.fill(number, first);
             self.tree.nodes[parent as usize].set(lane, number, aabb);
             self.place(parent, other, other_aabb);
         }
@@ -158,8 +175,10 @@ impl DynamicBvh {
     fn refit(&mut self, mut number: u32) {
         while number != 0 {
             let node = &self.nodes[number as usize];
-            let (parent, aabb) = (node.parent, node.total());
-            let (lane, above) = (self.lane_of(parent, number), &mut self.tree.nodes[parent as usize]);
+            let parent = node.parent;
+            let aabb = node.total();
+            let lane = self.lane_of(parent, number);
+            let above = &mut self.tree.nodes[parent as usize];
             if above.aabb(lane) == aabb {
                 break;
             }
@@ -174,25 +193,37 @@ impl DynamicBvh {
     }
 }
 
+/// A child as a node stores it, and its box.
 type Entry = (u32, Aabb);
 
-/// The cheapest split along any axis that leaves each half at least three entries.
+/// The child whose area would grow least by taking in `new`, and of equals the smallest.
+fn least_grown(node: &Node, new: Aabb) -> Option<Entry> {
+    let growth_and_area = |(_, own): &Entry| (own.union(new).area() - own.area(), own.area());
+    let rated = node.entries().map(|entry| (growth_and_area(&entry), entry));
+    rated.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|(_, entry)| entry)
+}
+
+/// The cheapest split along any axis that leaves each half enough entries.
 fn halve(entries: &mut [Entry]) -> (&[Entry], &[Entry]) {
     let sort = |entries: &mut [Entry], axis: usize| {
-        entries.sort_unstable_by(|a, b| a.1.key()[axis].total_cmp(&b.1.key()[axis]));
+        entries.sort_unstable_by(|(_, a), (_, b)| a.key()[axis].total_cmp(&b.key()[axis]));
     };
-    let cost =
-        |half: &[Entry]| half.iter().fold(Aabb::EMPTY, |sum, entry| sum.union(entry.1)).area() * half.len() as f64;
-    let mut best = (f64::INFINITY, 0, entries.len() / 2);
+    let cost_of =
+        |half: &[Entry]| half.iter().fold(Aabb::EMPTY, |all, &(_, aabb)| all.union(aabb)).area() * half.len() as f64;
+    let mut least_cost = f64::INFINITY;
+    let mut best_axis = 0;
+    let mut best_middle = entries.len() / 2;
     for axis in 0..3 {
         sort(entries, axis);
-        for middle in 3..=entries.len() - 3 {
-            let cost = cost(&entries[..middle]) + cost(&entries[middle..]);
-            if cost < best.0 {
-                best = (cost, axis, middle);
+        for middle in LEAST_HALF..=entries.len() - LEAST_HALF {
+            let cost = cost_of(&entries[..middle]) + cost_of(&entries[middle..]);
+            if cost < least_cost {
+                least_cost = cost;
+                best_axis = axis;
+                best_middle = middle;
             }
         }
     }
-    sort(entries, best.1);
-    entries.split_at(best.2)
+    sort(entries, best_axis);
+    entries.split_at(best_middle)
 }

@@ -16,6 +16,9 @@ const WIDEN: f32 = 4.0 * f32::EPSILON;
 /// The origin is spread by as much as that bends the ray within the tree.
 const LEAST_SLOPE: f32 = 1.0 / (1u64 << 42) as f32;
 
+/// The origin is spread by at least this, so that no product is subnormal.
+const LEAST_PAD: f32 = 1e-30;
+
 /// The distances to the planes of one axis, for one ray or for eight.
 #[derive(Clone, Copy)]
 pub(crate) struct Slabs<T> {
@@ -62,16 +65,19 @@ impl Probe {
         let direction = (ray.direction * unit.recip()).as_vec3a();
         let falling = direction.cmplt(Vec3A::ZERO);
         let slope = direction.abs().max(Vec3A::splat(LEAST_SLOPE));
-        Self::spread([origin; 2], [slope; 2], falling, reach, start, unit).from(ray.near)
+        Self::spread([origin; 2], [slope; 2], falling, reach, start, unit).starting_at(ray.near)
     }
 
     /// One probe that enters every box that any of `rays` does, if they all head into one octant.
     #[inline(always)]
     pub fn around(rays: &[Ray], reach: f32, start: f64, unit: f64) -> Option<Self> {
         let none = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
-        let (mut origins, mut directions, mut near) = (none, none, f64::INFINITY);
+        let mut origins = none;
+        let mut directions = none;
+        let mut near = f64::INFINITY;
         for ray in rays {
-            let (origin, direction) = (ray.at(start).as_vec3a(), (ray.direction * unit.recip()).as_vec3a());
+            let origin = ray.at(start).as_vec3a();
+            let direction = (ray.direction * unit.recip()).as_vec3a();
             origins = [origins[0].min(origin), origins[1].max(origin)];
             directions = [directions[0].min(direction), directions[1].max(direction)];
             near = near.min(ray.near);
@@ -79,7 +85,7 @@ impl Probe {
         let falling = directions[0].cmplt(Vec3A::ZERO);
         let [a, b] = directions.map(|direction| direction.abs().max(Vec3A::splat(LEAST_SLOPE)));
         (falling == directions[1].cmplt(Vec3A::ZERO))
-            .then(|| Self::spread(origins, [a.min(b), a.max(b)], falling, reach, start, unit).from(near))
+            .then(|| Self::spread(origins, [a.min(b), a.max(b)], falling, reach, start, unit).starting_at(near))
     }
 
     /// For all rays with origins and absolute slopes in these ranges.
@@ -87,14 +93,15 @@ impl Probe {
     fn spread(origins: [Vec3A; 2], slopes: [Vec3A; 2], falling: BVec3A, reach: f32, start: f64, unit: f64) -> Self {
         let size = origins[0].abs().max(origins[1].abs());
         let far_out = size.max_element();
-        let pad = size * WIDEN + ((far_out + reach) * (4.0 * LEAST_SLOPE) + 1e-30);
+        let pad = size * WIDEN + ((far_out + reach) * (4.0 * LEAST_SLOPE) + LEAST_PAD);
         let (low, high) = if far_out < MAX_REACH as f32 {
             (origins[0] - pad, origins[1] + pad)
         } else {
             (Vec3A::NEG_INFINITY, Vec3A::INFINITY)
         };
         let sign = Vec3A::select(falling, Vec3A::NEG_ONE, Vec3A::ONE);
-        let (enter, leave) = (sign * (1.0 - WIDEN) / slopes[1], sign * (1.0 + WIDEN) / slopes[0]);
+        let enter = sign * (1.0 - WIDEN) / slopes[1];
+        let leave = sign * (1.0 + WIDEN) / slopes[0];
         let slabs = Slabs {
             enter_scale: enter.into(),
             enter_shift: (Vec3A::select(falling, low, high) * enter).into(),
@@ -105,7 +112,7 @@ impl Probe {
     }
 
     #[inline(always)]
-    fn from(self, near: f64) -> Self {
+    fn starting_at(self, near: f64) -> Self {
         Self { near: self.distance(near).min(f32::MAX), ..self }
     }
 

@@ -2,15 +2,22 @@
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
-use super::{Aabb, Bvh, LEAF, MAX_DEPTH, Node, Probe, WIDTH};
+use super::{
+    probe::Probe,
+    tree::{Bvh, LEAF, MAX_DEPTH, Node, WIDTH},
+};
+use crate::pick::bounds::Aabb;
 
 /// Is told what a traversal does. It takes closures, so that `()`, which ignores them, costs nothing.
 pub(crate) trait Watcher {
     fn enters(&mut self, _node: impl FnOnce() -> Aabb) {}
     fn tests(&mut self, _primitives: impl FnOnce() -> usize) {}
-    fn space(&mut self, _world_from_tree: impl FnOnce() -> DAffine3) {}
+    /// The walk has moved into an object's space, or back to the world's.
+    fn space(&mut self, _world_from_object: impl FnOnce() -> DAffine3) {}
+    /// The boxes that follow are relative to this point of that space.
+    fn pivot(&mut self, _pivot: DVec3) {}
 }
 
 impl Watcher for () {}

@@ -21,7 +21,7 @@ pub fn transform(rng: &mut Rng, reach: f64) -> DMat4 {
     matrix
 }
 
-/// A closed, bumpy ball of about `4 * rings * rings` triangles.
+/// A closed, bumpy ball of about `4 * rings * rings` triangles, with their fronts outside.
 pub fn bumpy_ball(rng: &mut Rng, rings: u32) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
     let around = 2 * rings;
     let mut positions = vec![[0.0, 1.0, 0.0], [0.0, -1.0, 0.0]];
@@ -39,7 +39,7 @@ pub fn bumpy_ball(rng: &mut Rng, rings: u32) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
     };
     let quads = (0..rings).flat_map(|ring| (0..around).map(move |step| (ring, step)));
     let triangles = quads.flat_map(|(r, s)| {
-        [[vertex(r, s), vertex(r + 1, s), vertex(r + 1, s + 1)], [vertex(r, s), vertex(r + 1, s + 1), vertex(r, s + 1)]]
+        [[vertex(r, s), vertex(r + 1, s + 1), vertex(r + 1, s)], [vertex(r, s), vertex(r, s + 1), vertex(r + 1, s + 1)]]
     });
     (positions, triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect())
 }
@@ -55,8 +55,8 @@ impl Body {
     pub fn random(rng: &mut Rng, reach: f64) -> Self {
         let matrix = transform(rng, reach);
         match rng.u8(0..4) {
-            0 => Self { shape: super::ball(), faces: vec![], matrix: DMat4::from_translation(vector(rng, reach)) },
-            1 => Self { shape: super::ball(), faces: vec![], matrix },
+            0 => Self::ball(DMat4::from_translation(vector(rng, reach))),
+            1 => Self::ball(matrix),
             2 => {
                 let sides = (0..3).flat_map(|axis| [-1.0, 1.0].map(|side| (axis, side)));
                 let faces = sides.flat_map(|(axis, side)| {
@@ -67,11 +67,19 @@ impl Body {
             }
             _ => {
                 let (positions, triangles) = bumpy_ball(rng, 4);
-                let corner = |vertex: u32| DVec3::from(positions[vertex as usize].map(f64::from));
-                let faces = triangles.iter().map(|triangle| triangle.map(corner)).collect();
-                Self { shape: Shape::mesh(&positions, triangles).unwrap(), faces, matrix }
+                Self::of_mesh(&positions, &triangles, matrix)
             }
         }
+    }
+
+    pub fn ball(matrix: DMat4) -> Self {
+        Self { shape: super::ball(), faces: vec![], matrix }
+    }
+
+    pub fn of_mesh(positions: &[[f32; 3]], triangles: &[[u32; 3]], matrix: DMat4) -> Self {
+        let corner = |vertex: u32| DVec3::from(positions[vertex as usize].map(f64::from));
+        let faces = triangles.iter().map(|triangle| triangle.map(corner)).collect();
+        Self { shape: Shape::mesh(positions, triangles).unwrap(), faces, matrix }
     }
 
     pub fn world_faces(&self) -> impl Iterator<Item = [DVec3; 3]> {
@@ -107,7 +115,10 @@ pub type Bodies = Vec<(ObjectId, Body)>;
 
 /// Bodies within 20 of the origin on each axis.
 pub fn random_scene(rng: &mut Rng, count: usize) -> (Scene, Bodies) {
-    let bodies: Vec<Body> = (0..count).map(|_| Body::random(rng, 15.0)).collect();
+    scene_with((0..count).map(|_| Body::random(rng, 15.0)).collect())
+}
+
+pub fn scene_with(bodies: Vec<Body>) -> (Scene, Bodies) {
     let mut scene = Scene::new();
     let ids = scene.insert_all(bodies.iter().map(|body| (body.shape.clone(), body.matrix.to_cols_array()))).unwrap();
     (scene, ids.into_iter().zip(bodies).collect())

@@ -1,6 +1,9 @@
 //! Boxes, lassos, the pick radius and snapping.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use fastrand::Rng;
 use glam::DVec2;
@@ -176,4 +179,26 @@ fn a_box_with_no_area_crosses_what_its_ray_hits() {
         assert_eq!(scene.select_box(&view, [pixel; 2], BoxMode::Crossing).unwrap(), Vec::from_iter(expected));
     }
     assert!(hits > 100, "only {hits} hits");
+}
+
+/// A wall, and behind it a ball of 90,000 triangles that covers a few pixels. Trying each vertex and edge would visit the wall
+/// 450,000 times.
+#[test]
+fn a_search_around_the_cursor_passes_over_what_is_hidden_or_further() {
+    let (positions, triangles) = bumpy_ball(&mut Rng::with_seed(14), 150);
+    let small = DMat4::from_scale(DVec3::splat(0.2)).to_cols_array();
+    let wall = (DMat4::from_translation(DVec3::Z) * DMat4::from_scale(DVec3::splat(9.0))).to_cols_array();
+    let (mut scene, [ball, wall]) = scene_of([(Shape::mesh(&positions, triangles).unwrap(), small), (quad(), wall)]);
+    scene.set_background(wall, true).unwrap();
+    for (is_hidden, kind, object, most_rays) in
+        [(true, SnapKind::Surface, wall, 45_000), (false, SnapKind::Vertex, ball, 400)]
+    {
+        scene.set_hidden(wall, !is_hidden).unwrap();
+        let visits = AtomicUsize::new(0);
+        let query = scene.query().filter(|_| visits.fetch_add(1, Ordering::Relaxed) < usize::MAX);
+        let snap = query.snap(&front_view(), [103.0, 104.0], 8.0).unwrap();
+        assert_eq!((snap.kind(), snap.object()), (kind, object));
+        assert_eq!(query.pick_near(&front_view(), [103.0, 104.0], 8.0).unwrap().object(), object);
+        assert!(visits.load(Ordering::Relaxed) < most_rays, "{visits:?} objects were visited");
+    }
 }

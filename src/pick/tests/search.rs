@@ -5,10 +5,10 @@ use fearless_simd::Level;
 
 use super::{oracle::*, *};
 
-/// The scene with this CPU's best instruction set, and with the portable one.
+/// The scene with this CPU's best instruction set, and with the scalar one that CPUs without SIMD run.
 fn on_each_path(scene: Scene) -> [Scene; 2] {
     let mut portable = scene.clone();
-    portable.level = Level::baseline();
+    portable.level = Level::fallback();
     [scene, portable]
 }
 
@@ -122,6 +122,34 @@ fn coincident_and_very_uneven_objects_make_a_tree_that_works() {
             assert_eq!(scene.cast(&ray([x, x, 0.0], [0.0, -1.0, 0.0])).map(|hit| hit.object().index()), Some(index));
         }
     }
+}
+
+#[test]
+fn trees_that_are_built_in_parallel_find_what_brute_force_finds() {
+    let rng = &mut Rng::with_seed(13);
+    let (positions, triangles) = bumpy_ball(rng, 110);
+    assert!(triangles.len() > 4 * bvh::PARALLEL);
+    let mesh = Body::of_mesh(&positions, &triangles, DMat4::IDENTITY);
+    let (scene, _) = scene_of([(mesh.shape.clone(), IDENTITY)]);
+    for _ in 0..60 {
+        let origin = vector(rng, 1.0).normalize() * 3.0;
+        let ray = ray(origin.into(), (vector(rng, 0.5) - origin).into());
+        let (t, _, triangle) = mesh.first_surface(&ray, 0.0).unwrap();
+        let hit = scene.cast(&ray).unwrap();
+        assert!(hit.triangle() == Some(triangle) && (hit.t() - t).abs() < 1e-9);
+    }
+
+    let bodies = Vec::from_iter((0..40_000).map(|_| Body::ball(DMat4::from_translation(vector(rng, 15.0) * 20.0))));
+    let (scene, bodies) = scene_with(bodies);
+    let mut hits = 0;
+    for _ in 0..150 {
+        let origin = vector(rng, 1.0).normalize() * 600.0;
+        let ray = ray(origin.into(), (vector(rng, 200.0) - origin).into());
+        let expected = all_hits(&bodies, &ray, 0.0);
+        hits += expected.len();
+        assert_same(scene.cast_all(&ray), expected);
+    }
+    assert!(hits > 20, "only {hits} hits");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{hypothesis::Hypothesis, sample::Sample};
 use crate::{
-    pick::{Object, ObjectId},
+    pick::ObjectId,
     verify::{dump::DepthKind, finding::Finding},
 };
 
@@ -91,8 +91,8 @@ fn fits_smaller_objects(hypothesis: &Hypothesis, mut objects: BTreeMap<ObjectId,
     let fits: usize = objects.values().map(|tally| tally.fits).sum();
     let misfits: usize = objects.values().map(|tally| tally.misfits).sum();
 
-    let scene = hypothesis.dump.scene;
-    let has_more_than_planes = scene.len() > scene.planes.len();
-    let sees_only_floor = fits == 0 && scene.object(largest).is_ok_and(Object::is_plane) && has_more_than_planes;
+    let scene = hypothesis.dump.query.scene;
+    let has_more_than_background = scene.len() > scene.background().len();
+    let sees_only_floor = fits == 0 && scene.is_background(largest.index()) && has_more_than_background;
     (fits > misfits || misfits <= STRAY_MISFITS) && !sees_only_floor
 }

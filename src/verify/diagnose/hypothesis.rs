@@ -60,7 +60,7 @@ impl<'a> Hypothesis<'a> {
             scale,
             has_far_value: dump.image.may_have_far_value,
             // A far value may cut off an endless floor, but no object.
-            least_far: dump.scene.depth_of_objects(view),
+            least_far: dump.query.scene.depth_of_objects(view),
             buffer_share: if has_coarse_buffer { 1.0 } else { 0.0 },
         };
         let hypothesis = Self { dump, view: view.clone(), warp: DAffine2::IDENTITY, encoding, findings: Vec::new() };
@@ -122,13 +122,13 @@ impl<'a> Hypothesis<'a> {
 
     pub fn observe(&self, index: usize) -> Observation {
         let ray = self.ray(index);
-        Observation { ray, hit: self.dump.scene.cast(&ray), drawn: self.drawn(index, &ray) }
+        Observation { ray, hit: self.dump.query.nearest(&ray), drawn: self.drawn(index, &ray) }
     }
 
     /// Whether a right renderer could have drawn what was observed at the pixel with this index.
     pub fn fits(&self, index: usize, observed: &Observation) -> bool {
         observed.is_pick()
-            || classify(self.dump.scene, &self.view, self.pixel(index), observed.drawn) != Class::Mismatch
+            || classify(self.dump.query, &self.view, self.pixel(index), observed.drawn) != Class::Mismatch
     }
 
     /// How badly these pixels fit. It grows with the logarithm of each error, so that it leads a search at

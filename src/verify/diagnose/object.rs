@@ -94,7 +94,7 @@ impl<'a> Case<'a> {
         let suspect = most_suspect(&wrong)?;
         let (on_suspect, elsewhere): (Vec<_>, Vec<_>) = wrong.into_iter().partition(|it| it.object() == Some(suspect));
         let (strays, covered) = elsewhere.into_iter().partition(|it| it.sees_past() || it.observed.is_background());
-        let object = hypothesis.dump.scene.object(suspect).ok()?;
+        let object = hypothesis.dump.query.scene.object(suspect).ok()?;
         Some(Self { hypothesis, suspect, object, on_suspect, covered, strays, right })
     }
 
@@ -153,7 +153,7 @@ impl<'a> Case<'a> {
     }
 
     fn shows_what_is_behind(&self, evidence: &Evidence) -> bool {
-        let behind = self.hypothesis.dump.scene.cast_filtered(&evidence.observed.ray, |id| id != self.suspect);
+        let behind = self.hypothesis.dump.query.nearest_where(&evidence.observed.ray, |id| id != self.suspect);
         evidence.observed.drawn.is(behind.map(Pick::from))
     }
 

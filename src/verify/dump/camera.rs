@@ -34,7 +34,7 @@ impl StatedCamera {
     }
 
     /// The view that the matrices make, with the projection's own planes.
-    pub fn view_of_matrices(&self) -> Result<View, Error> {
+    fn view_of_matrices(&self) -> Result<View, Error> {
         View::new(&self.view_from_world.to_cols_array(), &self.clip_from_view.to_cols_array(), self.depth, self.size)
     }
 
@@ -46,8 +46,17 @@ impl StatedCamera {
         view.with_planes(self.planes(&view))
     }
 
+    /// The near and the far plane, if the matrices make a camera but those planes make no view.
+    pub fn unusable_planes(&self) -> Option<[f64; 2]> {
+        let view = self.view_of_matrices().ok()?;
+        let [near, far] = self.planes(&view);
+        let suits_lens = if view.is_perspective() { near > 0.0 } else { far.is_finite() };
+        let is_usable = near < far && near.is_finite() && suits_lens;
+        (!is_usable).then_some([near, far])
+    }
+
     /// The near and the far plane, where `view` is that of the matrices.
-    pub fn planes(&self, view: &View) -> [f64; 2] {
+    fn planes(&self, view: &View) -> [f64; 2] {
         let [near, far] = view.planes();
         [self.near.unwrap_or(near), self.far.unwrap_or(far)]
     }

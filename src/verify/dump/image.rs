@@ -2,7 +2,7 @@
 
 use super::precision::{NumberType, Precision};
 use crate::{
-    pick::{Scene, View},
+    pick::{Query, View},
     verify::{numbers::is_close, tolerance},
 };
 
@@ -52,10 +52,10 @@ impl Markers {
 
 impl DepthImage {
     /// `view` is that of the stated camera, if its matrices make one.
-    pub fn new(mut values: Vec<f64>, number_type: NumberType, scene: &Scene, view: Option<&View>) -> Self {
+    pub fn new(mut values: Vec<f64>, number_type: NumberType, query: &Query, view: Option<&View>) -> Self {
         let signed_view = view.filter(|view| view.planes()[0] < 0.0);
         let is_negated = match signed_view {
-            Some(view) => number_type != NumberType::Whole && opposes_picks(&values, scene, view),
+            Some(view) => number_type != NumberType::Whole && opposes_picks(&values, query, view),
             None => is_mostly_negative(&values),
         };
         let sign = if is_negated { -1.0 } else { 1.0 };
@@ -123,10 +123,10 @@ fn is_mostly_negative(values: &[f64]) -> bool {
 }
 
 /// Where surfaces lie to both sides of the eye, only the picks can tell the sign. A buffer's values have none.
-fn opposes_picks(values: &[f64], scene: &Scene, view: &View) -> bool {
+fn opposes_picks(values: &[f64], query: &Query, view: &View) -> bool {
     let sample: Vec<usize> = sample_indices(values).filter(|&index| Markers::OF_FILE.is_depth(values[index])).collect();
     let may_be_buffer = sample.iter().all(|&index| (0.0..=1.0).contains(&values[index]));
-    let likeness = |&index: &usize| Some((scene.pick(view, view.centre_of(index))?.t * values[index]).signum());
+    let likeness = |&index: &usize| Some((query.pick(view, view.centre_of(index))?.t * values[index]).signum());
     !may_be_buffer && sample.iter().filter_map(likeness).sum::<f64>() < 0.0
 }
 

@@ -12,12 +12,12 @@ pub(crate) use image::DepthImage;
 pub use kind::DepthKind;
 pub(crate) use precision::NumberType;
 
-use crate::pick::Scene;
+use crate::pick::Query;
 
 /// A depth image, the scene that it should show, and all that its user says of how it was made.
 #[derive(Clone, Copy)]
 pub(crate) struct StatedDump<'a> {
-    pub scene: &'a Scene,
+    pub query: &'a Query<'a>,
     pub camera: &'a StatedCamera,
     pub image: &'a DepthImage,
     pub kind: DepthKind,

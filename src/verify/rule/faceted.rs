@@ -1,6 +1,9 @@
 //! The sheets of the shapes that are made of flat faces: meshes and boxes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    f64::consts::SQRT_2,
+};
 
 use arrayvec::ArrayVec;
 use glam::{DAffine3, DVec3};
@@ -10,7 +13,7 @@ use super::{
     square::Square,
 };
 use crate::{
-    pick::{Bounds, Cover, Object, edges, position_key},
+    pick::{Bounds, Cover, Face, Geometry, Object, Piece, barycentrics, edges, position_key},
     verify::{
         interval::Interval,
         tolerance::{HALF_SQUARE, ROUNDING},
@@ -27,11 +30,13 @@ const PROBE: DVec3 = DVec3::new(HALF_SQUARE / std::f64::consts::PI, HALF_SQUARE 
 const MOST_EXTRAPOLATION: f64 = 64.0;
 
 /// A face that passes through the square.
-struct Face {
+pub(super) struct SeenFace {
     patch: Patch,
     corners: ArrayVec<Corner, 4>,
     /// Whether an earlier face has the same corners.
     is_repeat: bool,
+    /// Whether it is seen from behind and culled, but is so thin that rounding may turn it over.
+    is_culled: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,58 +57,53 @@ struct Edge {
     distinct: usize,
 }
 
-/// Takes an object's points into the pixel's space.
-struct Placement {
+/// Takes an object's faces into the pixel's space.
+pub(super) struct Placement<'a> {
+    square: &'a Square<'a>,
+    object: &'a Object,
     pixel_from_object: DAffine3,
     world_from_object: DAffine3,
-    pivot: DVec3,
-    pivot_distance: f64,
 }
 
-pub(super) fn sheets(square: &Square, object: &Object) -> Vec<Sheet> {
-    let mut faces = faces_in_square(square, object);
+/// The faces of one sheet, and the edges between them.
+#[derive(Default)]
+struct Joined<'a> {
+    faces: Vec<&'a SeenFace>,
+    edges: Vec<&'a Edge>,
+}
+
+pub(super) fn sheets(square: &Square, mut faces: Vec<SeenFace>) -> Vec<Sheet> {
+    // A culled face that may be turned over is a witness, but is no part of any cover.
+    let culled: Vec<Patch> = faces.extract_if(.., |face| face.is_culled).map(|face| face.patch).collect();
     mark_repeats(&mut faces);
     let edges = edges_in_square(square, &faces);
     let sheet_of = join(faces.len(), &edges);
 
-    let mut groups = BTreeMap::<usize, (Vec<&Face>, Vec<&Edge>)>::new();
+    let mut groups = BTreeMap::<usize, Joined>::new();
     for (face, &sheet) in faces.iter().zip(&sheet_of) {
-        groups.entry(sheet).or_default().0.push(face);
+        groups.entry(sheet).or_default().faces.push(face);
     }
     for edge in &edges {
-        groups.entry(sheet_of[edge.faces[0]]).or_default().1.push(edge);
+        groups.entry(sheet_of[edge.faces[0]]).or_default().edges.push(edge);
     }
-    let sheet = |(faces, edges): (Vec<&Face>, Vec<&Edge>)| {
+    let sheet = |Joined { faces, edges }| {
         Sheet::new(faces.iter().map(|face| face.patch).collect(), may_end(square, &faces, &edges))
     };
-    groups.into_values().map(sheet).collect()
+    groups.into_values().map(sheet).chain([Sheet::new(culled, true)]).collect()
 }
 
 /// Whether some ray of the square may pass by a sheet.
 ///
 /// A sheet covers the whole square unless it has an edge with all its faces to one side. That is an open edge or a
 /// silhouette. Across a silhouette the number of crossings changes by two, so an odd number never falls to zero.
-fn may_end(square: &Square, faces: &[&Face], edges: &[&Edge]) -> bool {
+fn may_end(square: &Square, faces: &[&SeenFace], edges: &[&Edge]) -> bool {
     let has_one_sided_edge = edges.iter().any(|edge| edge.left == 0 || edge.right == 0);
     let has_open_edge = edges.iter().any(|edge| edge.distinct % 2 == 1);
     let crossings = || faces.iter().filter(|face| !face.is_repeat && face.covers_probe(square)).count();
     has_one_sided_edge && (has_open_edge || crossings() % 2 == 0)
 }
 
-fn faces_in_square(square: &Square, object: &Object) -> Vec<Face> {
-    let placement = Placement::new(square, object);
-    let may_reach = |bounds: Bounds| {
-        square.may_reach(bounds.transformed(&placement.pixel_from_object), placement.rounding_within(bounds))
-    };
-    let mut faces = Vec::new();
-    object.faces_within(may_reach, |number, corners| {
-        let corners = corners.iter().map(|&corner| placement.corner(corner)).collect();
-        faces.extend(Face::in_square(square, object, number, corners));
-    });
-    faces
-}
-
-fn mark_repeats(faces: &mut [Face]) {
+fn mark_repeats(faces: &mut [SeenFace]) {
     if faces.len() < 2 {
         return;
     }
@@ -116,13 +116,13 @@ fn mark_repeats(faces: &mut [Face]) {
 }
 
 /// Faces share an edge if they share the positions of its ends, since files repeat vertices.
-fn edges_in_square(square: &Square, faces: &[Face]) -> Vec<Edge> {
+fn edges_in_square(square: &Square, faces: &[SeenFace]) -> Vec<Edge> {
     let mut found = BTreeMap::<_, Edge>::new();
     for (index, face) in faces.iter().enumerate() {
         for (side, (start, end)) in edges(&face.corners).enumerate() {
             let mut ends = [start.position, end.position];
             ends.sort_unstable_by_key(|&end| position_key(end));
-            if !square.frustum(start.rounding.max(end.rounding)).touches_segment(ends) {
+            if square.frustum(start.rounding.max(end.rounding)).clip_segment(ends).is_none() {
                 continue;
             }
             let edge = found.entry(ends.map(position_key)).or_default();
@@ -164,31 +164,7 @@ fn turn(square: &Square, [start, end]: [DVec3; 2], place: DVec3) -> f64 {
     square.on_screen(start).cross(square.on_screen(end)).dot(place)
 }
 
-impl Face {
-    /// The face, unless it passes the square by, or is cut away or masked out there.
-    fn in_square(square: &Square, object: &Object, number: u32, corners: ArrayVec<Corner, 4>) -> Option<Self> {
-        let positions: ArrayVec<DVec3, 4> = corners.iter().map(|corner| corner.position).collect();
-        let rounding = corners.iter().map(|corner| corner.rounding).fold(0.0, f64::max);
-        if !square.may_reach(Bounds::of(positions.iter().copied()), rounding) {
-            return None;
-        }
-        let outline = square.frustum(rounding).clip(&positions);
-        let triangle = [positions[0], positions[1], positions[2]];
-        let normal = normal_of(triangle).try_normalize().filter(|_| !outline.is_empty())?;
-        let distances = Interval::of(outline.iter().map(|point| point.z)).widened(square.margin(rounding).z);
-        let plane_distances = square.plane_distances(normal, outline[0], rounding);
-        let whole = Interval::of(positions.iter().map(|position| position.z));
-        let reach = whole.widened(MOST_EXTRAPOLATION * (whole.far - whole.near));
-        let mut patch = Patch::kept(square, number, distances, plane_distances.intersection(reach))?;
-
-        match object.cover(number, outline.iter().map(|&point| barycentrics(triangle, point))) {
-            Cover::Hole => return None,
-            Cover::Mixed => patch.is_cut = true,
-            Cover::Solid => {}
-        }
-        Some(Self { patch, corners, is_repeat: false })
-    }
-
+impl SeenFace {
     fn covers_probe(&self, square: &Square) -> bool {
         let is_to_the_left = |(start, end): (Corner, Corner)| turn(square, [start.position, end.position], PROBE) > 0.0;
         let lefts = edges(&self.corners).filter(|&edge| is_to_the_left(edge)).count();
@@ -196,40 +172,78 @@ impl Face {
     }
 }
 
-fn normal_of([a, b, c]: [DVec3; 3]) -> DVec3 {
-    (b - a).cross(c - a)
-}
-
-/// The weights of a triangle's corners at a point of its plane.
-fn barycentrics([a, b, c]: [DVec3; 3], point: DVec3) -> [f64; 3] {
-    let whole = normal_of([a, b, c]);
-    let axis = whole.abs().max_position();
-    [[point, b, c], [a, point, c], [a, b, point]].map(|part| normal_of(part)[axis] / whole[axis])
-}
-
-impl Placement {
-    fn new(square: &Square, object: &Object) -> Self {
+impl<'a> Placement<'a> {
+    pub fn new(square: &'a Square, object: &'a Object) -> Self {
         let world_from_object = object.world_from_object();
-        let pivot = object.pivot();
-        Self {
-            pixel_from_object: square.pixel_from(world_from_object),
-            world_from_object,
-            pivot,
-            pivot_distance: world_from_object.transform_point3(pivot).distance(square.view.eye()),
-        }
+        Self { square, object, pixel_from_object: square.pixel_from(world_from_object), world_from_object }
     }
 
-    fn corner(&self, corner: DVec3) -> Corner {
-        Corner {
-            position: self.pixel_from_object.transform_point3(corner),
-            rounding: self.rounding_within(Bounds::of([corner])),
+    /// Whether a face within these bounds, which are in the object's space, may pass through the square.
+    pub fn may_reach(&self, bounds: Bounds) -> bool {
+        let pivot = self.object.pivot_near(bounds.centre());
+        self.square.may_reach(bounds.transformed(&self.pixel_from_object), self.rounding_within(bounds, pivot))
+    }
+
+    /// The face, unless it passes the square by, or is cut away, masked out or culled there.
+    pub fn in_square(&self, face: &Face) -> Option<SeenFace> {
+        let square = self.square;
+        let positions: ArrayVec<DVec3, 4> =
+            face.corners.iter().map(|&it| self.pixel_from_object.transform_point3(it)).collect();
+        let rounding = self.rounding_within(Bounds::of(face.corners.iter().copied()), face.pivot);
+        let bounds = Bounds::of(positions.iter().copied());
+        if !square.may_reach(bounds, rounding) {
+            return None;
         }
+        let outline = square.frustum(rounding).clip(&positions);
+        let triangle = [positions[0], positions[1], positions[2]];
+        let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).try_normalize()?;
+
+        let whole = Interval { near: bounds.min.z, far: bounds.max.z };
+        let drawable = whole.widened(MOST_EXTRAPOLATION * (whole.far - whole.near));
+        let plane_distances = square.plane_distances(normal, *outline.first()?, rounding).intersection(drawable);
+        let distances = Interval::of(outline.iter().map(|point| point.z)).widened(square.margin(rounding).z);
+        let mut patch = Patch::kept(square, face.number, distances, plane_distances)?;
+
+        let places: Vec<[f64; 3]> = outline.iter().map(|&point| barycentrics(triangle, point)).collect();
+        match self.object.shape().0.cover(face.number, &places) {
+            Cover::Hole => return None,
+            Cover::Mixed => patch.is_cut = true,
+            Cover::Solid => {}
+        }
+        let is_culled = square.query.is_culled(self.object, &Piece::Face(face.clone()), square.view);
+        if is_culled && !may_turn_over(square, &positions, rounding) {
+            return None;
+        }
+        let corner = |(&position, &own): (&DVec3, &DVec3)| Corner {
+            position,
+            rounding: self.rounding_within(Bounds::of([own]), face.pivot),
+        };
+        Some(SeenFace {
+            patch,
+            corners: positions.iter().zip(&face.corners).map(corner).collect(),
+            is_repeat: false,
+            is_culled,
+        })
     }
 
     /// A renderer adds a vertex's offset from its pivot to the pivot's offset from the eye, and rounds in proportion
     /// to both. So a face is judged by its own corners, and not by what else its mesh holds.
-    fn rounding_within(&self, bounds: Bounds) -> f64 {
-        let offset = (bounds.max - self.pivot).max(self.pivot - bounds.min);
-        ROUNDING * (self.pivot_distance + (self.world_from_object.matrix3.abs() * offset).length())
+    fn rounding_within(&self, bounds: Bounds, pivot: DVec3) -> f64 {
+        let pivot_distance = self.world_from_object.transform_point3(pivot).distance(self.square.view.eye());
+        let offset = (bounds.max - pivot).max(pivot - bounds.min);
+        ROUNDING * (pivot_distance + (self.world_from_object.matrix3.abs() * offset).length())
     }
+}
+
+/// Whether rounding can turn a face over on the screen. That takes a corner that may be moved across the opposite
+/// side, by its own rounding and that of the side.
+fn may_turn_over(square: &Square, positions: &[DVec3], rounding: f64) -> bool {
+    let places = [0, 1, 2].map(|corner| square.on_screen(positions[corner]));
+    let nearest = places.iter().map(|place| place.z.abs()).fold(f64::INFINITY, f64::min);
+    let most_move = SQRT_2 * (HALF_SQUARE + square.margin(rounding).truncate().max_element() / nearest);
+
+    let [a, b, c] = places.map(|place| place.truncate() / place.z);
+    let longest_side = a.distance(b).max(b.distance(c)).max(c.distance(a));
+    let least_height = (b - a).perp_dot(c - a).abs() / longest_side;
+    least_height.is_nan() || least_height <= 2.0 * most_move
 }

@@ -19,16 +19,16 @@ use super::{
     drawn::{Drawn, Pick, Surface},
     interval::Interval,
 };
-use crate::pick::{Hit, Kind, Ray, Scene, View};
+use crate::pick::{Hit, Piece, Query, Ray, View};
 
 /// The class of the pixel whose centre is at `pixel`.
-pub(crate) fn classify(scene: &Scene, view: &View, pixel: DVec2, drawn: Drawn) -> Class {
+pub(crate) fn classify(query: &Query, view: &View, pixel: DVec2, drawn: Drawn) -> Class {
     let ray = view.ray_through(pixel);
-    let hit = scene.cast(&ray);
+    let hit = query.nearest(&ray);
     if drawn.is(hit.map(Pick::from)) {
         return Class::Agree;
     }
-    let mut pixel = Pixel { square: Square::new(scene, view, pixel), ray, hit, sheets: BTreeMap::new() };
+    let mut pixel = Pixel { square: Square::new(query, view, pixel), ray, hit, sheets: BTreeMap::new() };
     match drawn {
         Drawn::Background { clear_to } => pixel.classify_background(clear_to),
         Drawn::Surface(surface) => pixel.classify_surface(surface),
@@ -89,7 +89,7 @@ impl Pixel<'_> {
         if self.object_surely_hides(nearest, distance) {
             return true;
         }
-        let in_front = self.square.scene.cast_all(&Ray { far: self.ray.far.min(distance), ..self.ray });
+        let in_front = self.square.query.all(&Ray { far: self.ray.far.min(distance), ..self.ray });
         in_front.into_iter().any(|hit| self.object_surely_hides(hit, distance))
     }
 
@@ -102,14 +102,22 @@ impl Pixel<'_> {
     }
 }
 
-/// The sheets of the object with this index. One that is hidden, or that does not exist, has none.
+/// The sheets of the object with this index. One that the query does not see has none.
 fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
-    let Some((_, object)) = square.scene.at(index).filter(|_| !square.scene.is_hidden(index)) else {
+    let Some((_, object)) = square.query.accepted(index).filter(|_| !square.query.scene.is_hidden(index)) else {
         return Vec::new();
     };
-    match object.shape().0 {
-        Kind::Sphere { radius } => smooth::sphere_sheets(square, object, radius),
-        Kind::Plane => smooth::plane_sheets(square, object),
-        Kind::Cuboid { .. } | Kind::Mesh(_) => faceted::sheets(square, object),
-    }
+    let placement = faceted::Placement::new(square, object);
+    let mut sheets = Vec::new();
+    let mut faces = Vec::new();
+    object.pieces_within(
+        |bounds| placement.may_reach(bounds),
+        |piece| match piece {
+            Piece::Face(face) => faces.extend(placement.in_square(&face)),
+            Piece::Ball { radius } => sheets.extend(smooth::sphere_sheets(square, object, radius)),
+            Piece::Plane => sheets.extend(smooth::plane_sheet(square, object)),
+        },
+    );
+    sheets.extend(faceted::sheets(square, faces));
+    sheets
 }

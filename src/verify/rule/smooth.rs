@@ -7,15 +7,11 @@ use super::{
     square::Square,
 };
 use crate::{
-    pick::{Object, Ray, edges, nearest_share},
+    pick::{FAR_WALL, NEAR_WALL, Object, Ray, edges, nearest_share},
     verify::{interval::Interval, tolerance::ROUNDING},
 };
 
-/// The faces of a sphere, as hits number them.
-const NEAR_WALL: u32 = 0;
-const FAR_WALL: u32 = 1;
-
-pub(super) fn plane_sheets(square: &Square, plane: &Object) -> Vec<Sheet> {
+pub(super) fn plane_sheet(square: &Square, plane: &Object) -> Option<Sheet> {
     let world_from_object = plane.world_from_object();
     let pixel_from_object = square.pixel_from(world_from_object);
     let normal_under = |matrix: glam::DMat3| matrix.z_axis.cross(matrix.x_axis).normalize();
@@ -28,7 +24,11 @@ pub(super) fn plane_sheets(square: &Square, plane: &Object) -> Vec<Sheet> {
     let normal = normal_under(pixel_from_object.matrix3);
     let distances = square.plane_distances(normal, pixel_from_object.translation, rounding);
     let has_horizon = distances.far.is_infinite();
-    Vec::from_iter(Patch::kept(square, 0, distances, distances).map(|patch| Sheet::new(vec![patch], has_horizon)))
+    let faces_eye = |&pixel: &DVec2| plane.meets_front(DVec3::Y, square.view.ray_through(pixel).direction);
+    if square.query.drops_back(plane, 0) && !square.corners.iter().any(faces_eye) {
+        return None;
+    }
+    Patch::kept(square, 0, distances, distances).map(|patch| Sheet::new(vec![patch], has_horizon))
 }
 
 /// Rounding leaves the drawn surface between a slightly smaller sphere and a slightly larger one. If the smaller
@@ -48,7 +48,8 @@ pub(super) fn sphere_sheets(square: &Square, sphere: &Object, radius: f64) -> Ve
     };
     chords.extend(inner);
     let near_wall = wall(NEAR_WALL, Interval::of(chords.iter().map(|chord| chord.near)));
-    let far_wall = wall(FAR_WALL, Interval::of(chords.iter().map(|chord| chord.far)));
+    let far_wall = wall(FAR_WALL, Interval::of(chords.iter().map(|chord| chord.far)))
+        .filter(|_| !square.query.drops_back(sphere, FAR_WALL));
     near_wall.into_iter().chain(far_wall).map(|patch| Sheet::new(vec![patch], false)).collect()
 }
 

@@ -6,7 +6,7 @@
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
 use crate::{
-    pick::{Bounds, Convex, Ray, Scene, View},
+    pick::{Bounds, Convex, Query, Ray, View},
     verify::{
         interval::Interval,
         tolerance::{HALF_SQUARE, RELATIVE, ROUNDING},
@@ -22,7 +22,7 @@ const CORNERS: [DVec2; 4] =
 const PIVOT_DETOUR: f64 = 10.0;
 
 pub(super) struct Square<'a> {
-    pub scene: &'a Scene,
+    pub query: &'a Query<'a>,
     pub view: &'a View,
     pub centre: DVec2,
     pub corners: [DVec2; 4],
@@ -35,10 +35,10 @@ pub(super) struct Square<'a> {
 }
 
 impl<'a> Square<'a> {
-    pub fn new(scene: &'a Scene, view: &'a View, centre: DVec2) -> Self {
+    pub fn new(query: &'a Query<'a>, view: &'a View, centre: DVec2) -> Self {
         let pixel_from_offset = view.pixel_from_offset(centre);
         let mut square = Self {
-            scene,
+            query,
             view,
             centre,
             corners: CORNERS.map(|corner| centre + HALF_SQUARE * corner),
@@ -48,7 +48,7 @@ impl<'a> Square<'a> {
             possibly_kept: Interval::EMPTY,
         };
         for corner in square.corners {
-            let ray = scene.sectioned(view.ray_through(corner));
+            let ray = query.scene.sectioned(view.ray_through(corner));
             let kept = Interval { near: square.distance_at(&ray, ray.near), far: square.distance_at(&ray, ray.far) };
             square.surely_kept = square.surely_kept.intersection(kept.widened_by_share(-RELATIVE));
             square.possibly_kept = square.possibly_kept.hull(kept.widened_by_share(RELATIVE));
@@ -92,7 +92,7 @@ impl<'a> Square<'a> {
     /// Whether a box in the pixel's space may come within `rounding` world units of the frustum.
     pub fn may_reach(&self, bounds: Bounds, rounding: f64) -> bool {
         let margin = self.margin(rounding);
-        let gap = bounds.min.max(-bounds.max) - margin;
+        let gap = bounds.gap_from_origin() - margin;
         let distances = Interval { near: bounds.min.z, far: bounds.max.z }.widened(margin.z);
         gap.x.max(gap.y) <= self.half_width_at(distances.far) && distances.overlaps(self.possibly_kept)
     }
@@ -104,7 +104,7 @@ impl<'a> Square<'a> {
             let reach = bounds.centre().distance(self.view.eye()) + PIVOT_DETOUR * bounds.half().length();
             self.may_reach(bounds.transformed(&pixel_from_world), ROUNDING * reach)
         };
-        self.scene.objects_within(may_reach)
+        self.query.scene.objects_within(may_reach)
     }
 
     /// The distances that a plane has within the square, if it may be moved by `rounding` world units. The normal

@@ -5,7 +5,7 @@ use glam::DMat4;
 use super::{at, scene_of, strip, unit_view, view_of};
 use crate::{
     pick::{Scene, Shape, View},
-    verify::{DepthKind, compare_depth},
+    verify::{DepthCheck, DepthKind, compare_depth},
 };
 
 /// A ramp from 5.25 behind the eye to as far before it, beside some background, with its depths by hand. It has
@@ -72,4 +72,25 @@ fn an_object_out_of_view_does_not_count_against_a_far_value() {
         view_of(DMat4::IDENTITY, glam::dcamera::rh::proj::directx::perspective_infinite(0.8, 1.0, 0.1), [31; 2])
     });
     assert!(passes(&scene, &view, scene.pick_image(&view).distances(), |depth| depth.min(100.0)));
+}
+
+#[test]
+fn the_library_has_the_options_of_the_command() {
+    let ball = |x: f64| (Shape::sphere(4.0).unwrap(), at(x, 0.3, -20.0));
+    let (scene, view) = (scene_of([ball(-6.0), ball(6.0)]), unit_view(31, [0.0, 100.0]));
+    let only_left = scene.query().filter(|id| id.index() == 0);
+    let distances = only_left.image(&view).distances().to_vec();
+    let check = || DepthCheck::new(only_left.clone(), &view);
+
+    let buffer = Vec::from_iter(distances.iter().map(|t| ((t - 10.0) / 20.0).min(1.0)));
+    assert!(check().kind(DepthKind::Buffer).near(10.0).far(30.0).compare(&buffer).unwrap().passed());
+    assert!(!check().kind(DepthKind::Buffer).compare(&buffer).unwrap().passed());
+    assert!(check().scale(0.01).compare(&Vec::from_iter(distances.iter().map(|t| t * 100.0))).unwrap().passed());
+    assert!(check().near(5.0).far(4.0).compare(&distances).is_err() && check().scale(0.0).compare(&distances).is_err());
+
+    let both = DepthCheck::new(scene.query(), &view).names(|id| ["left", "right"][id.index()].into()).with_heat_map();
+    let report = both.compare(&distances).unwrap();
+    assert!(report.diagnosis()[0].message().starts_with("\"right\" is missing"), "{report}");
+    let red = report.heat_map().unwrap().chunks(3).filter(|pixel| pixel[0] > pixel[1]).count();
+    assert!(red == report.mismatch() && red > 40 && check().compare(&distances).unwrap().heat_map().is_none());
 }

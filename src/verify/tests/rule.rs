@@ -4,7 +4,7 @@ use glam::{DMat4, DVec2, DVec3, dcamera::rh};
 
 use super::{Grid, Seams, at, scene_of, strip, unit_view, view_of};
 use crate::{
-    pick::{Scene, Shape, View},
+    pick::{Cull, Scene, Shape, View},
     verify::{
         class::Class::{self, Agree, Edge, Mismatch, Tie},
         drawn::{Drawn, Surface},
@@ -17,7 +17,7 @@ const WITHIN: f64 = 0.05;
 const BEYOND: f64 = 0.075;
 
 fn class_in(scene: &Scene, view: &View, pixel: DVec2, object: Option<usize>, distance: f64) -> Class {
-    classify(scene, view, pixel, Drawn::in_frame(view, &view.ray_through(pixel), object, distance))
+    classify(&scene.query(), view, pixel, Drawn::in_frame(view, &view.ray_through(pixel), object, distance))
 }
 
 /// The class of the pixel on the z axis, if it shows this object at this distance.
@@ -98,6 +98,18 @@ fn a_face_that_is_exactly_edge_on_is_no_witness_to_anything_far_from_it() {
 }
 
 #[test]
+fn a_culled_face_neither_hides_nor_is_a_witness() {
+    // The first runs from right to left, and so turns its back to the eye.
+    let scene = strips(&[&[[9.0, 10.0], [-9.0, 10.0]], &[[-9.0, 20.0], [9.0, 20.0]]]);
+    let (view, pixel) = (unit_view(9, [0.0, 100.0]), DVec2::splat(4.5));
+    let classes = |cull: Cull| {
+        let drawn = [(0, 10.0), (1, 20.0)].map(|(id, t)| Drawn::in_frame(&view, &view.ray_through(pixel), Some(id), t));
+        drawn.map(|drawn| classify(&scene.query().cull(cull), &view, pixel, drawn))
+    };
+    assert_eq!([classes(Cull::None), classes(Cull::Back)], [[Agree, Mismatch], [Mismatch, Agree]]);
+}
+
+#[test]
 fn a_tie_needs_both_objects_to_be_there() {
     let wall: &[[f64; 2]] = &[[-9.0, 10.0], [9.0, 10.0]];
     let mut scene = strips(&[wall, wall, &[[-9.0, 12.0], [9.0, 12.0]], wall]);
@@ -171,10 +183,11 @@ fn what_any_ray_of_the_square_hits_is_never_a_mismatch() {
             _ => rh::proj::directx::orthographic(-3.0, 2.0, -2.0, 3.0, 3.5, 7.0),
         };
         let view = view_of(at(0.0, 0.0, -5.0), lens, [48; 2]);
+        let query = scene.query().cull(if round < 6 { Cull::None } else { Cull::Back });
         for index in 0..view.pixel_count() {
             let pixel = view.centre_of(index);
             let centre = view.ray_through(pixel);
-            let hit = scene.pick(&view, pixel + (DVec2::new(rng.f64(), rng.f64()) - 0.5) / 8.0);
+            let hit = query.pick(&view, pixel + (DVec2::new(rng.f64(), rng.f64()) - 0.5) / 8.0);
             let distance = hit.map_or(f64::INFINITY, |hit| (5.0 - hit.point.z) / -centre.direction.z);
             let with_id = Drawn::in_frame(&view, &centre, hit.map(|hit| hit.object.index()), distance);
             let without_id = match with_id {
@@ -182,7 +195,7 @@ fn what_any_ray_of_the_square_hits_is_never_a_mismatch() {
                 background => background,
             };
             for drawn in [with_id, without_id] {
-                let class = classify(&scene, &view, pixel, drawn);
+                let class = classify(&query, &view, pixel, drawn);
                 assert_ne!(class, Mismatch, "round {round}, {pixel}: {drawn:?}");
                 forgiven += usize::from(class == Edge);
             }

@@ -98,10 +98,11 @@ fn mutants(
 
 fn without_ids(world: &World, view: &View, picture: &Picture) -> Summary {
     let values = picture.distances.iter().map(|&distance| f64::from(distance as f32)).collect();
+    let query = &world.scene.query();
     let dump = StatedDump {
-        scene: &world.scene,
+        query,
         camera: &StatedCamera::of(view),
-        image: &DepthImage::new(values, NumberType::Float, &world.scene, Some(view)),
+        image: &DepthImage::new(values, NumberType::Float, query, Some(view)),
         kind: DepthKind::Distance,
         scale: None,
         name_of: &|index| index.to_string(),

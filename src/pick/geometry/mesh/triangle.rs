@@ -5,21 +5,22 @@
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::DVec3;
 
-use super::{Ray, bvh::WIDTH, hit::Contact};
+use crate::pick::{Ray, bvh::WIDTH, geometry::interface::Crossing};
 
-/// Up to eight triangles side by side. Spare lanes hold NaN.
+/// Up to eight triangles side by side. They fill the first lanes, and the spare ones hold NaN, which
+/// fails every test.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Block {
     /// Indexed by corner, axis and lane.
     corners: [[[f32; WIDTH]; 3]; 3],
-    /// The triangle in each lane, or `u32::MAX`.
-    pub numbers: [u32; WIDTH],
+    /// The triangle in each lane that is filled.
+    numbers: [u32; WIDTH],
 }
 
 impl Block {
     pub fn new(triangles: impl Iterator<Item = (u32, [[f32; 3]; 3])>) -> Self {
-        let mut block = Self { corners: [[[f32::NAN; WIDTH]; 3]; 3], numbers: [u32::MAX; WIDTH] };
+        let mut block = Self { corners: [[[f32::NAN; WIDTH]; 3]; 3], numbers: [0; WIDTH] };
         for (lane, (number, corners)) in triangles.enumerate() {
             block.numbers[lane] = number;
             for (rows, corner) in block.corners.iter_mut().zip(corners) {
@@ -29,8 +30,14 @@ impl Block {
         block
     }
 
+    /// The number of the triangle in each lane that is filled.
+    pub fn triangles(&self) -> impl Iterator<Item = u32> + use<> {
+        let filled = self.corners[0][0].iter().take_while(|x| !x.is_nan()).count();
+        self.numbers.into_iter().take(filled)
+    }
+
     #[inline(always)]
-    fn corner(&self, corner: usize, lane: usize) -> DVec3 {
+    pub fn corner(&self, corner: usize, lane: usize) -> DVec3 {
         let [x, y, z] = &self.corners[corner];
         DVec3::new(x[lane].into(), y[lane].into(), z[lane].into())
     }
@@ -39,12 +46,16 @@ impl Block {
 /// A ray in the frame where it runs along the third axis.
 #[derive(Clone, Copy)]
 pub(super) struct Shear {
+    /// The shape's axes in the order of this frame. The last is the one that the ray runs most along.
     axes: [usize; 3],
     origin: [f64; 3],
+    /// How far the ray moves along the first two axes, for each unit along the third.
     slopes: [f64; 2],
+    /// How far it moves along the third for each unit of `t`.
     speed: f64,
-    /// The sheared origin and the slopes in f32.
-    rounded: [f32; 4],
+    /// Where it meets the plane of the first two axes, and its slopes, in f32.
+    rounded_shift: [f32; 2],
+    rounded_slopes: [f32; 2],
     /// A bound on the error of a coordinate that was sheared in f32.
     error: f32,
 }
@@ -55,7 +66,8 @@ impl Shear {
     pub fn new(ray: &Ray, reach: f32) -> Self {
         let along = ray.direction.abs().max_position();
         let axes = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][along];
-        let (from, towards) = (ray.origin.to_array(), ray.direction.to_array());
+        let from = ray.origin.to_array();
+        let towards = ray.direction.to_array();
         let origin = [from[axes[0]], from[axes[1]], from[axes[2]]];
         let speed = towards[along];
         let slopes = [towards[axes[0]] / speed, towards[axes[1]] / speed];
@@ -64,8 +76,9 @@ impl Shear {
         // hit. That is under 12 half-ulps of the reach. The f64 test has its own error, which grows with
         // the distance.
         let error = 8.0 * f32::EPSILON * reach + (ray.origin.abs().max_element() * 16.0 * f64::EPSILON) as f32;
-        let rounded = [shift[0] as f32, shift[1] as f32, slopes[0] as f32, slopes[1] as f32];
-        Self { axes, origin, slopes, speed, rounded, error }
+        let rounded_shift = [shift[0] as f32, shift[1] as f32];
+        let rounded_slopes = [slopes[0] as f32, slopes[1] as f32];
+        Self { axes, origin, slopes, speed, rounded_shift, rounded_slopes, error }
     }
 
     /// A bit for each triangle of `block` that [`Self::confirm`] might accept.
@@ -89,7 +102,8 @@ impl Shear {
 
     #[inline(always)]
     fn flatten<S: Simd>(&self, simd: S, rows: &[[f32; WIDTH]; 3]) -> (f32x8<S>, f32x8<S>) {
-        let [shift_x, shift_y, slope_x, slope_y] = self.rounded;
+        let [shift_x, shift_y] = self.rounded_shift;
+        let [slope_x, slope_y] = self.rounded_slopes;
         let x = f32x8::load_array_ref(simd, &rows[self.axes[0]]);
         let y = f32x8::load_array_ref(simd, &rows[self.axes[1]]);
         let z = f32x8::load_array_ref(simd, &rows[self.axes[2]]);
@@ -98,7 +112,7 @@ impl Shear {
 
     /// Where the ray's line meets one triangle of `block`. Edges and corners count.
     #[inline(always)]
-    pub fn confirm(&self, block: &Block, lane: usize) -> Option<Contact> {
+    pub fn confirm(&self, block: &Block, lane: usize) -> Option<Crossing> {
         let (a, b, c) = (self.place(block, 0, lane), self.place(block, 1, lane), self.place(block, 2, lane));
         let (u, v, w) = (side(c, b), side(a, c), side(b, a));
         let sum = u + v + w;
@@ -110,7 +124,16 @@ impl Shear {
         let t = (a.z + v * (b.z - a.z) + w * (c.z - a.z)) / self.speed;
         let first = block.corner(0, lane);
         let normal = (block.corner(1, lane) - first).cross(block.corner(2, lane) - first);
-        Some(Contact { t, face: block.numbers[lane], normal, weights: Some([v, w]) })
+        let is_front = (sum > 0.0) == (self.speed > 0.0);
+        Some(Crossing { t, face: block.numbers[lane], normal, is_front, weights: Some([v, w]) })
+    }
+
+    /// Whether the ray's line passes through a triangle once it is moved aside by too little to measure. Of the
+    /// triangles that meet at an edge or a vertex on the line, that leaves one for each time that it crosses them.
+    pub fn owns(&self, block: &Block, lane: usize) -> bool {
+        let [a, b, c] = [0, 1, 2].map(|corner| self.place(block, corner, lane));
+        let [u, v, w] = [side_once_moved(c, b), side_once_moved(a, c), side_once_moved(b, a)];
+        u.min(v).min(w) > 0.0 || u.max(v).max(w) < 0.0
     }
 
     #[inline(always)]
@@ -127,4 +150,10 @@ impl Shear {
 fn side(from: DVec3, to: DVec3) -> f64 {
     let (left, right) = (from.x * to.y, from.y * to.x);
     if left == right { from.x.mul_add(to.y, -left) - from.y.mul_add(to.x, -right) } else { left - right }
+}
+
+/// [`side`] for a ray that is moved by a tiny step along x, and a far tinier one along y. It is zero only for an edge
+/// that is seen end on.
+fn side_once_moved(from: DVec3, to: DVec3) -> f64 {
+    [side(from, to), from.y - to.y, to.x - from.x].into_iter().find(|&term| term != 0.0).unwrap_or(0.0)
 }

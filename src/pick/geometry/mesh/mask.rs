@@ -2,31 +2,11 @@
 
 use glam::DVec3;
 
+use crate::pick::{geometry::interface::Cover, polygon::edges};
+
 /// A mask that can only be asked about points is asked at this many steps from the middle of a region to each corner
 /// and each side.
 const SAMPLE_STEPS: u32 = 4;
-
-/// How a mask covers a region of a triangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Cover {
-    Solid,
-    Hole,
-    Mixed,
-}
-
-impl Cover {
-    /// From whether the region is solid at each of some points. It reads no more of them than it needs.
-    pub fn of(mut solids: impl Iterator<Item = bool>) -> Self {
-        let is_solid = solids.next().unwrap_or(true);
-        if solids.any(|other| other != is_solid) {
-            Self::Mixed
-        } else if is_solid {
-            Self::Solid
-        } else {
-            Self::Hole
-        }
-    }
-}
 
 /// Places on a triangle are given as the weights of its three corners.
 pub(crate) trait Mask: Send + Sync {
@@ -45,7 +25,7 @@ impl<F: Fn(usize, [f64; 3]) -> bool + Send + Sync> Mask for F {
     fn cover(&self, triangle: usize, outline: &[[f64; 3]]) -> Cover {
         let corners: Vec<DVec3> = outline.iter().map(|&place| DVec3::from(place).max(DVec3::ZERO)).collect();
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
-        let rim = super::polygon::edges(&corners).flat_map(|(start, end)| [start, start.midpoint(end)]);
+        let rim = edges(&corners).flat_map(|(start, end)| [start, start.midpoint(end)]);
         let shares = || (0..=SAMPLE_STEPS).map(|step| f64::from(step) / f64::from(SAMPLE_STEPS));
         let places = rim.flat_map(|end| shares().map(move |share| middle.lerp(end, share)));
         Cover::of(places.map(|place| self(triangle, place.into())))

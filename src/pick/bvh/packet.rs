@@ -5,14 +5,16 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::{
-    Ray,
-    bvh::{Bits, Bvh, Probe, Slabs, WIDTH},
+    probe::{Probe, Slabs},
+    tree::{Bvh, WIDTH},
+    walk::Bits,
 };
+use crate::pick::Ray;
 
-pub(super) const RAYS: usize = 64;
-pub(super) type Rays = ArrayVec<Ray, RAYS>;
+pub(crate) const RAYS: usize = 64;
+pub(crate) type Rays = ArrayVec<Ray, RAYS>;
 
-pub(super) struct Packet<'a> {
+pub(crate) struct Packet<'a> {
     tree: &'a Bvh,
     beam: Probe,
 }
@@ -62,7 +64,8 @@ impl<'a> Packet<'a> {
         rays: &mut [Ray],
         mut visit: impl FnMut(usize, u64, &mut [Ray]),
     ) {
-        let (beam, mut probes) = (self.beam, None);
+        let beam = self.beam;
+        let mut probes = None;
         let mut far = furthest(rays);
         let mut furthest_ray = 0;
         self.tree.walk(

@@ -1,0 +1,143 @@
+//! The tree and its nodes.
+
+use glam::Vec3A;
+
+use crate::pick::bounds::Aabb;
+
+pub(crate) const WIDTH: usize = 8;
+/// A node's number times [`WIDTH`] must fit 32 bits.
+pub(crate) const MAX_ITEMS: usize = 1 << 29;
+/// The builder keeps well below this, and a tree that edits have made this deep is built again. It sizes the
+/// traversal's stack.
+pub(super) const MAX_DEPTH: usize = 40;
+/// Marks a child as a leaf. Its other bits number an object or a block of triangles.
+pub(super) const LEAF: u32 = 1 << 31;
+/// Stands in a node for a child or a parent that it does not have.
+pub(super) const NONE: u32 = u32::MAX;
+
+/// A child of a node, as those outside the tree see it.
+#[derive(Clone, Copy)]
+pub(crate) enum Child {
+    Node(usize),
+    /// The number of an object, or of a block of triangles.
+    Leaf(usize),
+}
+
+impl Child {
+    pub const ROOT: Self = Self::Node(0);
+
+    fn unpacked(child: u32) -> Self {
+        if child & LEAF == 0 { Self::Node(child as usize) } else { Self::Leaf((child & !LEAF) as usize) }
+    }
+}
+
+/// Node 0 is the root. A tree with no nodes is empty.
+#[derive(Clone, Default)]
+pub(crate) struct Bvh {
+    pub(super) nodes: Vec<Node>,
+    pub(super) reach: f32,
+}
+
+/// Four cache lines. The children fill the first `len` lanes.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub(super) struct Node {
+    /// The minimum in x, y and z, then the maximum.
+    pub(super) bounds: [[f32; WIDTH]; 6],
+    pub(super) children: [u32; WIDTH],
+    pub(super) len: u32,
+    /// Kept by [`DynamicBvh`] only.
+    pub(super) parent: u32,
+}
+
+impl Bvh {
+    /// The largest coordinate in the tree, whatever its sign.
+    #[inline(always)]
+    pub fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    /// The boxes of the root's children.
+    pub fn top(&self) -> impl Iterator<Item = Aabb> {
+        self.nodes.first().into_iter().flat_map(Node::entries).map(|(_, aabb)| aabb)
+    }
+
+    /// The children of a node, with their boxes. The root of an empty tree has none.
+    pub fn children(&self, node: usize) -> impl Iterator<Item = (Child, Aabb)> {
+        self.nodes.get(node).into_iter().flat_map(Node::entries).map(|(child, aabb)| (Child::unpacked(child), aabb))
+    }
+
+    /// Goes down the tree wherever `enter` returns a state for a child's box, and gives `leaf` each leaf reached.
+    /// `enter` is given the state of the child's parent, which for the root's children is `state`.
+    pub fn descend<T: Copy>(
+        &self,
+        state: T,
+        enter: &mut impl FnMut(T, Aabb) -> Option<T>,
+        leaf: &mut impl FnMut(T, usize),
+    ) {
+        let mut stack = Vec::from_iter(self.nodes.first().map(|root| (root, state)));
+        while let Some((node, state)) = stack.pop() {
+            for (child, aabb) in node.entries() {
+                match (enter(state, aabb), Child::unpacked(child)) {
+                    (Some(state), Child::Leaf(number)) => leaf(state, number),
+                    (Some(state), Child::Node(number)) => stack.push((&self.nodes[number], state)),
+                    (None, _) => {}
+                }
+            }
+        }
+    }
+
+    /// Gives each leaf a new box, by its number, and corrects all those above. The tree must be as it was built,
+    /// when every node comes after its parent.
+    pub fn refit(&mut self, leaves: &[Aabb]) {
+        for number in (0..self.nodes.len()).rev() {
+            for lane in 0..self.nodes[number].len as usize {
+                let child = self.nodes[number].children[lane];
+                let aabb = match Child::unpacked(child) {
+                    Child::Leaf(leaf) => leaves[leaf],
+                    Child::Node(node) => self.nodes[node].total(),
+                };
+                self.nodes[number].set(lane, child, aabb);
+            }
+        }
+        self.measure();
+    }
+
+    /// Brings [`Self::reach`] up to date.
+    pub(super) fn measure(&mut self) {
+        self.reach = self.top().map(|aabb| aabb.max.max(-aabb.min).max_element()).fold(0.0, f32::max);
+    }
+}
+
+impl Node {
+    pub(super) const EMPTY: Self = Self { bounds: [[0.0; WIDTH]; 6], children: [NONE; WIDTH], len: 0, parent: NONE };
+
+    #[inline(always)]
+    pub(super) fn aabb(&self, lane: usize) -> Aabb {
+        let row = |row: usize| self.bounds[row][lane];
+        Aabb { min: Vec3A::new(row(0), row(1), row(2)), max: Vec3A::new(row(3), row(4), row(5)) }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, lane: usize, child: u32, aabb: Aabb) {
+        self.children[lane] = child;
+        for axis in 0..3 {
+            self.bounds[axis][lane] = aabb.min[axis];
+            self.bounds[axis + 3][lane] = aabb.max[axis];
+        }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, child: u32, aabb: Aabb) {
+        self.set(self.len as usize, child, aabb);
+        self.len += 1;
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (u32, Aabb)> {
+        (0..self.len as usize).map(|lane| (self.children[lane], self.aabb(lane)))
+    }
+
+    pub(super) fn total(&self) -> Aabb {
+        self.entries().fold(Aabb::EMPTY, |total, (_, aabb)| total.union(aabb))
+    }
+}

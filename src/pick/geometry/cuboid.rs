@@ -1,0 +1,73 @@
+//! A box about the origin.
+
+use fearless_simd::Simd;
+use glam::{DAffine3, DVec3};
+
+use super::{
+    interface::{Content, Crossing, Face, Geometry, Group, Piece},
+    solid::{Wall, Walls},
+};
+use crate::pick::{Bounds, Cull, Ray, bvh::Watcher};
+
+/// The corners of each face, as [`Bounds::corners`] numbers them. The faces are those at -x, +x, -y, +y, -z and +z.
+const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cuboid {
+    /// Half of its size.
+    pub half: DVec3,
+}
+
+impl Cuboid {
+    /// The line is within the box where it is between the two faces of every axis. An axis that it is parallel to is
+    /// decided by the origin alone, so no 0/0 arises.
+    #[inline(always)]
+    fn walls(&self, ray: &Ray) -> Option<Walls> {
+        let is_parallel = ray.direction.cmpeq(DVec3::ZERO);
+        if (is_parallel & ray.origin.abs().cmpgt(self.half)).any() {
+            return None;
+        }
+        let ahead = self.half.copysign(ray.direction);
+        let enter = DVec3::select(is_parallel, DVec3::NEG_INFINITY, (-ahead - ray.origin) / ray.direction);
+        let leave = DVec3::select(is_parallel, DVec3::INFINITY, (ahead - ray.origin) / ray.direction);
+        if enter.max_element() > leave.min_element() {
+            return None;
+        }
+        Some(Walls {
+            enter: wall(enter.max_element(), enter.max_position(), -ray.direction),
+            leave: wall(leave.min_element(), leave.min_position(), ray.direction),
+        })
+    }
+}
+
+/// The face across `axis` on the side that `outwards` points to.
+#[inline(always)]
+fn wall(t: f64, axis: usize, outwards: DVec3) -> Wall {
+    let is_positive = outwards.to_array()[axis] > 0.0;
+    Wall { t, face: 2 * axis as u32 + u32::from(is_positive), normal: DVec3::AXES[axis] }
+}
+
+impl Geometry for Cuboid {
+    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds> {
+        Some(Bounds::around(DVec3::ZERO, self.half).transformed(world_from_shape))
+    }
+
+    #[inline(always)]
+    fn first_crossing<S: Simd>(&self, _: S, ray: &Ray, cull: Cull, _: &mut impl Watcher) -> Option<Crossing> {
+        self.walls(ray)?.first_crossing(ray, cull)
+    }
+
+    fn crossings(&self, ray: &Ray, each: &mut dyn FnMut(Crossing)) {
+        if let Some(walls) = self.walls(ray) {
+            walls.crossings(ray).for_each(each);
+        }
+    }
+
+    fn open(&self, _: Option<Group>, each: &mut dyn FnMut(Content)) {
+        let corners = Bounds::around(DVec3::ZERO, self.half).corners();
+        for (number, face) in (0..).zip(FACES) {
+            let face = Face { number, corners: face.map(|corner| corners[corner]).into(), pivot: DVec3::ZERO };
+            each(Content::Piece(Piece::Face(face)));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The few questions that every kind of shape answers, in its own space. Queries ask these, and never what kind it is.
+
+use arrayvec::ArrayVec;
+use fearless_simd::Simd;
+use glam::{DAffine3, DVec3};
+
+use crate::pick::{
+    Bounds, Cull, Ray,
+    bvh::{Child, Watcher},
+};
+
+pub(crate) trait Geometry {
+    /// Bounds that hold the shape once it is placed in the world. An endless shape has none.
+    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds>;
+
+    /// The first crossing within the ray's range that `cull` keeps. This is what a pick's time is spent in.
+    ///
+    /// The ray's direction need not have length 1. `simd` and `watcher` serve only a shape that has a tree.
+    fn first_crossing<S: Simd>(&self, simd: S, ray: &Ray, cull: Cull, watcher: &mut impl Watcher) -> Option<Crossing>;
+
+    /// Gives `each` every crossing within the ray's range, front or back, in any order.
+    fn crossings(&self, ray: &Ray, each: &mut dyn FnMut(Crossing));
+
+    /// Gives `each` the pieces that the surface is made of, on which regions, snapping, the closest point and `verify`
+    /// work. A shape with many pieces gives groups in their place, and is asked again for each group that matters.
+    fn open(&self, group: Option<Group>, each: &mut dyn FnMut(Content));
+
+    /// Whether [`Cull::SingleSided`] takes away the back of a face.
+    fn is_single_sided(&self, _face: u32) -> bool {
+        false
+    }
+
+    /// Whether a mask may cut holes in it.
+    fn has_holes(&self) -> bool {
+        false
+    }
+
+    /// How its holes leave a convex region of a face, whose outline is given in barycentrics.
+    fn cover(&self, _face: u32, _outline: &[[f64; 3]]) -> Cover {
+        Cover::Solid
+    }
+
+    /// The texture coordinates at a crossing.
+    fn uv(&self, _crossing: &Crossing) -> Option<[f64; 2]> {
+        None
+    }
+}
+
+/// Where a ray passes through a surface.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossing {
+    pub t: f64,
+    /// The number of the [`Face`] there, or of the wall of a [`Piece::Ball`].
+    pub face: u32,
+    /// It may have any length and either sign. It is zero for a ray that starts inside a solid.
+    pub normal: DVec3,
+    pub is_front: bool,
+    /// On a mesh, the weights of the triangle's second and third vertices.
+    pub weights: Option<[f64; 2]>,
+}
+
+pub(crate) enum Content {
+    Piece(Piece),
+    /// Further pieces, with bounds that hold them.
+    Group(Group, Bounds),
+}
+
+/// A branch of one of a shape's trees.
+#[derive(Clone, Copy)]
+pub(crate) struct Group {
+    pub tree: usize,
+    pub branch: Child,
+}
+
+/// A surface that queries know how to measure. One that is curved in another way is given as many narrow faces.
+#[derive(Clone)]
+pub(crate) enum Piece {
+    Face(Face),
+    /// The sphere about the origin.
+    Ball {
+        radius: f64,
+    },
+    /// The endless plane y = 0.
+    Plane,
+}
+
+/// The wall of a ball through which a ray enters, and the one through which it leaves.
+pub(crate) const NEAR_WALL: u32 = 0;
+pub(crate) const FAR_WALL: u32 = 1;
+
+/// A flat, convex face with three or four corners.
+#[derive(Clone)]
+pub(crate) struct Face {
+    /// Several faces may share a number, if crossings do not tell them apart.
+    pub number: u32,
+    /// They run counter-clockwise as seen from the front.
+    pub corners: ArrayVec<DVec3, 4>,
+    /// The point that the corners are stored relative to, in f32. It is the origin unless they lie far from that.
+    pub pivot: DVec3,
+}
+
+impl Face {
+    /// It points to the front, and may have any length.
+    pub fn normal(&self) -> DVec3 {
+        (self.corners[1] - self.corners[0]).cross(self.corners[2] - self.corners[0])
+    }
+}
+
+/// How a mask covers a region of a face.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cover {
+    Solid,
+    Hole,
+    Mixed,
+}
+
+impl Cover {
+    /// From whether the region is solid at each of some points. It reads no more of them than it needs.
+    pub fn of(mut solids: impl Iterator<Item = bool>) -> Self {
+        let is_solid = solids.next().unwrap_or(true);
+        if solids.any(|other| other != is_solid) {
+            Self::Mixed
+        } else if is_solid {
+            Self::Solid
+        } else {
+            Self::Hole
+        }
+    }
+}

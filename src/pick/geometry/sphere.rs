@@ -1,0 +1,56 @@
+//! A sphere about the origin.
+
+use fearless_simd::Simd;
+use glam::{DAffine3, DVec3};
+
+use super::{
+    interface::{Content, Crossing, FAR_WALL, Geometry, Group, NEAR_WALL, Piece},
+    solid::{Wall, Walls},
+};
+use crate::pick::{Bounds, Cull, Ray, bvh::Watcher};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sphere {
+    pub radius: f64,
+}
+
+impl Sphere {
+    /// Measured from the point of closest approach, which keeps its precision when the sphere is small and far away.
+    #[inline(always)]
+    fn walls(&self, ray: &Ray) -> Option<Walls> {
+        let speed_squared = ray.direction.length_squared();
+        let middle = -ray.origin.dot(ray.direction) / speed_squared;
+        let closest = ray.at(middle);
+        let half_chord_squared = self.radius * self.radius - closest.length_squared();
+        if half_chord_squared < 0.0 {
+            return None;
+        }
+        let half = (half_chord_squared / speed_squared).sqrt();
+        Some(Walls {
+            enter: Wall { t: middle - half, face: NEAR_WALL, normal: closest - ray.direction * half },
+            leave: Wall { t: middle + half, face: FAR_WALL, normal: closest + ray.direction * half },
+        })
+    }
+}
+
+impl Geometry for Sphere {
+    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds> {
+        let stretches = DVec3::from([0, 1, 2].map(|axis| world_from_shape.matrix3.row(axis).length()));
+        Some(Bounds::around(world_from_shape.translation, stretches * self.radius))
+    }
+
+    #[inline(always)]
+    fn first_crossing<S: Simd>(&self, _: S, ray: &Ray, cull: Cull, _: &mut impl Watcher) -> Option<Crossing> {
+        self.walls(ray)?.first_crossing(ray, cull)
+    }
+
+    fn crossings(&self, ray: &Ray, each: &mut dyn FnMut(Crossing)) {
+        if let Some(walls) = self.walls(ray) {
+            walls.crossings(ray).for_each(each);
+        }
+    }
+
+    fn open(&self, _: Option<Group>, each: &mut dyn FnMut(Content)) {
+        each(Content::Piece(Piece::Ball { radius: self.radius }));
+    }
+}

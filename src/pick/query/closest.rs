@@ -1,0 +1,147 @@
+//! The point of any surface that is closest to a given one.
+
+use glam::{DAffine3, DVec3, DVec4};
+
+use super::{
+    ellipsoid,
+    nearest_first::{Measure, NearestFirst, PlacedPiece},
+    options::Query,
+    rays::Found,
+};
+use crate::pick::{
+    Bounds, Convex, FAR_WALL, Face, Hit, NEAR_WALL, Object, Piece, Ray, Real,
+    geometry::Crossing,
+    input,
+    polygon::{Side, barycentrics, edges, nearest_share},
+};
+
+/// The point that is searched from. Distances are measured in world units, with it as the origin.
+struct Target {
+    point: DVec3,
+    /// The section plane, relative to the point.
+    section: Option<DVec4>,
+}
+
+/// The closest point of one piece.
+struct Closest {
+    /// From the target to that point.
+    offset: DVec3,
+    face: u32,
+    /// In the object's own space. It points to the front.
+    normal: DVec3,
+    weights: Option<[f64; 2]>,
+}
+
+impl Query<'_> {
+    /// The point of any surface that is closest to `point`, as the hit of a ray from `point` straight to it. So its
+    /// `t` is the distance, and its normal faces `point`.
+    ///
+    /// Solids count as their surfaces, and a mask's holes are not seen. Under culling, the faces that turn their backs
+    /// to `point` are left out. There is none for a point that is not finite.
+    pub fn closest_point<T: Real>(&self, point: impl Into<[T; 3]>) -> Option<Hit> {
+        let point = input::vector(point.into(), "point").ok()?;
+        let section = self.scene.section.map(|plane| plane.truncate().extend(plane.dot(point.extend(1.0))));
+        let target = Target { point, section };
+        let rank = |hit: &Hit| (hit.t, hit.object, hit.face);
+
+        let mut search = NearestFirst::new(self, &target);
+        let mut best: Option<Hit> = None;
+        let mut limit = f64::INFINITY;
+        while let Some(placed) = search.next(&target, limit, limit) {
+            if let Some(hit) =
+                self.closest_on(&target, &placed).filter(|hit| best.is_none_or(|best| rank(hit) < rank(&best)))
+            {
+                limit = hit.t;
+                best = Some(hit);
+            }
+        }
+        best
+    }
+
+    fn closest_on(&self, target: &Target, &PlacedPiece { id, object, ref piece }: &PlacedPiece) -> Option<Hit> {
+        let placement = target.measured_from(object.world_from_object());
+        let Closest { offset, face, normal, weights } = match piece {
+            Piece::Face(face) => target.closest_on_face(&placement, object, face),
+            Piece::Ball { radius } => target.closest_on_ball(&placement, *radius),
+            Piece::Plane => target.closest_on_plane(&placement),
+        }?;
+        // A point that lies on the surface counts as in front of it.
+        let is_front = offset == DVec3::ZERO || object.meets_front(normal, offset);
+        let direction = offset.try_normalize().unwrap_or_else(|| -object.world_normal(normal).normalize());
+        let ray = Ray { origin: target.point, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
+        let crossing = Crossing { t: offset.length(), face, normal, is_front, weights };
+        (is_front || !self.drops_back(object, face)).then(|| self.hit(Found { id, object, crossing }, &ray))
+    }
+}
+
+impl Target {
+    fn keeps(&self, offset: DVec3) -> bool {
+        self.section.is_none_or(|plane| plane.dot(offset.extend(1.0)) >= 0.0)
+    }
+
+    /// It is the foot of the perpendicular if that lies within the face, and otherwise on one of its edges.
+    fn closest_on_face(&self, placement: &DAffine3, object: &Object, face: &Face) -> Option<Closest> {
+        let corners: arrayvec::ArrayVec<DVec3, 4> =
+            face.corners.iter().map(|&c| placement.transform_point3(c)).collect();
+        let triangle = [corners[0], corners[1], corners[2]];
+        let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).try_normalize()?;
+        let kept = Convex::new(DVec3::ZERO, self.section).clip(&corners);
+
+        let foot = normal * normal.dot(triangle[0]);
+        let is_within = edges(&corners).all(|(a, b)| (b - a).cross(foot - a).dot(normal) >= 0.0) && self.keeps(foot);
+        let on_edges = edges(&kept).map(|(a, b)| a.lerp(b, nearest_share(a, b)));
+        let offset = if is_within { foot } else { on_edges.min_by(|a, b| a.length().total_cmp(&b.length()))? };
+
+        let [_, second, third] = barycentrics(triangle, offset).map(|weight| weight.clamp(0.0, 1.0));
+        let weights = object.shape().as_mesh().map(|_| [second, third]);
+        Some(Closest { offset, face: face.number, normal: face.normal(), weights })
+    }
+
+    /// If the section cuts away the closest point of the whole ball, the closest point of the cut's rim is taken.
+    fn closest_on_ball(&self, placement: &DAffine3, radius: f64) -> Option<Closest> {
+        let on_ellipsoid = |centre: DVec3, offset_from_centre: &dyn Fn(DVec3) -> DVec3| {
+            let centre = placement.transform_point3(centre);
+            centre + offset_from_centre(-centre)
+        };
+        let axes = DVec3::AXES.map(|axis| placement.transform_vector3(axis * radius));
+        let mut offset = on_ellipsoid(DVec3::ZERO, &|target| ellipsoid::closest_point(axes, target));
+        if let Some(plane) = self.section.filter(|_| !self.keeps(offset)) {
+            let normal = placement.matrix3.transpose_mul_vec3(plane.truncate());
+            let centre = normal * (-plane.dot(placement.translation.extend(1.0)) / normal.length_squared());
+            let rim_radius = Some((radius * radius - centre.length_squared()).sqrt()).filter(|&radius| radius > 0.0)?;
+            let (u, v) = normal.normalize().any_orthonormal_pair();
+            let axes = [u, v].map(|axis| placement.transform_vector3(axis * rim_radius));
+            offset = on_ellipsoid(centre, &|target| ellipsoid::closest_point(axes, target));
+        }
+        let local_from_measured = placement.inverse();
+        let is_outside = local_from_measured.translation.length() >= radius;
+        let face = if is_outside { NEAR_WALL } else { FAR_WALL };
+        Some(Closest { offset, face, normal: local_from_measured.transform_point3(offset), weights: None })
+    }
+
+    /// If the section cuts away the foot of the perpendicular, that slides along the plane to the cut.
+    fn closest_on_plane(&self, placement: &DAffine3) -> Option<Closest> {
+        let normal = placement.matrix3.z_axis.cross(placement.matrix3.x_axis).normalize();
+        let mut offset = normal * normal.dot(placement.translation);
+        if let Some(plane) = self.section.filter(|_| !self.keeps(offset)) {
+            let uphill = plane.truncate().reject_from_normalized(normal);
+            offset -= uphill * (plane.dot(offset.extend(1.0)) / uphill.length_squared());
+        }
+        offset.is_finite().then_some(Closest { offset, face: 0, normal: DVec3::Y, weights: None })
+    }
+}
+
+impl Measure for Target {
+    fn measured_from(&self, world_from_local: DAffine3) -> DAffine3 {
+        DAffine3 { translation: world_from_local.translation - self.point, ..world_from_local }
+    }
+
+    fn least_distance(&self, bounds: Bounds) -> f64 {
+        bounds.gap_from_origin().length()
+    }
+
+    fn excludes(&self, bounds: Bounds, world_from_local: &DAffine3) -> bool {
+        self.section.is_some()
+            && Convex::new(self.point, self.section).side(bounds.transformed(world_from_local)) == Side::Outside
+    }
+}

@@ -1,0 +1,180 @@
+//! A search around the cursor: for the candidate that is drawn nearest to it and passes some test.
+//!
+//! Pieces are opened nearest first, and only as far as the best candidate so far. Where candidates keep turning out
+//! to be hidden, what hides them is remembered, and whole branches behind it are passed over.
+
+use std::collections::{BinaryHeap, VecDeque};
+
+use glam::{DAffine3, DVec2, DVec3};
+
+use super::{
+    nearest_first::{ByDistance, Measure, NearestFirst, PlacedPiece},
+    options::Query,
+};
+use crate::pick::{
+    Bounds, Convex, Geometry, Hit, ObjectId, Ray, View,
+    polygon::{Side, nearest_share},
+};
+
+/// Testing branches against occluders costs several rays each, so it starts only after this many hidden candidates.
+const HIDDEN_BEFORE_PRUNING: usize = 16;
+/// This many are enough for the two triangles of a wall, and a floor.
+const MOST_OCCLUDERS: usize = 3;
+/// A point's own faces are at its distance, give or take rounding. This share of that distance, and of an orthographic
+/// view's size, covers the rounding unless they are seen edge on.
+const OWN_FACES_MARGIN: f64 = 1e-6;
+/// At most this many points are tried along one segment.
+const MOST_POINTS_ALONG: f64 = 64.0;
+
+/// The disc of pixels around the cursor.
+pub(super) struct Cursor<'a> {
+    pub query: &'a Query<'a>,
+    pub view: &'a View,
+    pub centre: DVec2,
+    pub radius: f64,
+    /// What is seen in the square around the disc, within the viewport.
+    pub region: Convex,
+    pixel_from_offset: DAffine3,
+    hidden_candidates: usize,
+    /// The latest first.
+    occluders: VecDeque<Occluder>,
+}
+
+/// A face with no holes that hid a candidate. What lies behind it makes a convex region.
+#[derive(Clone, Copy, PartialEq)]
+struct Occluder {
+    object: ObjectId,
+    face: u32,
+}
+
+/// What a search around the cursor looks for.
+pub(super) trait Goal<'a> {
+    /// Of candidates at one distance, the least is tried first.
+    type Candidate: Ord;
+    type Answer;
+
+    /// Gives `add` the candidates of one piece, each with the pixel that it is drawn at.
+    fn candidates(&mut self, cursor: &Cursor, piece: &PlacedPiece<'a>, add: &mut dyn FnMut(DVec2, Self::Candidate));
+
+    fn test(&mut self, cursor: &mut Cursor, candidate: Self::Candidate) -> Option<Self::Answer>;
+}
+
+impl<'a> Cursor<'a> {
+    /// There is none unless the radius is positive and the disc reaches into the viewport.
+    pub fn new(query: &'a Query<'a>, view: &'a View, centre: DVec2, radius: f64) -> Option<Self> {
+        let radius = Some(radius).filter(|&radius| radius > 0.0 && centre.is_finite())?;
+        let low = (centre - radius).max(DVec2::ZERO);
+        let high = (centre + radius).min(view.extent());
+        low.cmple(high).all().then(|| Self {
+            query,
+            view,
+            centre,
+            radius,
+            region: view.frustum(low, high).cut(query.scene.section),
+            pixel_from_offset: view.pixel_from_offset(centre),
+            hidden_candidates: 0,
+            occluders: VecDeque::new(),
+        })
+    }
+
+    pub fn find<G: Goal<'a>>(&mut self, mut goal: G) -> Option<G::Answer> {
+        let mut pieces = NearestFirst::new(self.query, self);
+        let mut candidates = BinaryHeap::<ByDistance<G::Candidate>>::new();
+        loop {
+            let limit = candidates.peek().map_or(self.radius, |nearest| nearest.distance);
+            let Some(placed) = pieces.next(self, limit, self.radius) else {
+                if let Some(answer) = goal.test(self, candidates.pop()?.value) {
+                    return Some(answer);
+                }
+                continue;
+            };
+            if !self.query.is_culled(placed.object, &placed.piece, self.view) {
+                goal.candidates(self, &placed, &mut |pixel, value| {
+                    let distance = pixel.distance(self.centre);
+                    if distance <= self.radius && pixel.clamp(DVec2::ZERO, self.view.extent()) == pixel {
+                        candidates.push(ByDistance { distance, value });
+                    }
+                });
+            }
+        }
+    }
+
+    /// Where a world point is drawn.
+    pub fn pixel(&self, point: DVec3) -> DVec2 {
+        self.view.pixel_of(self.view.clip(point))
+    }
+
+    /// The point of a segment in the region that is drawn nearest to the centre, and then points about a pixel apart
+    /// along it, in case that one is hidden.
+    pub fn points_along(&self, start: DVec3, end: DVec3) -> impl Iterator<Item = DVec3> + use<> {
+        let [from, to] = [start, end].map(|point| (self.pixel(point) - self.centre).extend(0.0));
+        let steps = from.distance(to).min(MOST_POINTS_ALONG) as u32;
+        let evenly = (1..steps).map(move |step| f64::from(step) / f64::from(steps));
+        let shares_on_screen = [nearest_share(from, to)].into_iter().chain(evenly);
+
+        // In perspective, a share of the way on the screen is another share of the way in the world.
+        let [start_w, end_w] = [start, end].map(|point| self.view.clip(point).w);
+        shares_on_screen.map(move |share| start.lerp(end, share * start_w / (share * start_w + (1.0 - share) * end_w)))
+    }
+
+    /// Whether some surface is drawn in front of a world point.
+    pub fn is_hidden(&mut self, point: DVec3) -> bool {
+        self.query.nearest(&self.ray_short_of(point)).inspect(|hit| self.note_occluder(hit)).is_some()
+    }
+
+    /// Remembers what hid a candidate.
+    pub fn note_occluder(&mut self, hit: &Hit) {
+        self.hidden_candidates += 1;
+        let occluder = Occluder { object: hit.object, face: hit.face };
+        if self.hidden_candidates > HIDDEN_BEFORE_PRUNING && !self.occluders.contains(&occluder) && self.is_convex(hit)
+        {
+            self.occluders.push_front(occluder);
+            self.occluders.truncate(MOST_OCCLUDERS);
+        }
+    }
+
+    /// Whether all that lies behind the face of a hit makes a convex region. Holes spoil that, and so does a cut
+    /// through a ball.
+    fn is_convex(&self, hit: &Hit) -> bool {
+        let Ok(object) = self.query.scene.object(hit.object) else { return false };
+        let is_uncut =
+            || self.view.clip_range().cut(self.query.scene.section).side(object.loose_bounds()) == Side::Inside;
+        !object.shape().0.has_holes() && (object.ball_radius().is_none() || is_uncut())
+    }
+
+    /// The ray through a world point, which ends just before it.
+    fn ray_short_of(&self, point: DVec3) -> Ray {
+        let ray = self.view.ray_through(self.pixel(point));
+        let t = (point - ray.origin).dot(ray.direction);
+        Ray { far: t - OWN_FACES_MARGIN * (t.abs() + 2.0 * self.view.orthographic_height()), ..ray }
+    }
+
+    fn hides(&self, occluder: Occluder, point: DVec3) -> bool {
+        let nearest = || self.query.nearest_where(&self.ray_short_of(point), |id| id == occluder.object);
+        self.view.clip(point).w > 0.0 && nearest().is_some_and(|hit| hit.face == occluder.face)
+    }
+}
+
+impl Measure for Cursor<'_> {
+    fn measured_from(&self, world_from_local: DAffine3) -> DAffine3 {
+        let translation = world_from_local.translation - self.view.eye();
+        self.pixel_from_offset * DAffine3 { translation, ..world_from_local }
+    }
+
+    /// In pixels.
+    fn least_distance(&self, bounds: Bounds) -> f64 {
+        let gap = bounds.gap_from_origin().truncate().length();
+        match self.view.is_perspective() {
+            true if bounds.max.z <= 0.0 => f64::INFINITY,
+            true => gap / bounds.max.z,
+            false => gap,
+        }
+    }
+
+    fn excludes(&self, bounds: Bounds, world_from_local: &DAffine3) -> bool {
+        let is_behind = |&occluder: &Occluder| {
+            bounds.corners().into_iter().all(|corner| self.hides(occluder, world_from_local.transform_point3(corner)))
+        };
+        self.region.side(bounds.transformed(world_from_local)) == Side::Outside || self.occluders.iter().any(is_behind)
+    }
+}

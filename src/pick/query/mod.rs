@@ -1,0 +1,23 @@
+//! The questions that can be asked of a scene, each in a file of its own. All are methods of [`Query`].
+
+mod closest;
+mod cursor;
+mod depth;
+mod ellipsoid;
+mod image;
+mod near;
+mod nearest_first;
+mod options;
+mod rays;
+mod region;
+mod shorthand;
+mod snap;
+mod trace;
+
+pub use image::PickImage;
+pub use options::Query;
+pub use region::BoxMode;
+#[cfg(feature = "app")]
+pub(crate) use region::BoxTest;
+pub use snap::{Snap, SnapKind};
+pub use trace::Trace;

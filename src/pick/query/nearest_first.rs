@@ -1,0 +1,162 @@
+//! The pieces of a scene's surfaces in the order of their distance from something, so that a search can stop early.
+
+use std::{cmp::Ordering, collections::BinaryHeap};
+
+use glam::DAffine3;
+
+use super::options::Query;
+use crate::pick::{
+    Bounds, Geometry, Object, ObjectId, Piece,
+    bvh::Child,
+    geometry::{Content, Group},
+};
+
+/// What distance means: from a point in the world, or from a pixel on the screen.
+pub(super) trait Measure {
+    /// From a space that is placed in the world to the space in which distances are measured.
+    fn measured_from(&self, world_from_local: DAffine3) -> DAffine3;
+
+    /// No point of these bounds, which are in that space, is nearer than this.
+    fn least_distance(&self, bounds: Bounds) -> f64;
+
+    /// Whether nothing within these bounds can matter, however near it is.
+    fn excludes(&self, bounds: Bounds, world_from_local: &DAffine3) -> bool;
+}
+
+/// A piece of an object, in the object's own space.
+pub(super) struct PlacedPiece<'a> {
+    pub id: ObjectId,
+    pub object: &'a Object,
+    pub piece: Piece,
+}
+
+/// Something with its distance. In a [`BinaryHeap`] the nearest comes out first, and of equals the least.
+pub(super) struct ByDistance<T> {
+    pub distance: f64,
+    pub value: T,
+}
+
+pub(super) struct NearestFirst<'a> {
+    query: &'a Query<'a>,
+    /// Places in `branches`, which is apart so that the heap moves little memory.
+    heap: BinaryHeap<ByDistance<usize>>,
+    branches: Vec<Option<Branch<'a>>>,
+}
+
+enum Branch<'a> {
+    /// A branch of the scene's tree, with its bounds in the world.
+    Objects(Child, Bounds),
+    /// Some of one object's pieces, with their bounds in its own space.
+    Pieces {
+        id: ObjectId,
+        object: &'a Object,
+        group: Group,
+        bounds: Bounds,
+    },
+    Piece(PlacedPiece<'a>),
+}
+
+impl<'a> NearestFirst<'a> {
+    pub fn new(query: &'a Query<'a>, measure: &impl Measure) -> Self {
+        let mut search = Self { query, heap: BinaryHeap::new(), branches: Vec::new() };
+        search.open_objects(measure, Child::ROOT, f64::INFINITY);
+        for (id, object) in query.endless() {
+            search.open_pieces(measure, id, object, None, f64::INFINITY);
+        }
+        search
+    }
+
+    /// The next piece that may lie within `limit`. Nothing beyond `horizon` will ever be asked for.
+    pub fn next(&mut self, measure: &impl Measure, limit: f64, horizon: f64) -> Option<PlacedPiece<'a>> {
+        while self.heap.peek()?.distance <= limit {
+            let place = self.heap.pop()?.value;
+            match self.branches[place].take()? {
+                Branch::Piece(piece) => return Some(piece),
+                Branch::Objects(child, bounds) => {
+                    if !measure.excludes(bounds, &DAffine3::IDENTITY) {
+                        self.open_objects(measure, child, horizon);
+                    }
+                }
+                Branch::Pieces { id, object, group, bounds } => {
+                    if !measure.excludes(bounds, &object.world_from_object()) {
+                        self.open_pieces(measure, id, object, Some(group), horizon);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn open_objects(&mut self, measure: &impl Measure, child: Child, horizon: f64) {
+        match child {
+            Child::Node(node) => {
+                let measured_from_world = measure.measured_from(DAffine3::IDENTITY);
+                for (child, aabb) in self.query.scene.tree.children(node) {
+                    let bounds = Bounds::from(aabb);
+                    let distance = measure.least_distance(bounds.transformed(&measured_from_world));
+                    self.push(distance, horizon, Branch::Objects(child, bounds));
+                }
+            }
+            Child::Leaf(index) => {
+                if let Some((id, object)) = self.query.accepted(index) {
+                    self.open_pieces(measure, id, object, None, horizon);
+                }
+            }
+        }
+    }
+
+    fn open_pieces(
+        &mut self,
+        measure: &impl Measure,
+        id: ObjectId,
+        object: &'a Object,
+        group: Option<Group>,
+        horizon: f64,
+    ) {
+        let measured_from_object = measure.measured_from(object.world_from_object());
+        object.shape().0.open(group, &mut |content| match content {
+            Content::Group(group, bounds) => {
+                let distance = measure.least_distance(bounds.transformed(&measured_from_object));
+                self.push(distance, horizon, Branch::Pieces { id, object, group, bounds });
+            }
+            Content::Piece(piece) => {
+                let distance = match &piece {
+                    Piece::Face(face) => {
+                        let corners = face.corners.iter().map(|&corner| measured_from_object.transform_point3(corner));
+                        measure.least_distance(Bounds::of(corners))
+                    }
+                    // Such a piece is a whole object, whose turn has already come.
+                    Piece::Ball { .. } | Piece::Plane => 0.0,
+                };
+                self.push(distance, horizon, Branch::Piece(PlacedPiece { id, object, piece }));
+            }
+        });
+    }
+
+    fn push(&mut self, distance: f64, horizon: f64, branch: Branch<'a>) {
+        if distance <= horizon {
+            self.heap.push(ByDistance { distance, value: self.branches.len() });
+            self.branches.push(Some(branch));
+        }
+    }
+}
+
+impl<T: Ord> Ord for ByDistance<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.distance.total_cmp(&self.distance).then_with(|| other.value.cmp(&self.value))
+    }
+}
+
+impl<T: Ord> PartialOrd for ByDistance<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T: Ord> PartialEq for ByDistance<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<T: Ord> Eq for ByDistance<T> {}

@@ -1,0 +1,183 @@
+//! Questions about a ray. One search serves them all; what differs is what they do with each object's first crossing.
+
+use fearless_simd::{Simd, dispatch};
+use rayon::prelude::*;
+
+use super::{options::Query, trace::Trace};
+use crate::pick::{
+    Hit, Object, ObjectId, Ray, Real, View,
+    bvh::{Probe, Watcher},
+    geometry::Crossing,
+};
+
+/// Fewer rays than this are not worth handing to another thread.
+const RAYS_PER_TASK: usize = 256;
+
+/// A crossing of one object, before it is taken to world space.
+#[derive(Clone, Copy)]
+pub(super) struct Found<'a> {
+    pub id: ObjectId,
+    pub object: &'a Object,
+    pub crossing: Crossing,
+}
+
+/// How far a search goes on after a hit.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Nearest,
+    Any,
+    All,
+}
+
+impl<'a> Query<'a> {
+    /// What is drawn at `pixel`: the nearest hit of [`View::ray`]. A pixel that is not finite shows nothing.
+    #[inline]
+    pub fn pick<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>) -> Option<Hit> {
+        self.nearest(&view.ray(pixel).ok()?)
+    }
+
+    /// The nearest hit. It allocates nothing.
+    pub fn nearest(&self, ray: &Ray) -> Option<Hit> {
+        dispatch!(self.scene.level, simd => {
+            let nearest = self.search(simd, ray, Wanted::Nearest, &mut (), |_| true, |_| ())?;
+            Some(self.hit(nearest, ray))
+        })
+    }
+
+    /// The nearest hit of each ray, in order, on all threads.
+    pub fn nearest_many(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
+        rays.par_iter().with_min_len(RAYS_PER_TASK).map(|ray| self.nearest(ray)).collect()
+    }
+
+    /// Whether the ray hits anything. It stops at the first object that it finds.
+    pub fn any(&self, ray: &Ray) -> bool {
+        self.search_slowly(ray, Wanted::Any, &mut |_| true, &mut |_| ()).is_some()
+    }
+
+    /// The first hit on every object along the ray, nearest first.
+    pub fn all(&self, ray: &Ray) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        self.search_slowly(ray, Wanted::All, &mut |_| true, &mut |found| hits.push(self.hit(found, ray)));
+        nearest_first(hits)
+    }
+
+    /// Every place where the ray passes through a surface, nearest first.
+    ///
+    /// An edge or a vertex that triangles share counts once, so a ray from outside a closed mesh has an even count.
+    /// For that, a ray that only grazes a mesh's outline passes just inside it or just outside.
+    pub fn crossings(&self, ray: &Ray) -> Vec<Hit> {
+        let kept = self.scene.sectioned(*ray);
+        let mut hits = Vec::new();
+        self.search_slowly(ray, Wanted::All, &mut |_| true, &mut |Found { id, object, .. }| {
+            for crossing in object.crossings(&kept) {
+                if crossing.is_front || !self.drops_back(object, crossing.face) {
+                    hits.push(self.hit(Found { id, object, crossing }, ray));
+                }
+            }
+        });
+        nearest_first(hits)
+    }
+
+    /// [`Query::nearest`], with a record of the work that it took.
+    pub fn trace(&self, ray: &Ray) -> Trace {
+        let mut trace = Trace::default();
+        let nearest =
+            dispatch!(self.scene.level, simd => self.search(simd, ray, Wanted::Nearest, &mut trace, |_| true, |_| ()));
+        trace.hit = nearest.map(|found| self.hit(found, ray));
+        trace
+    }
+
+    /// The nearest hit under one more filter, which need not be shared between threads.
+    pub(crate) fn nearest_where(&self, ray: &Ray, mut filter: impl FnMut(ObjectId) -> bool) -> Option<Hit> {
+        self.search_slowly(ray, Wanted::Nearest, &mut filter, &mut |_| ()).map(|found| self.hit(found, ray))
+    }
+
+    /// Takes a crossing of `ray` to world space.
+    #[inline(always)]
+    pub(super) fn hit(&self, Found { id, object, crossing }: Found, ray: &Ray) -> Hit {
+        let normal = object.world_normal(crossing.normal).normalize_or(-ray.direction);
+        Hit {
+            object: id,
+            // Adding zero turns -0 into 0.
+            t: crossing.t + 0.0,
+            point: ray.at(crossing.t),
+            normal: normal * -normal.dot(ray.direction).signum() + 0.0,
+            face: crossing.face,
+            is_front: crossing.is_front,
+            weights: crossing.weights,
+            uv: object.uv(&crossing),
+            tag: self.scene.tag_at(id.index()),
+        }
+    }
+
+    /// [`Self::search`] through trait objects, so that the rarer questions share one copy of its code.
+    fn search_slowly(
+        &self,
+        ray: &Ray,
+        wanted: Wanted,
+        filter: &mut dyn FnMut(ObjectId) -> bool,
+        each: &mut dyn FnMut(Found<'a>),
+    ) -> Option<Found<'a>> {
+        dispatch!(self.scene.level, simd => self.search(simd, ray, wanted, &mut (), filter, each))
+    }
+
+    /// Gives `each` the first crossings that it comes upon, and returns the nearest of them.
+    #[inline(always)]
+    fn search<S: Simd, W: Watcher>(
+        &self,
+        simd: S,
+        ray: &Ray,
+        wanted: Wanted,
+        watcher: &mut W,
+        mut filter: impl FnMut(ObjectId) -> bool,
+        mut each: impl FnMut(Found<'a>),
+    ) -> Option<Found<'a>> {
+        let scene = self.scene;
+        let mut ray = scene.sectioned(*ray);
+        let mut nearest: Option<Found> = None;
+        let mut take = |ray: &mut Ray, found: Found<'a>| {
+            each(found);
+            if nearest.is_none_or(|nearest| (found.crossing.t, found.id) < (nearest.crossing.t, nearest.id)) {
+                nearest = Some(found);
+            }
+            match wanted {
+                Wanted::Nearest => ray.far = found.crossing.t,
+                Wanted::Any => ray.far = f64::NEG_INFINITY,
+                Wanted::All => {}
+            }
+        };
+        for index in scene.endless() {
+            watcher.tests(|| 1);
+            if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
+                && let Some(crossing) = object.first_crossing(simd, &ray, self.cull, watcher)
+            {
+                take(&mut ray, Found { id, object, crossing });
+            }
+        }
+        scene.tree.walk(
+            simd,
+            &Probe::scaled(&ray, scene.tree.reach(), ray.near.min(0.0), 1.0),
+            ray.far,
+            &scene.slots,
+            watcher,
+            #[inline(always)]
+            |leaf, watcher| {
+                watcher.tests(|| 1);
+                if let Some((id, object)) = self.accepted(leaf.number).filter(|&(id, _)| filter(id))
+                    && let Some(crossing) = object.first_crossing(simd, &ray, self.cull, watcher)
+                {
+                    take(&mut ray, Found { id, object, crossing });
+                }
+                ray.far
+            },
+        );
+        nearest
+    }
+}
+
+/// At one distance the earliest object comes first, then a front, and then the lowest face.
+fn nearest_first(mut hits: Vec<Hit>) -> Vec<Hit> {
+    let rank = |hit: &Hit| (hit.object, !hit.is_front, hit.face);
+    hits.sort_unstable_by(|a, b| a.t.total_cmp(&b.t).then_with(|| rank(a).cmp(&rank(b))));
+    hits
+}

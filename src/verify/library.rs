@@ -1,0 +1,148 @@
+//! The library's ways to check a depth image that is in memory.
+
+use std::fmt;
+
+use super::{
+    check::{CheckedDump, check_dump},
+    dump::{DepthImage, DepthKind, NumberType, StatedCamera, StatedDump},
+    report::DepthReport,
+};
+use crate::pick::{Error, ObjectId, Query, Real, Scene, View};
+
+/// Compares a renderer's depth image with the pick through each pixel's centre, and diagnoses a failure.
+///
+/// `depths` has one value for each pixel of `view`, top row first. Zero, -1, NaN, infinity, a huge value or
+/// the far value mean background. The tolerance follows the precision that the values show. Where an
+/// orthographic near plane lies behind the eye, what lies behind the eye has depths of the other sign.
+///
+/// ```
+/// # use glam::{Mat4, Vec3, camera::rh};
+/// # use raypick::{ClipDepth, DepthKind, Scene, Shape, View, compare_depth};
+/// # let mut scene = Scene::new();
+/// # scene.insert(Shape::sphere(1.0)?, &Mat4::from_translation(Vec3::new(0.4, 0.7, -4.0)).to_cols_array())?;
+/// # let lens = rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0).to_cols_array();
+/// # let view = View::new(&Mat4::IDENTITY.to_cols_array(), &lens, ClipDepth::ZeroToOne, [128, 128])?;
+/// # let picks = scene.pick_image(&view);
+/// # let bottom_row_first: Vec<f64> = picks.distances().rchunks(128).flatten().copied().collect();
+/// let report = compare_depth(&scene, &view, &bottom_row_first, DepthKind::Auto)?;
+/// assert!(!report.passed());
+/// assert_eq!(report.diagnosis()[0].cause(), "flipped-y");
+/// # Ok::<(), raypick::Error>(())
+/// ```
+///
+/// [`DepthCheck`] does the same with options.
+///
+/// # Errors
+/// If the number of values is not the view's number of pixels.
+pub fn compare_depth(scene: &Scene, view: &View, depths: &[impl Real], kind: DepthKind) -> Result<DepthReport, Error> {
+    DepthCheck::new(scene.query(), view).kind(kind).compare(depths)
+}
+
+/// [`compare_depth`] with the options of a query, and those of `raypick verify --depth`.
+///
+/// ```
+/// # use glam::{Mat4, Vec3, camera::rh};
+/// # use raypick::{ClipDepth, Cull, DepthCheck, DepthKind, Scene, Shape, View};
+/// # let mut scene = Scene::new();
+/// # scene.insert(Shape::sphere(1.0)?, &Mat4::from_translation(Vec3::new(0.4, 0.7, -4.0)).to_cols_array())?;
+/// # let lens = rh::proj::directx::perspective(1.0, 1.0, 0.1, 100.0).to_cols_array();
+/// # let view = View::new(&Mat4::IDENTITY.to_cols_array(), &lens, ClipDepth::ZeroToOne, [64, 64])?;
+/// # let millimetres: Vec<f64> = scene.pick_image(&view).distances().iter().map(|t| (t * 1e3).round()).collect();
+/// let check = DepthCheck::new(scene.query().cull(Cull::Back), &view).kind(DepthKind::Distance).scale(0.001);
+/// assert!(check.compare(&millimetres)?.passed());
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[must_use]
+pub struct DepthCheck<'a> {
+    query: Query<'a>,
+    camera: StatedCamera,
+    kind: DepthKind,
+    scale: Option<f64>,
+    name_of: Box<dyn Fn(ObjectId) -> String + Send + Sync + 'a>,
+    wants_heat_map: bool,
+}
+
+impl<'a> DepthCheck<'a> {
+    /// For images of what `query` sees through `view`.
+    pub fn new(query: Query<'a>, view: &View) -> Self {
+        Self {
+            query,
+            camera: StatedCamera::of(view),
+            kind: DepthKind::Auto,
+            scale: None,
+            name_of: Box::new(|id| format!("object {}", id.index())),
+            wants_heat_map: false,
+        }
+    }
+
+    /// What the values measure. Without this, it is the kind that fits best.
+    pub fn kind(self, kind: DepthKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Multiplies the values: 0.001 for millimetres in a scene of metres.
+    pub fn scale(self, factor: f64) -> Self {
+        Self { scale: Some(factor), ..self }
+    }
+
+    /// The renderer's near plane, in place of the view's.
+    pub fn near(mut self, distance: f64) -> Self {
+        self.camera.near = Some(distance);
+        self
+    }
+
+    /// The renderer's far plane, in place of the view's. In perspective it may be infinite.
+    pub fn far(mut self, distance: f64) -> Self {
+        self.camera.far = Some(distance);
+        self
+    }
+
+    /// What a diagnosis calls an object. Without this, it goes by its index.
+    pub fn names(self, name_of: impl Fn(ObjectId) -> String + Send + Sync + 'a) -> Self {
+        Self { name_of: Box::new(name_of), ..self }
+    }
+
+    /// Makes each report carry a [heat map](DepthReport::heat_map).
+    pub fn with_heat_map(self) -> Self {
+        Self { wants_heat_map: true, ..self }
+    }
+
+    /// Checks one image, which is given as for [`compare_depth`].
+    ///
+    /// # Errors
+    /// If the number of values is not the view's number of pixels, the scale is not positive, or the planes make no view.
+    pub fn compare(&self, depths: &[impl Real]) -> Result<DepthReport, Error> {
+        self.compare_values(depths.iter().map(|&depth| depth.into()).collect())
+    }
+
+    fn compare_values(&self, values: Vec<f64>) -> Result<DepthReport, Error> {
+        if self.scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
+            return Err(Error::NotPositive("scale of the depths"));
+        }
+        let has_new_planes = self.camera.near.is_some() || self.camera.far.is_some();
+        if has_new_planes && self.camera.unusable_planes().is_some() {
+            return Err(Error::NotPositive("range from the near plane to the far one"));
+        }
+        let view = self.camera.view()?;
+        if values.len() != view.pixel_count() {
+            return Err(Error::ImageSize { expected: view.pixel_count(), found: values.len() });
+        }
+        let dump = StatedDump {
+            query: &self.query,
+            camera: &self.camera,
+            image: &DepthImage::new(values, NumberType::Float, &self.query, Some(&view)),
+            kind: self.kind,
+            scale: self.scale,
+            name_of: &|index| self.query.scene.id_at(index).map(&self.name_of).unwrap_or_default(),
+        };
+        let CheckedDump { report, comparison } = check_dump(dump)?;
+        let heat_map = comparison.filter(|_| self.wants_heat_map).map(|comparison| comparison.heat_map());
+        Ok(DepthReport { heat_map, ..report })
+    }
+}
+
+impl fmt::Debug for DepthCheck<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DepthCheck").field("query", &self.query).field("kind", &self.kind).finish_non_exhaustive()
+    }
+}
