@@ -1,4 +1,7 @@
+mod closest;
 mod edits;
+mod meshes;
+mod options;
 mod oracle;
 mod rays;
 mod regions;
