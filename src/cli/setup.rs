@@ -12,7 +12,7 @@ use super::{
 use crate::{
     app::log,
     load::{NoMatch, camera::CameraFile},
-    pick::View,
+    pick::{Bounds, View},
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     verify::StatedCamera,
     world::{Camera, Lens, World},
@@ -127,7 +127,10 @@ pub(super) fn find_objects(world: &World, flag: &str, names: &[String]) -> Resul
 pub(super) fn camera(args: &SceneArgs, world: &World, size: [u32; 2]) -> Camera {
     let up = args.up.map(DVec3::from);
     let lens = args.ortho.map(Lens::Ortho).or(args.fov.map(Lens::Fov));
-    let framed = || Camera::framing(world.framing_bounds(), up.unwrap_or(DVec3::Y), lens.unwrap_or_default(), size);
+    // Framing visits every object, and is of no use if the flags place the camera.
+    let is_placed = args.eye.is_some() && args.target.is_some();
+    let bounds = || if is_placed { Bounds::EMPTY } else { world.framing_bounds() };
+    let framed = || Camera::framing(bounds(), up.unwrap_or(DVec3::Y), lens.unwrap_or_default(), size);
     let own = world.camera.unwrap_or_else(framed);
     Camera {
         eye: args.eye.map_or(own.eye, DVec3::from),

@@ -83,16 +83,32 @@ impl Camera {
     }
 
     pub fn check(&self) -> Result<(), String> {
-        let fault = match self.lens {
-            _ if !(self.eye.is_finite() && self.target.is_finite() && self.up.is_finite()) => "is NaN or infinite",
-            _ if self.eye.abs().max(self.target.abs()).max_element() > MAX_COORDINATE => "is further out than 1e30",
-            _ if !self.distance().is_normal() => "has its eye at its target, so it looks nowhere",
-            _ if self.up.try_normalize().is_none() => "has an up direction of zero",
-            Lens::Fov(fov) if !(fov > 0.0 && fov < 180.0) => "needs a field of view between 0 and 180 degrees",
-            Lens::Ortho(height) if !(height > 0.0 && height.is_finite()) => "needs an orthographic height above 0",
-            _ => return Ok(()),
-        };
-        Err(format!("the camera {fault}"))
+        match self.fault() {
+            Some(fault) => Err(format!("the camera {fault}")),
+            None => Ok(()),
+        }
+    }
+
+    /// What keeps it from making a view, if anything does.
+    fn fault(&self) -> Option<&'static str> {
+        if !(self.eye.is_finite() && self.target.is_finite() && self.up.is_finite()) {
+            return Some("is NaN or infinite");
+        }
+        if self.eye.abs().max(self.target.abs()).max_element() > MAX_COORDINATE {
+            return Some("is further out than 1e30");
+        }
+        if !self.distance().is_normal() {
+            return Some("has its eye at its target, so it looks nowhere");
+        }
+        if self.up.try_normalize().is_none() {
+            return Some("has an up direction of zero");
+        }
+        match self.lens {
+            Lens::Fov(fov) if fov > 0.0 && fov < 180.0 => None,
+            Lens::Fov(_) => Some("needs a field of view between 0 and 180 degrees"),
+            Lens::Ortho(height) if height > 0.0 && height.is_finite() => None,
+            Lens::Ortho(_) => Some("needs an orthographic height above 0"),
+        }
     }
 
     /// The view of a scene. An orthographic far plane is fitted to what is in view, since the depth buffer's
@@ -185,9 +201,11 @@ impl Camera {
     pub fn zoom(&mut self, centre: DVec3, factor: f64) {
         let back = self.axes().z_axis;
         let is_ortho = matches!(self.lens, Lens::Ortho(_));
-        let towards =
-            |point: DVec3| if is_ortho { (centre - point).reject_from_normalized(back) } else { centre - point };
-        self.change(|point| point + towards(point) * (1.0 - factor), factor);
+        let moved = |point: DVec3| {
+            let to_centre = if is_ortho { (centre - point).reject_from_normalized(back) } else { centre - point };
+            point + to_centre * (1.0 - factor)
+        };
+        self.change(moved, factor);
     }
 
     /// Moves the target along the view's axis to the depth of `point`, which changes no ray.
@@ -243,20 +261,30 @@ impl Camera {
         }
     }
 
-    /// A seeded camera around `bounds`: near or far, mostly from above, and every fourth orthographic.
+    /// A seeded camera around `bounds`: near or far, from above, and every fourth orthographic.
     pub fn seeded(&self, bounds: Bounds, number: u64) -> Self {
+        /// In radians, from just over the horizon to well short of straight down.
+        const RISE: [f64; 2] = [0.1, 1.3];
+        /// The distance is the radius times two to this power, so some eyes are inside the bounds.
+        const DOUBLINGS: [f64; 2] = [-0.5, 2.5];
+        /// The target strays from the centre by up to this share of the way to each side.
+        const STRAY: f64 = 0.3;
+        /// In radii, from a close-up to the whole scene.
+        const ORTHOGRAPHIC_HEIGHT: [f64; 2] = [0.7, 2.4];
+        const FOV: [f64; 2] = [25.0, 75.0];
+
         let bounds =
             if bounds.is_empty() { Bounds::around(self.target, DVec3::splat(self.distance())) } else { bounds };
         let mut random = Random::new(number);
         let radius = bounds.half().length();
         let around = random.within(0.0, TAU);
-        let rise = random.within(0.1, 1.3);
+        let rise = random.within(RISE[0], RISE[1]);
         let side = DVec3::new(around.sin() * rise.cos(), rise.sin(), around.cos() * rise.cos());
-        let distance = radius * 2.0_f64.powf(random.within(-0.5, 2.5));
-        let target = bounds.centre() + bounds.half() * random.vector(-0.3, 0.3);
+        let distance = radius * 2.0_f64.powf(random.within(DOUBLINGS[0], DOUBLINGS[1]));
+        let target = bounds.centre() + bounds.half() * random.vector(-STRAY, STRAY);
         let lens = match number % 4 {
-            3 => Lens::Ortho(radius * random.within(0.7, 2.4)),
-            _ => Lens::Fov(random.within(25.0, 75.0)),
+            3 => Lens::Ortho(radius * random.within(ORTHOGRAPHIC_HEIGHT[0], ORTHOGRAPHIC_HEIGHT[1])),
+            _ => Lens::Fov(random.within(FOV[0], FOV[1])),
         };
         let mut camera = Self { eye: target + DVec3::Z * distance, target, up: self.up, lens };
         camera.look_from(side);

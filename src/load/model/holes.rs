@@ -35,8 +35,8 @@ impl Holes {
 
         let first_centre = (low * texels - 0.5).ceil() + 0.5;
         let centres = (0..).map(|step| (first_centre + f64::from(step)) / texels).take_while(|&centre| centre < high);
-        ((high - low) * texels <= MOST_TEXELS)
-            .then(|| centres.take(MOST_TEXELS as usize + 1).chain([low, high]).collect())
+        let is_small_enough = (high - low) * texels <= MOST_TEXELS;
+        is_small_enough.then(|| centres.take(MOST_TEXELS as usize + 1).chain([low, high]).collect())
     }
 }
 

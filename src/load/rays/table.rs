@@ -58,7 +58,7 @@ impl Table {
 
     fn pass_over(&mut self, row: &str, comment: &str, number: usize) {
         let tabs_end_cells = self.layout.as_ref().is_some_and(Layout::tabs_end_cells);
-        let has_cells = row.contains([',', ';']) || tabs_end_cells && row.matches('\t').count() >= 5;
+        let has_cells = row.contains([',', ';']) || tabs_end_cells && row.split('\t').count() >= 6;
         if has_cells && comment.is_empty() {
             self.empty_row.get_or_insert(number);
         }
@@ -79,12 +79,11 @@ impl Layout {
                 return Self::Named { columns, separator };
             }
         }
-        Self::Bare {
-            order: commented_header.and_then(order_named_in).unwrap_or([0, 1, 2, 3, 4, 5]),
-            // Tabs that line up columns come in runs, and those of a spreadsheet singly.
-            tabs_end_cells: row.trim_end().split('\t').filter(|cell| !cell.trim().is_empty()).count() == 6
-                && row.trim_end().matches('\t').count() == 5,
-        }
+        // Tabs that line up columns come in runs, and those of a spreadsheet singly.
+        let between_tabs = Vec::from_iter(row.trim_end().split('\t'));
+        let tabs_end_cells = between_tabs.len() == 6 && between_tabs.iter().all(|cell| !cell.trim().is_empty());
+        let order = commented_header.and_then(order_named_in).unwrap_or([0, 1, 2, 3, 4, 5]);
+        Self::Bare { order, tabs_end_cells }
     }
 
     fn tabs_end_cells(&self) -> bool {

@@ -305,6 +305,7 @@ struct VertexKey {
     material: u32,
 }
 
+/// A vertex that has been added to a mesh, and what it was made from.
 #[derive(Clone, Copy)]
 struct Made {
     key: VertexKey,
@@ -348,6 +349,7 @@ impl<T: Copy> List<T> {
     }
 }
 
+/// The index from 0 of a number that counts from 1.
 fn place(number: NonZeroU32) -> usize {
     number.get() as usize - 1
 }
