@@ -28,7 +28,6 @@ pub(crate) struct Material {
     pub texture: Option<Texture>,
     pub alpha: Alpha,
     /// Whether the file says that its back is not to be seen. Only glTF can say so.
-    #[allow(dead_code)]
     pub is_single_sided: bool,
 }
 

@@ -92,7 +92,13 @@ impl MeshBuilder {
             let holes = Holes { appearance: appearance.clone(), triangles: self.triangles.clone() };
             Shape::from_parts(&self.positions, self.triangles, Some(Box::new(holes)))
         };
-        Ok(ModelMesh { shape: shape.map_err(|error| error.to_string())?, appearance })
+        let mut shape = shape.map_err(|error| error.to_string())?;
+        if !self.uvs.is_empty() {
+            shape = shape.with_uvs(&self.uvs).map_err(|error| error.to_string())?;
+        }
+        let single_sided = appearance.runs.iter().filter(|run| run.material.is_single_sided);
+        shape = shape.with_single_sided(single_sided.map(|run| run.triangles.clone()));
+        Ok(ModelMesh { shape, appearance })
     }
 }
 

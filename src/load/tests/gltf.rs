@@ -368,7 +368,9 @@ fn draco_meshes_are_decoded_with_their_texture_coordinates() {
         // One ray falls on each of the four sides.
         for [x, y, height] in [[1.0, 1.0, 1.5], [1.75, 2.0, 0.75], [1.0, 2.5, 2.25], [0.5, 2.0, 1.5]] {
             let hit = hit_from_above(&model, x, y).unwrap();
-            assert!((hit.point()[2] - height).abs() < 2e-3, "{hit:?}");
+            let [u, v] = hit.uv().unwrap();
+            let errors = [hit.point()[2] - height, u - x / 2.0, v - y / 4.0];
+            assert!(errors.iter().all(|error| error.abs() < 2e-3), "{hit:?}");
         }
         assert_refused("a.glb", draco_file(&packed[..packed.len() / 2]).glb(), "its Draco data is malformed");
     }
@@ -401,4 +403,28 @@ fn a_model_from_memory_takes_its_buffers_from_the_caller_and_never_from_the_disk
     std::fs::write(folder.path().join("a.bin"), &file.buffer).unwrap();
     let error = Model::from_bytes(folder.path().join("a.gltf"), file.gltf("a.bin"), |_| None).unwrap_err();
     assert!(error.to_string().ends_with("a.bin: no such file was supplied"), "{error}");
+}
+
+#[test]
+fn a_hit_has_the_texture_coordinates_of_the_file_whatever_its_material_does_with_them() {
+    let gltf = textured("OPAQUE", json!({}), json!({"scale": [3, 2]})).model();
+    let obj = parse("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3").unwrap();
+    for model in [gltf, obj] {
+        assert_eq!(hit_from_above(&model, 0.75, 0.25).unwrap().uv(), Some([0.75, 0.25]));
+    }
+    assert_eq!(hit_from_above(&File::square().model(), 0.75, 0.25).unwrap().uv(), None);
+}
+
+#[test]
+fn only_primitives_that_are_not_double_sided_are_single_sided() {
+    let mut file = File::square();
+    let halves = [[0, 1, 2], [0, 2, 3]].map(|corners| file.accessor(&corners, 5121, "SCALAR", 3));
+    file.json["materials"] = json!([{"doubleSided": true}]);
+    file.json["meshes"][0]["primitives"] = json!([
+        {"attributes": {"POSITION": 0}, "indices": halves[0]},
+        {"attributes": {"POSITION": 0}, "indices": halves[1], "material": 0},
+    ]);
+    let scene = scene_of(&file.model());
+    let from_below = [[0.75, 0.25, -1.0], [0.25, 0.75, -1.0]].map(|origin| Ray::new(origin, [0.0, 0.0, 1.0]).unwrap());
+    assert_eq!(from_below.map(|ray| scene.query().cull(crate::Cull::SingleSided).any(&ray)), [false, true]);
 }
