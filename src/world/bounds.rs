@@ -70,8 +70,13 @@ pub(super) fn main_cluster<'a>(objects: impl Iterator<Item = &'a Object>) -> Opt
 }
 
 fn add_pieces(object: &Object, pieces: &mut Vec<Piece>) {
-    let triangles = object.shape().as_mesh().map_or(TRIANGLES_OF_SOLID, |mesh| mesh.triangles.len());
-    pieces.push(Piece::new(object.loose_bounds(), triangles));
+    let shape = object.shape();
+    let Some(mesh) = shape.as_mesh() else {
+        return pieces.push(Piece::new(object.loose_bounds(), TRIANGLES_OF_SOLID));
+    };
+    for island in mesh.islands().iter().filter(|island| !island.bounds().is_empty()) {
+        pieces.push(Piece::new(island.bounds().transformed(&object.world_from_object()), island.triangle_count));
+    }
 }
 
 fn bounds_of(pieces: &[Piece]) -> Bounds {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{camera::Camera, entry::Entry, revision::next_revision, stamp::Stamp};
 use crate::{
     load::ModelMesh,
-    pick::{Error, Object, ObjectId, Scene},
+    pick::{Cull, Error, Object, ObjectId, Query, Scene},
 };
 
 /// Objects are never removed, so one index serves `scene`, `items` and the GPU's ids.
@@ -21,12 +21,16 @@ pub(crate) struct World {
     pub models: Vec<ModelMesh>,
     /// The scene file's camera, if it has one.
     pub camera: Option<Camera>,
+    /// Which faces are neither drawn nor picked. Change it with [`World::set_cull`].
+    pub cull: Cull,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
     /// Differs between any two states of any two worlds.
     pub revision: u64,
     /// Differs between any two worlds.
     pub identity: u64,
+    /// Whether a file, a flag or the user has chosen `cull`, so that no default may replace it.
+    pub(super) is_cull_chosen: bool,
     /// The floors that the window put under models. There are several only if saved scenes are opened together.
     pub(super) floors: Vec<usize>,
     /// If `files` is one scene file, which saving may replace: what it held when it was last read or saved.
@@ -64,15 +68,22 @@ impl World {
             items: Vec::new(),
             models: Vec::new(),
             camera: None,
+            cull: Cull::None,
             warnings: Vec::new(),
             files: Vec::new(),
             revision: next_revision(),
             identity: next_revision(),
+            is_cull_chosen: false,
             floors: Vec::new(),
             stamp: None,
             other_keys: Map::new(),
             entries: Vec::new(),
         }
+    }
+
+    /// Every question about the scene goes through this, so that picks cull as the renderer does.
+    pub fn query(&self) -> Query<'_> {
+        self.scene.query().cull(self.cull)
     }
 
     pub fn name(&self, id: ObjectId) -> &str {
@@ -115,6 +126,19 @@ impl World {
 
     pub fn set_section(&mut self, plane: Option<[f64; 4]>) -> Result<(), Error> {
         self.edit().set_section(plane)
+    }
+
+    pub fn set_cull(&mut self, cull: Cull) {
+        self.cull = cull;
+        self.is_cull_chosen = true;
+        self.revision = next_revision();
+    }
+
+    /// Culls a bare model as its file says, unless something else has been chosen. The window starts so.
+    pub fn cull_bare_model_by_file(&mut self) {
+        if self.is_bare_model() && !self.is_cull_chosen {
+            self.set_cull(Cull::SingleSided);
+        }
     }
 
     fn id(&self, index: usize) -> ObjectId {

@@ -28,6 +28,7 @@ pub(crate) use document::World;
 pub(crate) use origin::Origin;
 pub(crate) use random::Random;
 pub(crate) use save::Obstacle;
+pub(crate) use schema::CULL_WORDS;
 pub(crate) use selection::Selection;
 pub(crate) use stamp::{Stamp, has_changed};
 pub(crate) use write::{Destination, write_atomically};

@@ -16,7 +16,9 @@ use super::{
     entry::{Entry, EntryModel, EntryPart},
     inputs::{self, Inputs, ModelKey, Models, SceneFile},
     names::make_unique,
-    schema::{self, Color, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VersionKey},
+    schema::{
+        self, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VersionKey,
+    },
     shapes::{self, MODEL, SHAPE_KEYS},
 };
 use crate::{
@@ -124,6 +126,9 @@ impl<'a> Builder<'a> {
         self.warn_of_unknown(file, "", keys.unknown.keys());
         if let Some(Numbers(plane)) = keys.section {
             self.world.set_section(Some(plane)).map_err(|error| error.to_string())?;
+        }
+        if let Some(CullWord(cull)) = keys.cull {
+            self.world.set_cull(cull);
         }
 
         let Some(Value::Array(entries)) = objects else { return Err("a scene file needs \"objects\", a list".into()) };

@@ -11,13 +11,17 @@ use super::{
     entry::Entry,
     origin::in_real_folder,
     schema::{
-        self, CameraKeys, Color, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VERSION,
+        self, CameraKeys, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys,
+        VERSION,
     },
     shapes,
     stamp::{Stamp, has_changed},
     write::{is_read_only, write_atomically},
 };
-use crate::load::{self, LoadError};
+use crate::{
+    load::{self, LoadError},
+    pick::Cull,
+};
 
 /// Why a scene file is not replaced without asking.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,8 +99,10 @@ impl World {
         schema::write(SceneKeys { version: Some(VERSION.into()), ..SceneKeys::default() }, &mut json);
         CameraKeys::write(camera, object_at(&mut json, "camera"));
         json.shift_remove("section");
+        json.shift_remove("cull");
         let section = self.scene.section.map(|plane| Numbers(plane.to_array()));
-        schema::write(SceneKeys { section, ..SceneKeys::default() }, &mut json);
+        let cull = (self.cull != Cull::None).then_some(CullWord(self.cull));
+        schema::write(SceneKeys { section, cull, ..SceneKeys::default() }, &mut json);
         json
     }
 

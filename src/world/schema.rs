@@ -8,6 +8,7 @@ use super::{
     camera::{Camera, Lens},
     color::{format_color, parse_color},
 };
+use crate::pick::Cull;
 
 pub(super) const VERSION: u64 = 1;
 
@@ -52,6 +53,7 @@ pub(super) struct SceneKeys {
     pub version: Option<Value>,
     pub camera: Option<CameraKeys>,
     pub section: Option<Numbers<4>>,
+    pub cull: Option<CullWord>,
     #[serde(flatten)]
     pub unknown: JsonObject,
 }
@@ -280,5 +282,28 @@ impl TryFrom<Value> for Color {
 impl From<Color> for String {
     fn from(color: Color) -> Self {
         format_color(&color.0)
+    }
+}
+
+/// The words for each way of culling, in a scene file and on the command line.
+pub(crate) const CULL_WORDS: &[(&str, Cull)] =
+    &[("none", Cull::None), ("back", Cull::Back), ("file", Cull::SingleSided)];
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(try_from = "Value", into = "Value")]
+pub(super) struct CullWord(pub Cull);
+
+impl TryFrom<Value> for CullWord {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let known = CULL_WORDS.iter().find(|(word, _)| value == *word);
+        known.map(|&(_, cull)| Self(cull)).ok_or(r#"it must be "none", "back" or "file""#)
+    }
+}
+
+impl From<CullWord> for Value {
+    fn from(CullWord(wanted): CullWord) -> Self {
+        CULL_WORDS.iter().find(|(_, cull)| *cull == wanted).map(|&(word, _)| word).into()
     }
 }

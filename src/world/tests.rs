@@ -4,7 +4,11 @@ use glam::{DAffine3, DVec2, DVec3};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{Ray, load::LoadError, pick::Bounds};
+use crate::{
+    Ray,
+    load::LoadError,
+    pick::{Bounds, Cull},
+};
 
 const TWO_PARTS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no lid\nf 1 2 3\no lid\nf 1 2 4\n";
 
@@ -283,4 +287,33 @@ fn a_first_view_leaves_out_far_markers_but_nothing_that_it_could_show() {
     assert!(with_survey(&[cube(5e5 - 2e3, 5e6, 10.0)]).min.x < 5e5 - 2e3);
     let bounds = with_survey(&[cube(0.0, 0.0, 1e5)]);
     assert!(bounds.min.y < 0.0 && bounds.max.y > 5e6);
+}
+
+#[test]
+fn a_first_view_leaves_out_a_far_marker_in_the_same_mesh() {
+    let folder = tempfile::tempdir().unwrap();
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 4e5 6e6 90\nv 400030 6e6 90\nv 4e5 6000020 92\nf 1 2 3\nf 4 5 6";
+    fs::write(folder.path().join("a.obj"), obj).unwrap();
+    let scene = json!({"camera": {"fov": 30}, "objects": [{"shape": "model", "path": "a.obj", "position": [0, 0, 9]}]});
+    let world = open(folder.path(), scene).unwrap();
+    let centre = DVec3::new(400_015.0, 6_000_010.0, 100.0);
+    assert!(world.framing_bounds().centre().abs_diff_eq(centre, 1e-3));
+    assert!(world.camera.unwrap().target.abs_diff_eq(centre, 1e-3));
+    assert_eq!(world.bounds().min, DVec3::new(0.0, 0.0, 9.0));
+}
+
+#[test]
+fn only_a_bare_model_with_no_choice_is_culled_by_its_file_and_saving_keeps_that() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = open(folder.path(), json!({"objects": [{"shape": "model", "path": "one.obj"}]})).unwrap();
+    let model = open_file(&folder.path().join("one.obj")).unwrap();
+    let mut chosen = model.clone();
+    chosen.set_cull(Cull::None);
+    for (mut world, expected) in [(scene, Cull::None), (model, Cull::SingleSided), (chosen, Cull::None)] {
+        world.cull_bare_model_by_file();
+        let saved = open_file(&world.save(&World::demo().camera.unwrap()).unwrap()).unwrap();
+        assert_eq!([world.cull, saved.cull], [expected; 2]);
+    }
+    let refusal = open(folder.path(), json!({"cull": "front", "objects": []})).err().unwrap().to_string();
+    assert!(refusal.ends_with(r#""cull": it must be "none", "back" or "file""#), "{refusal}");
 }

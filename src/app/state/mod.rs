@@ -114,6 +114,7 @@ pub(crate) struct State {
 
 impl State {
     pub fn new(mut world: World, camera: Camera) -> Self {
+        world.cull_bare_model_by_file();
         world.lay_floor(camera.up);
         Self {
             world,
