@@ -8,9 +8,10 @@ use clap::{
 };
 
 use crate::{
-    pick::BoxMode,
+    pick::{BoxMode, Cull},
     render::{Show, Spheres},
     verify::DepthKind,
+    world::CULL_WORDS,
 };
 
 const EXAMPLES: &str = "\
@@ -54,7 +55,7 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Open the window (the default)
     View(ViewArgs),
-    /// Print what a pixel or a ray hits
+    /// Print what a pixel or a ray hits, or the surface nearest to a point
     Pick(PickArgs),
     /// Print the objects in a box or a lasso
     Select(SelectArgs),
@@ -112,6 +113,9 @@ pub(super) struct SceneArgs {
     /// Keep only where ax + by + cz + d >= 0
     #[arg(long, value_name = "A,B,C,D", value_parser = numbers::<4>, allow_hyphen_values = true)]
     pub section: Option<[f64; 4]>,
+    /// Which back faces are neither drawn nor picked: none, all, or those that a glTF file calls single-sided
+    #[arg(long, value_parser = one_of(CULL_WORDS), hide_possible_values = true, value_name = "none|back|file")]
+    pub cull: Option<Cull>,
     /// Hide what answers to this name, parent's name, path or glob; repeat it for more
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
     pub hide: Vec<String>,
@@ -175,9 +179,16 @@ pub(super) struct PickArgs {
     /// A table with one ray a line, or an (N, 6) .npy; - is standard input
     #[arg(long, value_name = "FILE", group = "query")]
     pub rays: Option<PathBuf>,
+    /// Find the surface point that is nearest to this point
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true, group = "query")]
+    #[arg(conflicts_with_all = ["all", "crossings", "radius", "snap"])]
+    pub closest: Option<[f64; 3]>,
     /// Also list every object along the ray, nearest first
     #[arg(long)]
     pub all: bool,
+    /// Also list every place where the ray passes through a surface, nearest first
+    #[arg(long, conflicts_with = "all")]
+    pub crossings: bool,
     /// If the pixel shows nothing or a plane, take the nearest visible object within this many pixels
     #[arg(long, value_name = "PIXELS", value_parser = pixels, allow_hyphen_values = true, conflicts_with_all = ["ray", "rays"])]
     pub radius: Option<f64>,

@@ -41,7 +41,7 @@ pub(super) fn check(setup: &Setup, scene: &SceneArgs, args: &DumpArgs, path: &Pa
         Storage::Half => NumberType::Half,
         Storage::Float => NumberType::Float,
     };
-    let query = &setup.world.scene.query();
+    let query = &setup.world.query();
     let dump = StatedDump {
         query,
         camera: &camera,

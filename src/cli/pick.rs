@@ -1,4 +1,4 @@
-//! `pick`: what pixels or rays hit.
+//! `pick`: what pixels or rays hit, or what is nearest to a point.
 
 use std::io::{self, Write};
 
@@ -8,7 +8,7 @@ use super::{args::PickArgs, failure::Failure, json, numbers::listed, setup::Setu
 use crate::{
     app::{log, printable},
     load::rays::RayList,
-    pick::{Hit, Ray, Snap, View},
+    pick::{Hit, Query, Ray, Snap, View},
     world::World,
 };
 
@@ -17,13 +17,15 @@ pub(super) fn run(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let ray = args.ray.map(|[x, y, z, dx, dy, dz]| Ray::new([x, y, z], [dx, dy, dz])).transpose()?;
     let list = args.rays.as_deref().map(RayList::open).transpose()?;
     let setup = Setup::new(&args.scene)?;
-    let picker = Picker { world: &setup.world, args };
+    let picker = Picker { world: &setup.world, query: setup.world.query(), args };
 
     // The arguments allow only one of these kinds of question.
     if let Some(ray) = ray {
         picker.print(&picker.along(&ray), out)?;
     } else if let Some(list) = list {
         picker.answer_each(list, out)?;
+    } else if let Some(point) = args.closest {
+        picker.print(&picker.closest_to(point), out)?;
     } else {
         let view = setup.view()?;
         for &pixel in &args.pixel {
@@ -35,12 +37,14 @@ pub(super) fn run(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
 
 struct Picker<'a> {
     world: &'a World,
+    query: Query<'a>,
     args: &'a PickArgs,
 }
 
 /// The answer to one question. Its fields are the keys of the JSON, in their order.
 #[derive(Serialize)]
 struct Answer<'a> {
+    /// It is null for `--closest`, which casts none.
     ray: Option<PrintedRay>,
     hit: Option<PrintedHit<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +68,11 @@ struct PrintedHit<'a> {
     normal: [f64; 3],
     triangle: Option<usize>,
     barycentrics: Option<[f64; 3]>,
+    front: bool,
+    uv: Option<[f64; 2]>,
+    primitive: &'static str,
+    /// The primitive's number within its part. A solid has none.
+    index: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -94,10 +103,14 @@ impl<'a> Picker<'a> {
     }
 
     fn along(&self, ray: &Ray) -> Answer<'a> {
-        let hits = self.args.all.then(|| self.world.scene.cast_all(ray));
+        let hits = if self.args.crossings {
+            Some(self.query.crossings(ray))
+        } else {
+            self.args.all.then(|| self.query.all(ray))
+        };
         Answer {
             ray: Some(PrintedRay { origin: ray.origin(), direction: ray.direction() }),
-            hit: self.world.scene.cast(ray).map(|hit| self.printed_hit(hit)),
+            hit: self.query.nearest(ray).map(|hit| self.printed_hit(hit)),
             hits: hits.map(|hits| hits.into_iter().map(|hit| self.printed_hit(hit)).collect()),
             snap: None,
         }
@@ -111,15 +124,20 @@ impl<'a> Picker<'a> {
         }
         let mut answer = self.along(&view.ray(pixel)?);
         if let Some(radius) = self.args.radius
-            && let Some(hit) = self.world.scene.pick_near(view, pixel, radius)
+            && let Some(hit) = self.query.pick_near(view, pixel, radius)
         {
             answer.hit = Some(self.printed_hit(hit));
         }
         if let Some(radius) = self.args.snap {
-            let snap = self.world.scene.snap(view, pixel, radius);
+            let snap = self.query.snap(view, pixel, radius);
             answer.snap = Some(snap.map(|snap| self.printed_snap(snap)));
         }
         Ok(answer)
+    }
+
+    fn closest_to(&self, point: [f64; 3]) -> Answer<'a> {
+        let hit = self.query.closest_point(point).map(|hit| self.printed_hit(hit));
+        Answer { ray: None, hit, hits: None, snap: None }
     }
 
     fn printed_hit(&self, hit: Hit) -> PrintedHit<'a> {
@@ -130,6 +148,10 @@ impl<'a> Picker<'a> {
             normal: hit.normal(),
             triangle: hit.triangle(),
             barycentrics: hit.barycentrics(),
+            front: hit.front(),
+            uv: hit.uv(),
+            primitive: "surface",
+            index: hit.triangle(),
         }
     }
 

@@ -26,7 +26,7 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
     // As in the window, the cursor stands at the centre of its pixel, and counts only within the viewport.
     let cursor = args.hover.map(|pixel| DVec2::from(pixel).floor() + 0.5);
     let cursor = cursor.filter(|cursor| cursor.min_element() > 0.0 && cursor.cmplt(view.extent()).all());
-    let hit = cursor.and_then(|cursor| world.scene.pick(&view, cursor));
+    let hit = cursor.and_then(|cursor| world.query().pick(&view, cursor));
 
     let mut renderer = setup::renderer(&args.scene, setup.size)?;
     let mut canvas = Canvas::new(&renderer.gpu);

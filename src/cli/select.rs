@@ -18,10 +18,10 @@ pub(super) fn run(args: &SelectArgs, out: &mut dyn Write) -> Result<(), Failure>
     }
     let setup = Setup::new(&args.scene)?;
     let view = setup.view()?;
-    let scene = &setup.world.scene;
+    let query = setup.world.query();
     let ids = match args.corners {
-        Some([x0, y0, x1, y1]) => scene.select_box(&view, [[x0, y0], [x1, y1]], args.mode)?,
-        None => scene.select_lasso(&view, args.lasso.as_deref().unwrap_or_default())?,
+        Some([x0, y0, x1, y1]) => query.in_box(&view, [[x0, y0], [x1, y1]], args.mode)?,
+        None => query.in_lasso(&view, args.lasso.as_deref().unwrap_or_default())?,
     };
     let names = Vec::from_iter(ids.into_iter().map(|id| setup.world.name(id)));
     if args.json {

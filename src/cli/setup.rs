@@ -50,6 +50,9 @@ impl Setup {
             log(&format!("warning: {warning}"));
         }
         hide_and_isolate(&mut world, args)?;
+        if let Some(cull) = args.cull {
+            world.set_cull(cull);
+        }
         if args.section.is_some() {
             world.set_section(args.section)?;
         }
@@ -65,6 +68,8 @@ impl Setup {
         let mut setup = Self::new(args)?;
         if dump.depth.is_some() || dump.camera.is_some() {
             setup.world.hide_floor();
+            // The window then culls as `verify` does, and not by its own default.
+            setup.world.set_cull(setup.world.cull);
         }
         Ok(setup)
     }

@@ -116,7 +116,7 @@ fn compare_views(
         let view = if is_first { first_view.clone() } else { camera.view_of(first_view.size, &world.scene)? };
         renderer.draw(&mut canvas, &Frame { spheres: args.scene.spheres, ..Frame::new(world, &camera, &view) });
         let capture = canvas.read(&gpu, None).wait(&gpu).map_err(Failure::Device)?;
-        let comparison = Comparison::of_frame(&world.scene.query(), &view, &capture.ids, &capture.distances);
+        let comparison = Comparison::of_frame(&world.query(), &view, &capture.ids, &capture.distances);
         tally.sphere_gap.add(SphereGap::of(&world.scene, &comparison, &capture.ids));
         tally.add(seed + 1, comparison);
     }

@@ -26,7 +26,7 @@ fn pick_prints_the_ray_and_its_hits() {
     assert_eq!(picked["ray"], json!({"origin": [0.0, 0.0, 10.0], "direction": [0.0, 0.0, -1.0]}));
     let hit = json!({
         "name": "crate", "t": 9.0, "point": [0.0, 0.0, 1.0], "normal": [0.0, 0.0, 1.0],
-        "triangle": null, "barycentrics": null,
+        "triangle": null, "barycentrics": null, "front": true, "uv": null, "primitive": "surface", "index": null,
     });
     assert_eq!([&picked["hit"], &picked["hits"][0]], [&hit; 2]);
     assert_eq!([&picked["hits"][1]["name"], &picked["hits"][1]["t"]], [&json!("ball \"1\"\n"), &json!(13.0)]);
@@ -77,6 +77,23 @@ fn select_and_info_list_names_in_the_scenes_order() {
     });
     assert_eq!(desk.json("info scene.json"), info);
     assert_eq!(desk.json("info --generate 30")["objects"], 30);
+}
+
+#[test]
+fn pick_lists_crossings_and_finds_the_closest_point() {
+    let desk = desk();
+    let hits = desk.json("pick scene.json --ray 0,0,10,0,0,-1 --crossings")["hits"].take();
+    let each = |key: &str| json!(Vec::from_iter(hits.as_array().unwrap().iter().map(|hit| &hit[key])));
+    assert_eq!(each("t"), json!([9.0, 11.0, 13.0, 15.0]));
+    assert_eq!(each("front"), json!([true, false, true, false]));
+    assert_eq!(desk.run("pick scene.json --ray 0,0,10,0,0,-1 --crossings").out.lines().count(), 4);
+    desk.run("pick --pixel 1,1 --crossings --all").assert_fails(2, "cannot be used with");
+
+    let closest = desk.json("pick scene.json --closest 10,1,4")["hit"].take();
+    assert_eq!(
+        [&closest["name"], &closest["t"], &closest["point"]],
+        [&json!("sign"), &json!(5.0), &json!([7.0, 1.0, 0.0])]
+    );
 }
 
 #[test]
