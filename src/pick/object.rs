@@ -230,9 +230,12 @@ impl Object {
 
     /// Whether a world-space `direction` meets the front of a face whose own normal points to its front.
     pub fn meets_front(&self, normal: DVec3, direction: DVec3) -> bool {
-        let is_mirrored =
-            matches!(&self.form, Form::Placed(placed, Linear::Regular) if placed.linear.determinant() < 0.0);
-        (self.world_normal(normal).dot(direction) < 0.0) != is_mirrored
+        (self.world_normal(normal).dot(direction) < 0.0) != self.is_mirrored()
+    }
+
+    /// Whether its transform mirrors it. One that flattens it does not.
+    pub fn is_mirrored(&self) -> bool {
+        matches!(&self.form, Form::Placed(placed, Linear::Regular) if placed.linear.determinant() < 0.0)
     }
 
     #[cold]
