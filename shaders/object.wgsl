@@ -8,7 +8,7 @@ struct Instance {
     @location(6) z: vec4f,
     @location(7) id: u32,        // the object's index plus 1
     @location(8) color: vec4f,   // in sRGB; alpha is 0 if the object has no colour of its own
-    @location(9) extra: f32,     // see sphere.wgsl
+    @location(9) extra: f32,     // for a sphere, |eye|² - 1 in the space where it is the unit sphere
 }
 
 struct Pixel {

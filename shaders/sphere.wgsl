@@ -2,6 +2,9 @@
 #include "guard_band.wgsl"
 #include "object.wgsl"
 
+// Whether the inside of a sphere is culled. raypick sets it for each pipeline.
+override culls_back: bool = false;
+
 struct Varyings {
     @builtin(position) clip: vec4f,
     // The rows of object_from_view, with the sphere's centre in their fourth components.
@@ -74,7 +77,7 @@ fn first_wall(in: Varyings, ray: Ray) -> Wall {
     let leaving = !shows(ray, depths.x);
     let depth = select(depths.x, depths.y, leaving);
     let normal = unit(inverse * select(closest - along * half, -closest - along * half, leaving));
-    return Wall(room >= 0.0 && shows(ray, depth), normal, depth);
+    return Wall(room >= 0.0 && shows(ray, depth) && !(leaving && culls_back), normal, depth);
 }
 
 // The same as a normal and a depth, or a negative depth for none. It knows nothing behind the eye.

@@ -48,14 +48,15 @@ impl Backup {
     /// The copies within `parent` that no window uses, newest first. Any that was never finished is removed.
     pub fn left_in(parent: &Path) -> Vec<Self> {
         let entries = parent.read_dir().into_iter().flatten().flatten();
-        let claimed = entries.filter_map(|entry| Self::claim(entry.path()));
-        let (mut whole, unfinished): (Vec<_>, Vec<_>) = claimed.partition(|backup| backup.scene_file().exists());
+        let locked = entries.filter_map(|entry| Self::lock(entry.path()));
+        let (mut whole, unfinished): (Vec<_>, Vec<_>) = locked.partition(|backup| backup.scene_file().exists());
         unfinished.into_iter().for_each(Self::remove);
         whole.sort_by_key(|backup| Reverse(backup.note.time));
         whole
     }
 
-    fn claim(folder: PathBuf) -> Option<Self> {
+    /// Takes the copy in `folder`, unless a window uses it.
+    fn lock(folder: PathBuf) -> Option<Self> {
         let lock = File::options().read(true).write(true).open(folder.join(NOTE_FILE)).ok()?;
         lock.try_lock().ok()?;
         let note = serde_json::from_reader(io::BufReader::new(&lock)).ok()?;

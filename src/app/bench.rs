@@ -1,12 +1,14 @@
 //! The timings that need the program's insides. All are medians in milliseconds.
 
 use std::{
+    collections::BTreeMap,
     hint::black_box,
     path::Path,
     time::{Duration, Instant},
 };
 
 use glam::DVec2;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Input, State, offscreen::Offscreen};
@@ -16,103 +18,152 @@ use crate::{
     world::{Camera, Random, World},
 };
 
-type Timed = Result<f64, Box<dyn std::error::Error>>;
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-fn time<T>(work: impl FnOnce() -> Result<T, String>) -> Timed {
+/// How many times each thing is timed: what is slow only a few times, and what is quick often.
+const FEW_RUNS: usize = 3;
+const SOME_RUNS: usize = 5;
+const MANY_RUNS: usize = 61;
+const RELOAD_RUNS: usize = 7;
+/// Picks are timed on this many pixels that show an object, of at most `TRIED_PIXELS` random ones.
+const TIMED_PIXELS: usize = 5000;
+const TRIED_PIXELS: usize = 100_000;
+/// With frames slower than this, in milliseconds, timing a reload would only time the frame again.
+const SLOWEST_FRAME_FOR_RELOADS: f64 = 200.0;
+/// The frames that let the check after a reload finish, as it would between two saves.
+const SETTLING_FRAMES: usize = 20;
+const TOO_FEW: &str = "too few objects are in view";
+
+#[derive(Serialize)]
+struct Times {
+    adapter: String,
+    frame: f64,
+    hover: f64,
+    readback: f64,
+    pick: f64,
+    #[serde(rename = "box")]
+    boxes: BoxTimes,
+    /// The key is the name of the file that was edited.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    reload: BTreeMap<&'static str, f64>,
+}
+
+/// Each has the time through the tree, and then that of testing every object.
+#[derive(Serialize)]
+struct BoxTimes {
+    crossing: [f64; 2],
+    inside: [f64; 2],
+}
+
+fn time<T>(work: impl FnOnce() -> Result<T, String>) -> Outcome<f64> {
     let start = Instant::now();
     black_box(work()?);
     Ok(start.elapsed().as_secs_f64() * 1e3)
 }
 
-fn median(count: usize, run: impl FnMut(usize) -> Timed) -> Timed {
-    let mut times = (0..count).map(run).collect::<Result<Vec<_>, _>>()?;
+/// `run` is given the number of the run.
+fn median(runs: usize, run: impl FnMut(usize) -> Outcome<f64>) -> Outcome<f64> {
+    let mut times = (0..runs).map(run).collect::<Outcome<Vec<_>>>()?;
     times.sort_by(f64::total_cmp);
-    Ok(times[count / 2])
+    Ok(times[runs / 2])
 }
 
 /// Frames include the panels, and the wait for the GPU to finish them.
-pub(crate) fn bench(
-    renderer: Renderer,
-    world: World,
-    camera: Camera,
-    size: [u32; 2],
-) -> Result<Value, Box<dyn std::error::Error>> {
-    let (folder, gpu) = (tempfile::tempdir()?, renderer.gpu.clone());
+pub(crate) fn bench(renderer: Renderer, world: World, camera: Camera, size: [u32; 2]) -> Outcome<Value> {
+    let folder = tempfile::tempdir()?;
+    let gpu = renderer.gpu.clone();
     let window = &mut Offscreen::new(renderer, State::new(world, camera), size, Some(folder.path().into()));
     window.frame(Vec::new())?;
-    let frame = median(3, |_| {
+    let frame = median(FEW_RUNS, |_| {
+        // A small turn has the whole scene drawn again, once any input has brought the view up to date.
         window.app.state.camera.orbit(camera.target, DVec2::new(0.01, 0.0));
         window.app.state.apply(Input::Leave);
         time(|| window.frame(Vec::new()))
     })?;
 
-    let (view, scene) =
-        (window.app.state.view.clone().ok_or("the viewport is empty")?, window.app.state.world.scene.clone());
-    let mut random = Random::new(1);
-    let pixels =
-        std::iter::repeat_with(|| (random.vector(0.0, 1.0).truncate() * view.extent()).floor() + 0.5).take(100_000);
-    let pick = |pixel: &DVec2| scene.pick(&view, *pixel);
-    let is_object = |pixel: &DVec2| pick(pixel).is_some_and(|hit| !scene.is_background(hit.object().index()));
-    let pixels: Vec<_> = pixels.filter(is_object).take(5000).collect();
-    let pixel = |number: usize| pixels.get(number).copied().ok_or("too few objects are in view");
-    let hover = median(61, |number| time(|| window.frame(vec![window.moved(pixel(number)?)])))?;
-    let readback = median(61, |number| time(|| window.app.canvases[0].0.read(&gpu, Some(pixel(number)?)).wait(&gpu)))?;
-    let picks = median(5, |round| time(|| Ok(pixels.iter().skip(round).step_by(5).filter_map(pick).count())))?;
+    let view = window.app.state.view.clone().ok_or("the viewport is empty")?;
+    let scene = window.app.state.world.scene.clone();
+    let pixels = pixels_of_objects(&scene, &view);
+    if pixels.len() < MANY_RUNS {
+        return Err(TOO_FEW.into());
+    }
+    let hover = median(MANY_RUNS, |run| time(|| window.frame(vec![window.moved(pixels[run])])))?;
+    let canvas = &window.app.scene.canvas;
+    let readback = median(MANY_RUNS, |run| time(|| canvas.read(&gpu, Some(pixels[run])).wait(&gpu)))?;
+    let pick = time_of_a_pick(&scene, &view, &pixels)?;
+    let boxes =
+        BoxTimes { crossing: boxes(&scene, &view, BoxMode::Crossing)?, inside: boxes(&scene, &view, BoxMode::Inside)? };
 
-    let mut times = json!({"adapter": gpu.name, "frame": frame, "hover": hover, "readback": readback, "pick": 5.0 * picks / pixels.len() as f64});
-    times["box"] =
-        json!({"crossing": boxes(&scene, &view, BoxMode::Crossing)?, "inside": boxes(&scene, &view, BoxMode::Inside)?});
-    if frame < 200.0 {
+    let mut reload = BTreeMap::new();
+    if frame < SLOWEST_FRAME_FOR_RELOADS {
         Sources::export(folder.path())?;
         for (file, number) in [("ring.wgsl", "1.0"), ("lighting.wgsl", "0.7")] {
-            times["reload"][file] = json!(reloads(window, &folder.path().join(file), number)?);
+            reload.insert(file, reloads(window, &folder.path().join(file), number)?);
         }
     }
-    Ok(times)
+    Ok(json!(Times { adapter: gpu.name, frame, hover, readback, pick, boxes, reload }))
 }
 
-/// A box that holds a tenth of the objects: through the tree, and by giving every object the same exact test.
-fn boxes(scene: &Scene, view: &View, mode: BoxMode) -> Result<[f64; 2], Box<dyn std::error::Error>> {
+fn pixels_of_objects(scene: &Scene, view: &View) -> Vec<DVec2> {
+    let mut random = Random::new(1);
+    let tried = (0..TRIED_PIXELS).map(|_| (random.vector(0.0, 1.0).truncate() * view.extent()).floor() + 0.5);
+    let shows_object =
+        |pixel: &DVec2| scene.pick(view, *pixel).is_some_and(|hit| !scene.is_background(hit.object().index()));
+    tried.filter(shows_object).take(TIMED_PIXELS).collect()
+}
+
+/// Each run has pixels of its own, so that none finds its nodes in the cache.
+fn time_of_a_pick(scene: &Scene, view: &View, pixels: &[DVec2]) -> Outcome<f64> {
+    let per_run = pixels.len() / SOME_RUNS;
+    let whole_run = median(SOME_RUNS, |run| {
+        let own = &pixels[run * per_run..][..per_run];
+        time(|| Ok(own.iter().filter_map(|pixel| scene.pick(view, *pixel)).count()))
+    })?;
+    Ok(whole_run / per_run as f64)
+}
+
+/// Times a box that holds a tenth of the objects: through the tree, and by giving every object the same exact test.
+fn boxes(scene: &Scene, view: &View, mode: BoxMode) -> Outcome<[f64; 2]> {
     let corners = |half: f64| [view.extent() / 2.0 - half, view.extent() / 2.0 + half];
-    let select = |half: f64| scene.select_box(view, corners(half), mode).map_err(|error| error.to_string());
-    let half = (1..1000)
-        .map(|step| 4.0 * f64::from(step))
-        .find(|&half| select(half).is_ok_and(|ids| 10 * ids.len() >= scene.len()));
-    let half = half.ok_or("too few objects are in view")?;
+    let through_tree = |half: f64| scene.select_box(view, corners(half), mode).map_err(|error| error.to_string());
+    let holds_a_tenth = |half: &f64| through_tree(*half).is_ok_and(|ids| 10 * ids.len() >= scene.len());
+    let half = (4..4000).step_by(4).map(f64::from).find(holds_a_tenth).ok_or(TOO_FEW)?;
+
     let query = scene.query();
     let test = BoxTest::new(&query, view, corners(half), mode);
-    let each = || {
-        Vec::from_iter(
-            (0..scene.len())
-                .filter_map(|index| scene.at(index))
-                .filter(|(_, object)| test.selects(object))
-                .map(|(id, _)| id),
-        )
+    let one_by_one = || {
+        let objects = (0..scene.len()).filter_map(|index| scene.at(index));
+        Vec::from_iter(objects.filter(|(_, object)| test.selects(object)).map(|(id, _)| id))
     };
-    if each() != select(half)? {
+    if one_by_one() != through_tree(half)? {
         return Err("the tree selects other objects than testing each does".into());
     }
-    Ok([median(5, |_| time(|| select(half)))?, median(3, |_| time(|| Ok(each())))?])
+    Ok([median(SOME_RUNS, |_| time(|| through_tree(half)))?, median(FEW_RUNS, |_| time(|| Ok(one_by_one())))?])
 }
 
-/// From saving a file with `number` changed to the end of the first frame that shows it.
-fn reloads(window: &mut Offscreen, path: &Path, number: &str) -> Timed {
+/// Times the way from saving a file with `number` changed to the end of the first frame that shows it.
+fn reloads(window: &mut Offscreen, path: &Path, number: &str) -> Outcome<f64> {
     let text = std::fs::read_to_string(path)?;
-    median(7, |round| {
-        // The check that follows a reload is left to finish, as it would between two saves.
-        (0..20).try_for_each(|_| window.frame(Vec::new()).map(drop))?;
-        // No two edits are alike, in this run or another, so the driver's cache of compiled shaders is no help.
-        let edited =
-            text.replace(number, &format!("({number} - {}e-7)", std::process::id() % 99_991 * 7 + round as u32));
-        let before = window.app.renderer.shaders.clone();
-        time(|| {
-            std::fs::write(path, edited).map_err(|error| error.to_string())?;
-            while window.app.renderer.shaders == before {
-                window.app.tuning.iter().find_map(|tuning| tuning.error.clone()).map_or(Ok(()), Err)?;
-                std::thread::sleep(Duration::from_millis(1));
-                window.app.collect();
-            }
-            window.frame(Vec::new())
-        })
+    median(RELOAD_RUNS, |run| {
+        for _ in 0..SETTLING_FRAMES {
+            window.frame(Vec::new())?;
+        }
+        // No two edits are alike, in this process or another, so the driver's cache of compiled shaders is no help.
+        let unique = std::process::id() as usize % 100_000 * RELOAD_RUNS + run;
+        let edited = text.replace(number, &format!("({number} - {unique}e-7)"));
+        time(|| save_and_show(window, path, &edited))
     })
+}
+
+fn save_and_show(window: &mut Offscreen, path: &Path, text: &str) -> Result<(), String> {
+    let before = window.app.renderer.shaders.clone();
+    std::fs::write(path, text).map_err(|error| error.to_string())?;
+    while window.app.renderer.shaders == before {
+        if let Some(error) = window.app.tuning.as_ref().and_then(|tuning| tuning.error.clone()) {
+            return Err(error);
+        }
+        std::thread::sleep(Duration::from_millis(1));
+        window.app.collect();
+    }
+    window.frame(Vec::new()).map(drop)
 }

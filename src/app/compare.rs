@@ -6,112 +6,165 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{State, job::Job, log};
-use crate::{
-    pick::{Scene, View},
-    render::{Canvas, Gpu, Readback, Settings, Spheres, replace},
-    verify::{Class, Comparison, DECADES, DepthReport, Drawn, SphereGap, classify},
+use super::{
+    State,
+    job::Job,
+    log,
+    verdict::{Answers, Dump, Seen, Verdict, WORST},
 };
-
-const WORST: usize = 50;
-
-/// Both answers for one pixel. An object is an index, and a miss has none.
-#[derive(Clone, Copy)]
-pub(super) struct Answers {
-    pub cpu: (Option<usize>, f64),
-    pub gpu: (Option<usize>, f64),
-    pub class: Class,
-}
-
-/// A whole view, compared.
-pub(super) struct Verdict {
-    pub comparison: Comparison,
-    pub histogram: [usize; DECADES],
-    pub worst: Vec<usize>,
-    pub heat_map: egui::TextureHandle,
-    pub sphere_gap: SphereGap,
-    /// A dump has none.
-    ids: Vec<u32>,
-    /// The revision of the world.
-    world: u64,
-}
-
-impl Verdict {
-    pub fn new(ctx: &egui::Context, scene: &Scene, comparison: Comparison, ids: Vec<u32>, world: u64) -> Self {
-        let [width, height] = comparison.view.size.map(|side| side as usize);
-        // A dump may be larger than any texture.
-        let (step, full) =
-            (width.max(height).div_ceil(ctx.input(|input| input.max_texture_side)), comparison.heat_map());
-        let rows = full.as_chunks::<3>().0.chunks(width).step_by(step);
-        let rgb: Vec<u8> = rows.flat_map(|row| row.iter().step_by(step)).flatten().copied().collect();
-        let image = egui::ColorImage::from_rgb([width, height].map(|side| side.div_ceil(step)), &rgb);
-        let heat_map = ctx.load_texture("heat map", image, egui::TextureOptions::NEAREST);
-        let (histogram, worst) = (comparison.histogram(), comparison.worst(WORST));
-        Self { sphere_gap: SphereGap::of(scene, &comparison, &ids), comparison, histogram, worst, heat_map, ids, world }
-    }
-
-    pub fn answers(&self, index: usize) -> Answers {
-        let Comparison { picks, drawn, classes, .. } = &self.comparison;
-        let object = |id: Option<&u32>| (*id? as usize).checked_sub(1);
-        let cpu = (picks.object_at(index), picks.distances[index]);
-        Answers { cpu, gpu: (object(self.ids.get(index)), drawn[index]), class: classes[index] }
-    }
-}
+use crate::{
+    pick::{Cull, Scene, View},
+    render::{Canvas, Gpu, Latest, Readback, Settings, Spheres, object_of_id},
+    verify::{Comparison, DepthReport, Drawn, classify},
+    world::World,
+};
 
 #[derive(Default)]
 pub(super) struct Compare {
     pub shows_heat_map: bool,
-    /// Which of the worst pixels is marked.
+    /// The place among the worst pixels of the one that is marked.
     pub marked: Option<usize>,
-    /// Another renderer's depth, with the view to pin for it.
-    pub dump: Option<(Verdict, DepthReport, View)>,
-    /// Set if the last shader edit parted the picture from the picks.
+    pub dump: Option<ShownDump>,
+    /// It is set if the last change to the shaders parted the picture from the picks.
     pub warning: Option<String>,
-    /// Under the cursor.
-    answers: Option<Answers>,
-    own: Option<Verdict>,
-    /// Counts the times that the scene was drawn.
+    /// How many times the scene has been drawn.
     drawings: u64,
-    probed: Option<(u64, DVec2)>,
-    probe: Option<(Readback, DVec2, Arc<Scene>)>,
-    verified: u64,
+
+    under_cursor: Option<Answers>,
+    probed: Latest<Option<Probed>>,
+    probe: Option<Probe>,
+
+    whole_view: Option<Judged>,
+    /// The drawing whose whole view was last read back.
+    last_read: u64,
+    /// Whether the shaders or their settings have changed since then.
     wants_check: bool,
-    /// Those of the last check.
-    settings: Settings,
-    /// Each with whether it follows a shader edit.
-    reading: Option<(Readback, Arc<Scene>, u64, bool)>,
-    job: Job<Option<(Verdict, bool)>>,
+    checked_settings: Settings,
+    reading: Option<Reading>,
+    judging: Job<Option<Judged>>,
+}
+
+pub(super) struct ShownDump {
+    pub verdict: Verdict,
+    pub report: DepthReport,
+    /// The view to pin in order to see it.
+    pub view: View,
+}
+
+/// The pixel that was last asked for, and of which drawing.
+#[derive(PartialEq)]
+struct Probed {
+    drawing: u64,
+    pixel: DVec2,
+}
+
+/// What the picks need of the world, as it was when a frame was drawn.
+struct Snapshot {
+    scene: Arc<Scene>,
+    cull: Cull,
+    revision: u64,
+}
+
+/// One pixel on its way from the GPU.
+struct Probe {
+    readback: Readback,
+    pixel: DVec2,
+    world: Snapshot,
+}
+
+/// A whole view on its way from the GPU.
+struct Reading {
+    readback: Readback,
+    world: Snapshot,
+    /// Whether it checks a change to the shaders.
+    is_check: bool,
+}
+
+/// What a [`Reading`] comes to.
+struct Judged {
+    verdict: Verdict,
+    revision: u64,
+    is_check: bool,
+}
+
+impl Snapshot {
+    fn of(world: &World) -> Self {
+        Self { scene: world.scene.clone(), cull: world.cull, revision: world.revision }
+    }
+}
+
+impl Probe {
+    fn answers(self, gpu: &Gpu) -> Option<Answers> {
+        let capture = self.readback.wait(gpu).ok()?;
+        let view = &capture.view;
+        let query = self.world.scene.query().cull(self.world.cull);
+        let hit = query.pick(view, self.pixel);
+        let picked =
+            Seen { object: hit.map(|hit| hit.object().index()), distance: hit.map_or(f64::INFINITY, |hit| hit.t()) };
+        let drawn = Seen { object: object_of_id(capture.ids[0]), distance: capture.distances[0] };
+        let in_frame = Drawn::in_frame(view, &view.ray_through(self.pixel), drawn.object, drawn.distance);
+        Some(Answers { picked, drawn, class: classify(&query, view, self.pixel, in_frame) })
+    }
+}
+
+impl Reading {
+    fn judge(self, ctx: &egui::Context, gpu: &Gpu) -> Option<Judged> {
+        let capture = self.readback.wait(gpu).ok()?;
+        let Snapshot { scene, cull, revision } = self.world;
+        let query = scene.query().cull(cull);
+        let comparison = Comparison::of_frame(&query, &capture.view, &capture.ids, &capture.distances);
+        Some(Judged { verdict: Verdict::new(ctx, &scene, comparison, capture.ids), revision, is_check: self.is_check })
+    }
 }
 
 impl Compare {
-    /// The comparison of what is on screen, if there is one yet.
-    pub fn verdict(&self, state: &State) -> Option<&Verdict> {
-        match &self.dump {
-            Some((dump, ..)) if state.pinned.is_some() => Some(dump),
-            _ => self
-                .own
-                .as_ref()
-                .filter(|own| Some(&own.comparison.view) == state.view.as_ref() && own.world == state.world.revision),
-        }
+    /// `dump` is of the view that `state` has pinned.
+    pub fn new(ctx: &egui::Context, state: &State, dump: Option<Dump>) -> Self {
+        let (Some(Dump { comparison, report }), Some(view)) = (dump, state.pinned.clone()) else {
+            return Self::default();
+        };
+        let verdict = Verdict::new(ctx, &state.world.scene, comparison, Vec::new());
+        Self { dump: Some(ShownDump { verdict, report, view }), shows_heat_map: true, ..Self::default() }
     }
 
-    /// Whose depth the picks are compared with, and both answers under the cursor.
-    pub fn under_cursor(&self, state: &State) -> (&'static str, Option<Answers>) {
-        let Some((dump, ..)) = self.dump.as_ref().filter(|_| state.pinned.is_some()) else {
-            return ("GPU", self.answers);
-        };
-        let own = &dump.comparison.view;
-        let place = state
-            .hover
-            .pixel
-            .zip(state.view.as_ref())
-            .map(|(pixel, view)| (pixel / view.extent() * own.extent()).floor());
-        ("Dump", place.map(|place| dump.answers((place.y * own.extent().x + place.x) as usize)))
+    pub fn into_dump(self) -> Option<Dump> {
+        self.dump.map(|shown| Dump { comparison: shown.verdict.comparison, report: shown.report })
+    }
+
+    /// The dump, while the window shows its view. The picks are then compared with it, and not with the GPU.
+    pub fn pinned_dump(&self, state: &State) -> Option<&ShownDump> {
+        self.dump.as_ref().filter(|_| state.pinned.is_some())
+    }
+
+    /// What the picks are compared with.
+    pub fn source(&self, state: &State) -> &'static str {
+        if self.pinned_dump(state).is_some() { "Dump" } else { "GPU" }
+    }
+
+    /// The comparison of what is on screen, if there is one yet.
+    pub fn verdict(&self, state: &State) -> Option<&Verdict> {
+        if let Some(dump) = self.pinned_dump(state) {
+            return Some(&dump.verdict);
+        }
+        let Judged { verdict, revision, .. } = self.whole_view.as_ref()?;
+        let is_current = *revision == state.world.revision && state.view.as_ref() == Some(&verdict.comparison.view);
+        is_current.then_some(verdict)
+    }
+
+    pub fn under_cursor(&self, state: &State) -> Option<Answers> {
+        let Some(dump) = self.pinned_dump(state) else { return self.under_cursor };
+        // The dump has a size of its own.
+        let dump_size = dump.verdict.comparison.view.extent();
+        let pixel = (state.hover.pixel? / state.view.as_ref()?.extent() * dump_size).floor();
+        Some(dump.verdict.answers((pixel.y * dump_size.x + pixel.x) as usize))
     }
 
     /// A slider can move geometry just as an edit can.
     pub fn check_if_changed(&mut self, settings: &Settings) {
-        self.wants_check |= replace(&mut self.settings, settings.clone());
+        if self.checked_settings != *settings {
+            self.checked_settings = settings.clone();
+            self.check_next_frame();
+        }
     }
 
     pub fn check_next_frame(&mut self) {
@@ -124,36 +177,36 @@ impl Compare {
 
     /// Takes in what has arrived.
     pub fn collect(&mut self, ctx: &egui::Context, gpu: &Gpu, state: &State) {
-        if let Some((readback, pixel, scene)) = self.probe.take_if(|(readback, ..)| readback.is_ready()) {
-            self.answers = readback.wait(gpu).ok().map(|capture| {
-                let (view, id, t) = (&capture.view, capture.ids[0], capture.distances[0]);
-                let (ray, hit) = (view.ray_through(pixel), scene.pick(view, pixel));
-                let cpu = hit.map_or((None, f64::INFINITY), |hit| (Some(hit.object().index()), hit.t()));
-                let object = (id as usize).checked_sub(1);
-                let class = classify(&scene.query(), view, pixel, Drawn::in_frame(view, &ray, object, t));
-                Answers { cpu, gpu: (object, t), class }
-            });
+        if let Some(probe) = self.probe.take_if(|probe| probe.readback.is_ready()) {
+            self.under_cursor = probe.answers(gpu);
         }
-        self.answers.take_if(|_| state.hover.pixel.is_none() || state.is_dragging());
-        if let Some((readback, scene, world, is_check)) = self.reading.take_if(|(readback, ..)| readback.is_ready()) {
-            let (own_ctx, gpu) = (ctx.clone(), gpu.clone());
-            self.job.start(ctx, move || {
-                let capture = readback.wait(&gpu).ok()?;
-                let comparison = Comparison::of_frame(&scene.query(), &capture.view, &capture.ids, &capture.distances);
-                Some((Verdict::new(&own_ctx, &scene, comparison, capture.ids, world), is_check))
-            });
+        if state.hover.pixel.is_none() || state.is_dragging() {
+            self.under_cursor = None;
         }
-        if let Some((verdict, is_check)) = self.job.finished().flatten() {
-            if is_check {
-                let summary = &verdict.comparison.summary;
-                let on_facets = if state.spheres == Spheres::Faceted { verdict.sphere_gap.pixels } else { 0 };
-                let unjudged = if on_facets == 0 { summary.edge_blocks } else { 0 };
-                let wrong = summary.mismatches() - on_facets + unjudged;
-                self.warning =
-                    (wrong > 0).then(|| format!("with these shaders, {wrong} pixels no longer match the picks"));
-                self.warning.iter().for_each(|warning| log(&format!("warning: {warning}")));
+        if let Some(reading) = self.reading.take_if(|reading| reading.readback.is_ready()) {
+            let own_ctx = ctx.clone();
+            let gpu = gpu.clone();
+            self.judging.start(ctx, move || reading.judge(&own_ctx, &gpu));
+        }
+        if let Some(judged) = self.judging.finished().flatten() {
+            if judged.is_check {
+                self.warn_of(&judged.verdict, state.spheres);
             }
-            self.own = Some(verdict);
+            self.whole_view = Some(judged);
+        }
+    }
+
+    fn warn_of(&mut self, verdict: &Verdict, spheres: Spheres) {
+        let summary = &verdict.comparison.summary;
+        // Faceted spheres differ from the picks with any shaders, and so do the blocks of edge pixels along their rims.
+        let wrong = if spheres == Spheres::Faceted && verdict.sphere_gap.pixels > 0 {
+            summary.mismatches() - verdict.sphere_gap.pixels
+        } else {
+            summary.mismatches() + summary.edge_blocks
+        };
+        self.warning = (wrong > 0).then(|| format!("with these shaders, {wrong} pixels no longer match the picks"));
+        if let Some(warning) = &self.warning {
+            log(&format!("warning: {warning}"));
         }
     }
 
@@ -161,26 +214,44 @@ impl Compare {
     /// the scene would make each step of the drag copy it.
     pub fn request(&mut self, gpu: &Gpu, canvas: &Canvas, state: &State, is_new_scene: bool) {
         self.drawings += u64::from(is_new_scene);
-        if state.is_dragging() {
-            return;
-        }
-        if self.probe.is_none() && replace(&mut self.probed, state.hover.pixel.map(|pixel| (self.drawings, pixel))) {
-            self.probe =
-                state.hover.pixel.map(|pixel| (canvas.read(gpu, Some(pixel)), pixel, state.world.scene.clone()));
-        }
-        let is_stale =
-            self.shows_heat_map && self.verified != self.drawings && !(self.dump.is_some() && state.pinned.is_some());
-        if (is_stale || self.wants_check) && self.reading.is_none() && !self.job.is_running() {
-            self.reading =
-                Some((canvas.read(gpu, None), state.world.scene.clone(), state.world.revision, self.wants_check));
-            (self.verified, self.wants_check) = (self.drawings, false);
+        if !state.is_dragging() {
+            self.request_pixel(gpu, canvas, state);
+            self.request_whole_view(gpu, canvas, state);
         }
     }
 
-    /// Marks the next of the worst pixels, or the one before.
-    pub fn step(&mut self, state: &State, back: bool) {
+    fn request_pixel(&mut self, gpu: &Gpu, canvas: &Canvas, state: &State) {
+        let wanted = state.hover.pixel.map(|pixel| Probed { drawing: self.drawings, pixel });
+        if self.probe.is_none()
+            && self.probed.update(wanted)
+            && let Some(pixel) = state.hover.pixel
+        {
+            self.probe =
+                Some(Probe { readback: canvas.read(gpu, Some(pixel)), pixel, world: Snapshot::of(&state.world) });
+        }
+    }
+
+    fn request_whole_view(&mut self, gpu: &Gpu, canvas: &Canvas, state: &State) {
+        let shows_own_heat_map = self.shows_heat_map && self.pinned_dump(state).is_none();
+        let is_wanted = self.wants_check || (shows_own_heat_map && self.last_read != self.drawings);
+        let is_busy = self.reading.is_some() || self.judging.is_running();
+        if is_wanted && !is_busy {
+            let world = Snapshot::of(&state.world);
+            self.reading = Some(Reading { readback: canvas.read(gpu, None), world, is_check: self.wants_check });
+            self.last_read = self.drawings;
+            self.wants_check = false;
+        }
+    }
+
+    pub fn switch_heat_map(&mut self) {
+        self.shows_heat_map = !self.shows_heat_map;
+        self.marked = None;
+    }
+
+    /// Moves the mark by `steps` among the worst pixels. With none marked, it goes to the very worst.
+    pub fn mark_worst(&mut self, state: &State, steps: isize) {
         let count = self.verdict(state).map_or(WORST, |verdict| verdict.worst.len()).max(1);
-        self.marked = Some(self.marked.map_or(0, |at| (at + if back { count - 1 } else { 1 }) % count));
+        self.marked = Some(self.marked.map_or(0, |place| (place as isize + steps).rem_euclid(count as isize) as usize));
         self.shows_heat_map = true;
     }
 }

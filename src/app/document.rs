@@ -2,50 +2,17 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{App, Command, Input, Launch, State, backup::Backup, compare::Compare, log};
+use super::{
+    Command, Input, Launch, State,
+    application::{App, Trial},
+    log,
+    question::{Answer, Leaving, Loaded, Question},
+    state::Notice,
+};
 use crate::{
     load::{LoadError, Progress},
-    verify::{Comparison, DepthReport},
-    world::{Obstacle, World},
+    world::World,
 };
-
-/// What the window is waiting to be told. Meanwhile it takes no other input.
-pub(super) enum Question {
-    /// Whether to save the moves before leaving them.
-    Unsaved(Leaving),
-    /// How to save the scene, since its file cannot simply be replaced.
-    Scene { file: PathBuf, obstacle: Obstacle, then: Option<Leaving> },
-    /// Whether to replace a settings file that has changed on disk.
-    Settings { file: PathBuf },
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Answer {
-    Save,
-    SaveCopy,
-    Replace,
-    Discard,
-    Cancel,
-}
-
-/// What would lose unsaved moves.
-pub(super) enum Leaving {
-    Close,
-    For(Box<Loaded>),
-}
-
-pub(super) struct Loaded {
-    world: World,
-    /// The copy of unsaved work that it was read from.
-    backup: Option<Backup>,
-}
-
-/// A world that has been opened, but that the GPU has not yet drawn and may have no room for.
-pub(super) struct Trial {
-    previous: State,
-    previous_dump: Option<(Comparison, DepthReport)>,
-    backup: Option<Backup>,
-}
 
 impl App {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
@@ -76,7 +43,7 @@ impl App {
             Some(Ok(loaded)) => self.ask_to_leave(Leaving::For(Box::new(loaded))),
             Some(Err(error)) => {
                 log(&format!("error: {error}"));
-                self.state.notice = Some(Err(error.to_string()));
+                self.state.notice = Some(Notice::Failure(error.to_string()));
             }
             None => {}
         }
@@ -102,10 +69,9 @@ impl App {
                 let previous = self.state.open(world);
                 if backup.is_some() {
                     self.state.history.mark_unsaved();
-                    self.state.notice = Some(Ok("Your unsaved work is restored. Ctrl+S saves it".into()));
+                    self.state.notice = Some(Notice::Success("Your unsaved work is restored. Ctrl+S saves it".into()));
                 }
-                let Compare { dump, .. } = std::mem::take(&mut self.compare);
-                let previous_dump = dump.map(|(verdict, report, _)| (verdict.comparison, report));
+                let previous_dump = std::mem::take(&mut self.compare).into_dump();
                 self.trial = Some(Trial { previous, previous_dump, backup });
             }
         }
@@ -113,9 +79,12 @@ impl App {
 
     /// Lets go of the previous world, if the frame that was just drawn of a new one has gone well.
     pub(super) fn end_trial(&mut self) {
-        let Some(trial) = self.trial.take_if(|_| self.renderer.gpu.finish().is_ok()) else { return };
+        if self.trial.is_none() || self.renderer.gpu.finish().is_err() {
+            return;
+        }
+        let restored = self.trial.take().and_then(|trial| trial.backup);
         self.recovery.update(&self.state, &self.ctx);
-        if let Some(restored) = trial.backup {
+        if let Some(restored) = restored {
             // The copy that the work came from goes only once this window has one of its own.
             self.recovery.flush();
             if self.recovery.failure().is_none() {
@@ -134,7 +103,7 @@ impl App {
             self.state.world.origin().label()
         );
         log(&format!("error: {message}"));
-        state.notice = Some(Err(message));
+        state.notice = Some(Notice::Failure(message));
         let folder = self.tuning.as_ref().map(|tuning| tuning.folder.clone());
         Some(Launch { state, size: None, folder, settings: self.renderer.settings, dump, recovery: self.recovery })
     }
@@ -153,7 +122,9 @@ impl App {
         let saved = if how == Answer::SaveCopy { world.save_copy(camera) } else { world.save(camera) };
         if self.report_saving(saved) {
             self.state.history.mark_saved();
-            then.into_iter().for_each(|leaving| self.leave(leaving));
+            if let Some(leaving) = then {
+                self.leave(leaving);
+            }
         }
     }
 
@@ -175,8 +146,11 @@ impl App {
 
     /// Returns whether it went well.
     fn report_saving(&mut self, saved: Result<PathBuf, LoadError>) -> bool {
-        let notice = saved.map(|path| format!("Saved {}", path.display())).map_err(|error| error.to_string());
-        self.state.notice.insert(notice).is_ok()
+        self.state.notice = Some(match &saved {
+            Ok(path) => Notice::Success(format!("Saved {}", path.display())),
+            Err(error) => Notice::Failure(error.to_string()),
+        });
+        saved.is_ok()
     }
 
     pub(super) fn answer(&mut self, answer: Answer) {

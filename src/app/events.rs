@@ -4,9 +4,18 @@ use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect};
 use glam::{DVec2, DVec3};
 
 use super::{
-    Action,
+    action::Action,
     state::{Button, Command, Input, Modifiers, Tool},
 };
+
+/// Points are f32, so a whole pixel may have come out a hair short. This much is added, in pixels.
+const ROUNDING: f64 = 2e-3;
+/// A touchpad scrolls by points. This many count as one notch of a wheel.
+const POINTS_PER_NOTCH: f64 = 50.0;
+/// A notch zooms by about a tenth, so this makes the picture follow the fingers of a pinch.
+const NOTCHES_PER_E_FOLD: f64 = 10.0;
+/// The keys that act again while they are held: the worst pixel, undo and redo.
+const REPEATING: [Key; 3] = [Key::W, Key::Z, Key::Y];
 
 /// What the window lists, beside [`key`], which it must match.
 pub(super) const CONTROLS: [(&str, &str); 20] = [
@@ -32,81 +41,103 @@ pub(super) const CONTROLS: [(&str, &str); 20] = [
     ("Ctrl+C", "copy the measurement"),
 ];
 
-/// `viewport` is where the scene is drawn.
+/// The actions that this frame's events ask for. `viewport` is where the scene is drawn.
 pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Action> {
-    let (events, time) = ctx.input(|input| (input.events.clone(), input.time));
-    let moved = |to: Pos2| {
-        let is_uncovered = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
-        let over_scene = viewport.contains(to) && is_uncovered && !ctx.egui_is_using_pointer();
-        // Points are f32, so a whole pixel may have come out a hair short.
-        let pixel = (to - viewport.min) * ctx.pixels_per_point();
-        Input::Move { to: DVec2::new(pixel.x.into(), pixel.y.into()) + 2e-3, over_scene }
-    };
-    let held =
-        |keys: egui::Modifiers| Input::Modifiers(Modifiers { shift: keys.shift, ctrl: keys.command, alt: keys.alt });
+    let events = ctx.input(|input| input.events.clone());
     let mut actions = Vec::new();
-    for event in events {
-        let inputs = match event {
-            Event::PointerMoved(to) => vec![moved(to)],
-            Event::PointerGone => vec![Input::Leave],
-            Event::ModifiersChanged(keys) => vec![held(keys)],
-            Event::PointerButton { pos, button, pressed, modifiers } => {
-                let button = match button {
-                    PointerButton::Primary => Button::Left,
-                    PointerButton::Middle => Button::Middle,
-                    PointerButton::Secondary => Button::Right,
-                    _ => continue,
-                };
-                vec![
-                    held(modifiers),
-                    moved(pos),
-                    if pressed { Input::Press(button, time) } else { Input::Release(button) },
-                ]
-            }
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                vec![Input::Wheel(f64::from(delta.y) / 50.0)]
-            }
-            Event::MouseWheel { delta, .. } => vec![Input::Wheel(delta.y.into())],
-            Event::Zoom(factor) => vec![Input::Wheel(10.0 * f64::from(factor).ln())],
-            Event::Copy if !is_typing => {
-                actions.push(Action::Copy);
-                continue;
-            }
+    for (number, event) in events.iter().enumerate() {
+        match *event {
+            Event::Copy if !is_typing => actions.push(Action::CopyMeasurement),
             Event::Key { key: pressed, pressed: true, repeat, modifiers, .. } if !is_typing => {
-                actions
-                    .extend(key(pressed, modifiers).filter(|_| !repeat || [Key::W, Key::Z, Key::Y].contains(&pressed)));
-                continue;
+                if !repeat || REPEATING.contains(&pressed) {
+                    actions.extend(key(pressed, modifiers));
+                }
             }
-            _ => continue,
-        };
-        actions.extend(inputs.into_iter().map(Action::Input));
+            // Moves pile up behind a slow frame. If each were picked, the next frame would be slower still.
+            Event::PointerMoved(place) if moves_again(&events[number + 1..]) => {
+                actions.push(Action::Input(Input::Pass(pixel_at(ctx, viewport, place))));
+            }
+            _ => actions.extend(mouse(ctx, viewport, event).into_iter().map(Action::Input)),
+        }
     }
     actions
 }
 
+/// Whether the cursor moves on before anything is done at its place.
+fn moves_again(later: &[Event]) -> bool {
+    // The mouse's raw motion is reported between the cursor's moves.
+    let next = later.iter().find(|event| !matches!(event, Event::MouseMoved(_)));
+    matches!(next, Some(Event::PointerMoved(_)))
+}
+
+fn mouse(ctx: &Context, viewport: Rect, event: &Event) -> Vec<Input> {
+    match *event {
+        Event::PointerMoved(place) => vec![moved(ctx, viewport, place)],
+        Event::PointerGone => vec![Input::Leave],
+        Event::ModifiersChanged(keys) => vec![held(keys)],
+        Event::PointerButton { pos, button, pressed, modifiers } => {
+            let button = match button {
+                PointerButton::Primary => Button::Left,
+                PointerButton::Middle => Button::Middle,
+                PointerButton::Secondary => Button::Right,
+                _ => return Vec::new(),
+            };
+            let time = ctx.input(|input| input.time);
+            let change = if pressed { Input::Press { button, time } } else { Input::Release(button) };
+            vec![held(modifiers), moved(ctx, viewport, pos), change]
+        }
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+            vec![Input::Wheel(f64::from(delta.y) / POINTS_PER_NOTCH)]
+        }
+        Event::MouseWheel { delta, .. } => vec![Input::Wheel(delta.y.into())],
+        Event::Zoom(factor) => vec![Input::Wheel(NOTCHES_PER_E_FOLD * f64::from(factor).ln())],
+        _ => Vec::new(),
+    }
+}
+
+fn moved(ctx: &Context, viewport: Rect, place: Pos2) -> Input {
+    let is_uncovered = ctx.layer_id_at(place).is_none_or(|layer| layer.order == egui::Order::Background);
+    let over_scene = viewport.contains(place) && is_uncovered && !ctx.egui_is_using_pointer();
+    Input::Move { to: pixel_at(ctx, viewport, place), over_scene }
+}
+
+fn pixel_at(ctx: &Context, viewport: Rect, place: Pos2) -> DVec2 {
+    let pixel = (place - viewport.min) * ctx.pixels_per_point();
+    DVec2::new(pixel.x.into(), pixel.y.into()) + ROUNDING
+}
+
+fn held(keys: egui::Modifiers) -> Input {
+    Input::Modifiers(Modifiers { shift: keys.shift, ctrl: keys.command, alt: keys.alt })
+}
+
 fn key(key: Key, keys: egui::Modifiers) -> Option<Action> {
-    let command = match (key, keys.command, keys.shift) {
-        (Key::O, true, _) => return Some(Action::Browse),
-        (Key::S, true, _) => return Some(Action::Save),
-        (Key::V, false, _) => return Some(Action::HeatMap),
-        (Key::W, false, back) => return Some(Action::Worst { back }),
-        (Key::Z, true, false) => Command::Undo,
-        (Key::Z, true, true) | (Key::Y, true, _) => Command::Redo,
-        (_, true, _) => return None,
-        (Key::Escape, ..) => Command::Escape,
-        (Key::F, ..) => Command::Frame,
-        (Key::H, _, false) => Command::Hide,
-        (Key::H, _, true) => Command::ShowAll,
-        (Key::B, ..) => Command::Tool(Tool::Box),
-        (Key::L, ..) => Command::Tool(Tool::Lasso),
-        (Key::M, ..) => Command::Tool(Tool::Measure),
-        (Key::T, ..) => Command::Forgive,
-        (Key::Num1, ..) => Command::Look(DVec3::Z),
-        (Key::Num3, ..) => Command::Look(DVec3::X),
-        (Key::Num7, ..) => Command::Look(DVec3::Y),
-        (Key::Num5, ..) => Command::SwitchLens,
-        (Key::U, ..) => Command::SwitchUp,
-        (Key::S, ..) => Command::SwitchSpheres,
+    if keys.command {
+        return match key {
+            Key::O => Some(Action::Browse),
+            Key::S => Some(Action::Save),
+            Key::Z if !keys.shift => Some(Command::Undo.into()),
+            Key::Z | Key::Y => Some(Command::Redo.into()),
+            _ => None,
+        };
+    }
+    let command = match key {
+        Key::V => return Some(Action::SwitchHeatMap),
+        Key::W if keys.shift => return Some(Action::PreviousWorstPixel),
+        Key::W => return Some(Action::NextWorstPixel),
+        Key::Escape => Command::Escape,
+        Key::F => Command::Frame,
+        Key::H if keys.shift => Command::ShowAll,
+        Key::H => Command::Hide,
+        Key::B => Command::Tool(Tool::Box),
+        Key::L => Command::Tool(Tool::Lasso),
+        Key::M => Command::Tool(Tool::Measure),
+        Key::T => Command::SwitchTolerance,
+        Key::Num1 => Command::LookFrom(DVec3::Z),
+        Key::Num3 => Command::LookFrom(DVec3::X),
+        Key::Num7 => Command::LookFrom(DVec3::Y),
+        Key::Num5 => Command::SwitchLens,
+        Key::U => Command::SwitchUp,
+        Key::S => Command::SwitchSpheres,
         _ => return None,
     };
     Some(command.into())

@@ -14,8 +14,13 @@ impl<T> Default for Job<T> {
 impl<T: Send + 'static> Job<T> {
     /// The window is woken when `work` ends.
     pub fn start(&mut self, ctx: &egui::Context, work: impl FnOnce() -> T + Send + 'static) {
-        let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
-        std::thread::spawn(move || sender.send(work()).map(|()| ctx.request_repaint()).is_ok());
+        let (sender, receiver) = mpsc::channel();
+        let ctx = ctx.clone();
+        std::thread::spawn(move || {
+            if sender.send(work()).is_ok() {
+                ctx.request_repaint();
+            }
+        });
         self.0 = Some(receiver);
     }
 
@@ -23,9 +28,12 @@ impl<T: Send + 'static> Job<T> {
         self.0.is_some()
     }
 
+    /// The outcome of the work, once, when it has ended.
     pub fn finished(&mut self) -> Option<T> {
         let outcome = self.0.as_ref()?.try_recv();
-        self.0.take_if(|_| !matches!(outcome, Err(TryRecvError::Empty)));
+        if !matches!(outcome, Err(TryRecvError::Empty)) {
+            self.0 = None;
+        }
         outcome.ok()
     }
 }

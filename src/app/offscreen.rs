@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use egui::{Event, Pos2};
 use glam::DVec2;
 
-use super::{App, Launch, State, ui};
+use super::{Launch, State, application::App, ui};
 use crate::render::Renderer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+const SECONDS_PER_FRAME: f64 = 1.0 / 60.0;
 
 pub(super) struct Offscreen {
     pub app: App,
-    /// The window's size in pixels, and its scale factor.
+    /// The window's size in pixels.
     pub size: [u32; 2],
+    /// The window's scale factor.
     pub scale: f32,
     pub time: f64,
     target: Option<wgpu::TextureView>,
@@ -47,7 +49,7 @@ impl Offscreen {
 
     pub fn input(&mut self, events: Vec<Event>) -> egui::RawInput {
         let [width, height] = self.size;
-        self.time += 1.0 / 60.0;
+        self.time += SECONDS_PER_FRAME;
         let screen = egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(width as f32, height as f32) / self.scale);
         let mut input =
             egui::RawInput { screen_rect: Some(screen), time: Some(self.time), events, ..Default::default() };

@@ -11,7 +11,10 @@ use std::{
 use etcetera::BaseStrategy;
 
 use super::{State, backup::Backup, log};
-use crate::world::{Camera, World};
+use crate::{
+    pick::Cull,
+    world::{Camera, World},
+};
 
 /// The default keeps nothing, for tests and benchmarks.
 #[derive(Default)]
@@ -29,6 +32,7 @@ struct Version {
     world: u64,
     edit: u64,
     section: Option<glam::DVec4>,
+    cull: Cull,
 }
 
 /// The part that threads share.
@@ -71,7 +75,7 @@ impl Recovery {
     pub(super) fn update(&mut self, state: &State, ctx: &egui::Context) {
         let Some(keeper) = self.keeper.clone() else { return };
         let world = &state.world;
-        let version = |edit| Version { world: world.identity, edit, section: world.scene.section };
+        let version = |edit| Version { world: world.identity, edit, section: world.scene.section, cull: world.cull };
         let current = state.history.unsaved_edit().map(version);
         if current == self.kept {
             return;

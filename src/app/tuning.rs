@@ -10,7 +10,7 @@ use std::{
 use super::log;
 use crate::{
     load::LoadError,
-    render::{Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
+    render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     world::{Stamp, has_changed},
 };
 
@@ -26,40 +26,74 @@ pub(super) struct Tuning {
     pub error: Option<String>,
     /// What the settings file held when it was last read or saved.
     settings_stamp: Option<Stamp>,
-    /// The watcher ends when it holds the only handle.
-    news: Arc<Mutex<Option<Result<Shaders, String>>>>,
+    news: Arc<News>,
+}
+
+/// The outcome of the latest build that the window has not yet taken.
+type News = Mutex<Option<Result<Shaders, String>>>;
+
+/// Runs on a thread of its own, and ends when it holds the only handle to `news`.
+struct Watcher {
+    folder: PathBuf,
+    gpu: Gpu,
+    /// The files that were last built, whether or not that went well.
+    known: Sources,
+    /// The last set that built.
+    good: Shaders,
+    news: Arc<News>,
+}
+
+impl Watcher {
+    fn run(mut self, ctx: &egui::Context) {
+        while Arc::strong_count(&self.news) > 1 {
+            sleep(POLL);
+            if self.rebuild() {
+                ctx.request_repaint();
+            }
+        }
+    }
+
+    /// Builds the files if they have changed, and returns whether there is news.
+    fn rebuild(&mut self) -> bool {
+        let sources = self.read();
+        if sources == self.known {
+            return false;
+        }
+        let built = Shaders::build(&self.gpu, &sources, Some(&self.good));
+        match &built {
+            Ok(shaders) => self.good = shaders.clone(),
+            Err(_) => {
+                sleep(GRACE);
+                if self.read() != sources {
+                    return false;
+                }
+            }
+        }
+        self.known = sources;
+        *self.news.lock().unwrap_or_else(PoisonError::into_inner) = Some(built.map_err(|error| error.to_string()));
+        true
+    }
+
+    fn read(&self) -> Sources {
+        Sources::read(&self.folder).unwrap_or_else(|_| Sources::none_in(&self.folder)).missing_from(&self.known)
+    }
 }
 
 impl Tuning {
     pub fn new(folder: PathBuf, renderer: &Renderer, ctx: &egui::Context) -> Self {
-        let settings_stamp = Stamp::of_file(&folder.join(SETTINGS_FILE));
-        let tuning = Self { folder: folder.clone(), error: None, settings_stamp, news: Arc::default() };
-        let (news, gpu, mut good, ctx) =
-            (tuning.news.clone(), renderer.gpu.clone(), renderer.shaders.clone(), ctx.clone());
-        let mut known = Sources::default();
-        let mut look = move || {
-            let read = || Sources::read(&folder).unwrap_or_else(|_| Sources::none_in(&folder)).missing_from(&known);
-            let sources = Some(read()).filter(|sources| *sources != known)?;
-            let built = Shaders::build(&gpu, &sources, Some(&good));
-            if built.is_err() {
-                sleep(GRACE);
-                (read() == sources).then_some(())?;
-            }
-            known = sources;
-            Some(built.inspect(|shaders| good = shaders.clone()).map_err(|error| error.to_string()))
+        let news = Arc::new(News::default());
+        let mut watcher = Watcher {
+            folder: folder.clone(),
+            gpu: renderer.gpu.clone(),
+            known: Sources::default(),
+            good: renderer.shaders.clone(),
+            news: news.clone(),
         };
-        // The first look is taken at once, so that the first frame is already the user's.
-        *news.lock().unwrap_or_else(PoisonError::into_inner) = look();
-        std::thread::spawn(move || {
-            while Arc::strong_count(&news) > 1 {
-                sleep(POLL);
-                if let Some(built) = look() {
-                    *news.lock().unwrap_or_else(PoisonError::into_inner) = Some(built);
-                    ctx.request_repaint();
-                }
-            }
-        });
-        tuning
+        // The first build is waited for, so that the first frame is already the user's.
+        watcher.rebuild();
+        let ctx = ctx.clone();
+        std::thread::spawn(move || watcher.run(&ctx));
+        Self { settings_stamp: Stamp::of_file(&folder.join(SETTINGS_FILE)), folder, error: None, news }
     }
 
     pub fn settings_file(&self) -> PathBuf {
@@ -80,11 +114,20 @@ impl Tuning {
     /// Gives the renderer any new shaders, and returns whether there were any.
     pub fn update(&mut self, renderer: &mut Renderer) -> bool {
         let Some(built) = self.news.lock().unwrap_or_else(PoisonError::into_inner).take() else { return false };
-        match (&built, self.error.take()) {
-            (Err(error), _) => log(&format!("error: {}", self.error.insert(error.clone()))),
-            (Ok(_), Some(_)) => log("the shaders are mended"),
-            (Ok(_), None) => {}
+        match built {
+            Ok(shaders) => {
+                if self.error.take().is_some() {
+                    log("the shaders are mended");
+                }
+                let are_new = shaders != renderer.shaders;
+                renderer.shaders = shaders;
+                are_new
+            }
+            Err(error) => {
+                log(&format!("error: {error}"));
+                self.error = Some(error);
+                false
+            }
         }
-        built.is_ok_and(|shaders| crate::render::replace(&mut renderer.shaders, shaders))
     }
 }

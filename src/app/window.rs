@@ -10,14 +10,19 @@ use std::{
 use wgpu::CurrentSurfaceTexture;
 use winit::{
     application::ApplicationHandler,
-    dpi::PhysicalSize,
+    dpi::{LogicalSize, PhysicalSize},
     event::WindowEvent,
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
     window::{Window, WindowId},
 };
 
-use super::{Action, App, Launch, recovery::Keeper, ui};
-use crate::render::{Gpu, Renderer, Settings, Shaders, Sources};
+use super::{Launch, action::Action, application::App, recovery::Keeper, ui};
+use crate::render::{Gpu, Latest, Renderer, Settings, Shaders, Sources};
+
+/// The smallest window, in points, in which the toolbar and the side panel still fit.
+const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(760, 400);
+/// How long to wait before trying again, after the surface gave no texture.
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// Opens the window, and returns when it is closed.
 pub(crate) fn run(launch: Launch) -> Result<(), String> {
@@ -32,27 +37,38 @@ pub(crate) fn run(launch: Launch) -> Result<(), String> {
     let proxy = event_loop.create_proxy();
     let mut shell = Shell { launch: Some(launch), keeper, proxy, open: None, due: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut shell).map_err(|error| format!("the display failed: {error}"));
-    shell.outcome.and(ended.map_err(|fault| shell.open.map_or(fault.clone(), |open| open.app.rescue(fault))))
+    let ended = match &shell.open {
+        Some(open) => ended.map_err(|fault| open.app.rescue(fault)),
+        None => ended,
+    };
+    shell.outcome.and(ended)
 }
 
+/// What winit calls. It outlives the app, which starts afresh if the GPU fails on a new scene.
 struct Shell {
+    /// It is taken when the window opens.
     launch: Option<Launch>,
     keeper: Option<Arc<Keeper>>,
     /// Carries the times at which a frame is wanted, from any thread.
     proxy: EventLoopProxy<Instant>,
     open: Option<Open>,
+    /// When the next frame is wanted.
     due: Option<Instant>,
     outcome: Result<(), String>,
 }
 
+/// An open window.
 struct Open {
     app: App,
     egui: egui_winit::State,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
+    /// Whether the surface stands as `config` says.
+    is_configured: bool,
     instance: wgpu::Instance,
     window: Arc<Window>,
-    title: String,
+    title: Latest<String>,
+    /// Files that are dropped together arrive one by one, and are opened together in the next frame.
     dropped: Vec<PathBuf>,
 }
 
@@ -93,10 +109,7 @@ impl ApplicationHandler<Instant> for Shell {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let wants_frame = match event {
             WindowEvent::RedrawRequested => {
-                // A device that is lost in the middle of a frame can still make egui's painter panic.
-                let drawn = catch_unwind(AssertUnwindSafe(|| open.frame()));
-                let drawn =
-                    open.app.renderer.gpu.check().and(drawn.unwrap_or(Err("a frame could not be drawn".into())));
+                let drawn = open.checked_frame();
                 if let Some(fault) = drawn.as_ref().err().filter(|_| open.app.trial.is_some()) {
                     return self.fall_back(event_loop, fault);
                 }
@@ -129,7 +142,8 @@ impl ApplicationHandler<Instant> for Shell {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((open, _)) = self.open.as_ref().zip(self.due.take_if(|due| *due <= Instant::now())) {
+        let is_due = self.due.take_if(|due| *due <= Instant::now()).is_some();
+        if is_due && let Some(open) = &self.open {
             open.window.request_redraw();
         }
         event_loop.set_control_flow(self.due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -141,8 +155,9 @@ impl ApplicationHandler<Instant> for Shell {
             keeper.hand_over();
         }
         // The surface and the clipboard must go while the connection to the display still stands.
-        self.open
-            .take_if(|open| open.app.is_closed || self.outcome.is_err() || !open.app.state.history.has_unsaved_moves());
+        // An app with unsaved moves stays for `run` to rescue them, in case it was the display that failed.
+        let has_failed = self.outcome.is_err();
+        self.open.take_if(|open| open.app.is_closed || has_failed || !open.app.state.history.has_unsaved_moves());
     }
 }
 
@@ -151,7 +166,8 @@ fn create_window(event_loop: &ActiveEventLoop, viewport: Option<[u32; 2]>) -> Re
     let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
     let screen = monitor.map(|monitor| monitor.size().into()).filter(|size: &[u32; 2]| !size.contains(&0));
     let size: PhysicalSize<u32> = ui::window_size(viewport, scale as f32, screen).into();
-    let least = PhysicalSize::new(size.width.min((760.0 * scale) as u32), size.height.min((400.0 * scale) as u32));
+    let least: PhysicalSize<u32> = LEAST_SIZE.to_physical(scale);
+    let least = PhysicalSize::new(least.width.min(size.width), least.height.min(size.height));
     let attributes =
         Window::default_attributes().with_title("raypick").with_inner_size(size).with_min_inner_size(least);
     event_loop.create_window(attributes).map(Arc::new).map_err(|error| format!("no window could be opened: {error}"))
@@ -181,11 +197,13 @@ impl Open {
             .unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let (max_side, shaders) =
-            (gpu.max_side(), Shaders::build(&gpu, &Sources::default(), None).map_err(|error| error.to_string())?);
+        let max_side = gpu.max_side();
+        let shaders = Shaders::build(&gpu, &Sources::default(), None).map_err(|error| error.to_string())?;
         let app = App::new(launch, Renderer::new(gpu, shaders, Settings::default()), config.format);
         app.ctx.set_request_repaint_callback(move |request| {
-            Instant::now().checked_add(request.delay).into_iter().for_each(|due| _ = proxy.send_event(due));
+            if let Some(due) = Instant::now().checked_add(request.delay) {
+                _ = proxy.send_event(due);
+            }
         });
         let scale = Some(window.scale_factor() as f32);
         let egui = egui_winit::State::new(
@@ -197,7 +215,24 @@ impl Open {
             Some(max_side as usize),
         );
         window.request_redraw();
-        Ok(Self { app, egui, surface, config, instance, window, title: String::new(), dropped: Vec::new() })
+        Ok(Self {
+            app,
+            egui,
+            surface,
+            config,
+            is_configured: false,
+            instance,
+            window,
+            title: Latest::default(),
+            dropped: Vec::new(),
+        })
+    }
+
+    /// A device that is lost in the middle of a frame can make egui's painter panic. That is reported as the loss.
+    fn checked_frame(&mut self) -> Result<(), String> {
+        let drawn = catch_unwind(AssertUnwindSafe(|| self.frame()));
+        self.app.renderer.gpu.check()?;
+        drawn.unwrap_or(Err("a frame could not be drawn".into()))
     }
 
     fn frame(&mut self) -> Result<(), String> {
@@ -212,8 +247,9 @@ impl Open {
             self.app.renderer.gpu.queue.present(texture);
         }
         self.egui.handle_platform_output(&self.window, output.platform_output);
-        if crate::render::replace(&mut self.title, self.app.state.title()) {
-            self.window.set_title(&self.title);
+        let title = self.app.state.title();
+        if self.title.update(title.clone()) {
+            self.window.set_title(&title);
         }
         Ok(())
     }
@@ -225,8 +261,10 @@ impl Open {
         if width == 0 || height == 0 || self.window.is_minimized() == Some(true) {
             return Ok(None);
         }
-        if (self.config.width, self.config.height) != (width, height) {
-            (self.config.width, self.config.height) = (width, height);
+        if !self.is_configured || [self.config.width, self.config.height] != [width, height] {
+            self.config.width = width;
+            self.config.height = height;
+            self.is_configured = true;
             // That can fail for a moment, as while another thread waits on the device. The next frame tries again.
             let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             self.surface.configure(&gpu.device, &self.config);
@@ -237,7 +275,7 @@ impl Open {
         Ok(match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(texture) => Some(texture),
             CurrentSurfaceTexture::Suboptimal(texture) => {
-                self.config.width = 0;
+                self.is_configured = false;
                 Some(texture)
             }
             CurrentSurfaceTexture::Occluded => None,
@@ -256,8 +294,8 @@ impl Open {
 
     /// Skips this frame, and configures the surface afresh for the next.
     fn retry(&mut self) -> Option<wgpu::SurfaceTexture> {
-        self.config.width = 0;
-        self.app.ctx.request_repaint_after(Duration::from_millis(50));
+        self.is_configured = false;
+        self.app.ctx.request_repaint_after(RETRY_DELAY);
         None
     }
 }

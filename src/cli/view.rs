@@ -21,7 +21,7 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
         let CheckedDump { report, comparison } = dump::check(&setup, &args.scene, &args.dump, path)?.checked;
         let comparison = comparison.ok_or_else(|| format!("the camera's matrices make no view to open; {report}"))?;
         pinned_view = Some(setup.drawable(&comparison.view)?);
-        dump = Some((comparison, report));
+        dump = Some(app::Dump { comparison, report });
     } else if let Some(path) = &args.dump.camera {
         pinned_view = Some(setup.file_view(path, args.scene.size)?);
     }

@@ -4,7 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, TextureSampleType};
 
-use super::uniforms;
+use super::interface;
+
+/// Some drivers claim larger buffers than they can allocate.
+const MAX_BUFFER_BYTES: u64 = 1 << 30;
 
 /// A clone is another handle to the same device.
 #[derive(Clone)]
@@ -40,8 +43,9 @@ impl Gpu {
 
     pub(super) fn around((device, queue): (wgpu::Device, wgpu::Queue), name: String, is_opengl: bool) -> Self {
         let fault = Arc::new(OnceLock::new());
-        let (uncaught, lost) = (fault.clone(), fault.clone());
+        let uncaught = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| drop(uncaught.set(format!("the GPU failed: {error}")))));
+        let lost = fault.clone();
         device.set_device_lost_callback(move |reason, why| {
             drop(lost.set(format!("the GPU device was lost ({reason:?}) {why}")))
         });
@@ -65,7 +69,7 @@ impl Gpu {
 
     /// The most bytes that go into one buffer of vertices, indices or instances.
     pub(super) fn max_buffer(&self) -> usize {
-        self.device.limits().max_buffer_size.min(1 << 30) as usize
+        self.device.limits().max_buffer_size.min(MAX_BUFFER_BYTES) as usize
     }
 
     pub(super) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -97,15 +101,18 @@ impl Gpu {
     }
 }
 
+/// `types` take the bindings from `first` on.
+fn create_layout(device: &wgpu::Device, first: u32, types: &[BindingType]) -> BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = types.iter().zip(first..).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
 impl Layouts {
     /// Sizes are stated, so that a struct that has outgrown its buffer fails with its pipeline and not in a draw.
     fn new(device: &wgpu::Device) -> Self {
-        let layout = |first: u32, types: &[BindingType]| {
-            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = types.iter().zip(first..).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
+        let layout = |first: u32, types: &[BindingType]| create_layout(device, first, types);
         let uniform = |size: usize| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -113,18 +120,16 @@ impl Layouts {
         };
         let texture =
             |sample_type| BindingType::Texture { sample_type, view_dimension: Default::default(), multisampled: false };
-        let (color, smooth) = (
-            texture(TextureSampleType::Float { filterable: true }),
-            BindingType::Sampler(SamplerBindingType::Filtering),
-        );
+        let color = texture(TextureSampleType::Float { filterable: true });
+        let smooth = BindingType::Sampler(SamplerBindingType::Filtering);
         Self {
-            frame: layout(0, &uniforms::SIZES.map(uniform)),
+            frame: layout(0, &interface::UNIFORM_SIZES.map(uniform)),
             shadow: layout(
                 0,
                 &[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)],
             ),
             screen: layout(2, &[texture(TextureSampleType::Uint), color, smooth]),
-            material: layout(0, &[uniform(size_of::<uniforms::Material>()), color, smooth]),
+            material: layout(0, &[uniform(size_of::<interface::Material>()), color, smooth]),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::Gpu;
 /// The overridable constant that a shader has if it is to be drawn through the wider viewport.
 pub(super) const CONSTANT: &str = "largest_viewport";
 
-/// In pixels, on each side.
+/// How many pixels the viewport reaches past the picture on each side, if the device allows that many.
 const WIDEST_BAND: u32 = 256;
 
 /// Sets the viewport for a target of this size, with the band around it or without.

@@ -1,117 +1,168 @@
-//! The objects of one pass as instances in view space, sorted by mesh.
+//! The objects of one pass as instances in view space, sorted into batches that can each be drawn at once.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
+use bytemuck::Pod;
+use glam::{DAffine3, DMat2, DMat3, DMat4, DVec2, DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::{Frame, Gpu, Spheres};
-use crate::pick::{Kind, Object, View};
+use super::{
+    Frame, Gpu,
+    interface::{Instance, id_of_object},
+    kinds::{self, Drawing},
+    meshes::MeshKey,
+};
+use crate::pick::{Cull, Object, View};
 
 /// Changes are found and uploaded in runs of this many instances.
 const RUN: usize = 256;
+/// Instances are spread over buffers of at most this size, so that no driver is asked for one vast block.
+const MAX_BUFFER_BYTES: usize = 64 << 20;
+/// Fewer instances than this are not worth handing to another thread.
+const INSTANCES_PER_TASK: usize = 4096;
 /// An object that comes nearer to the eye's plane than this share of its size has vertices so far off the screen that
 /// a rasteriser treats them as badly as those behind the eye.
 const EYE_CLEARANCE: f64 = 0.05;
 
-/// See `Instance` in `object.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Instance {
-    rows: [[f32; 4]; 3],
-    id: u32,
-    color: [u8; 4],
-    extra: f32,
-}
-
-/// What an object is drawn with.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Form {
-    Cube,
-    Sphere,
-    Model(u32),
-    Plane,
+/// Which shader draws an instance, and from which mesh.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Technique {
+    Triangles(MeshKey),
+    ExactSphere,
+    Floor,
 }
 
 /// What instances must share to be drawn together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct BatchKey {
-    form: Form,
-    is_around_eye: bool,
-}
-
-/// Instances of one form that lie in one buffer.
-pub(super) struct Batch {
-    pub form: Form,
+pub(super) struct BatchKey {
+    pub technique: Technique,
     /// Whether their triangles may reach behind the eye.
     pub is_around_eye: bool,
+    /// Whether their fronts are wound clockwise on the screen. It is only worked out where something is culled.
+    pub is_mirrored: bool,
+}
+
+/// Instances that are drawn alike, and lie in one buffer.
+#[derive(Clone)]
+pub(super) struct Batch {
+    pub key: BatchKey,
     pub range: Range<usize>,
+}
+
+/// What one instance is made from: an object, or one island of its mesh.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    key: BatchKey,
+    object: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Instances {
     /// What the buffers hold.
-    data: Vec<Instance>,
+    uploaded: Vec<Instance>,
     buffers: Vec<wgpu::Buffer>,
     per_buffer: usize,
     pub batches: Vec<Batch>,
-    /// Of the view that they are placed for.
+    /// The size of the view that they are placed for.
     pub view_size: [u32; 2],
 }
 
-impl Instance {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Self>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint32, 8 => Unorm8x4, 9 => Float32],
-    };
+/// The indices of all objects that `view` may show.
+pub(super) fn objects_in_view(frame: &Frame, view: &View) -> Vec<usize> {
+    let scene = &frame.world.scene;
+    let mut objects: Vec<usize> = scene.endless().collect();
+    // The frustum is a pixel wider, since the rasteriser's snapping may pull in what lies just outside.
+    let frustum = view.frustum(DVec2::NEG_ONE, view.extent() + 1.0);
+    scene.near_region(&frustum, |index, _| objects.push(index));
+    objects
+}
 
-    /// The eye is subtracted in f64, so that nothing jitters far from the world's origin.
-    fn new(frame: &Frame, view: &View, index: usize) -> Self {
-        let (object, axes) = (frame.world.object(index), view.world_from_view.matrix3.transpose());
-        let world_from_object = object.world_from_object();
-        let (mut linear, mut position) =
-            (axes * world_from_object.matrix3, axes * (world_from_object.translation - view.eye()));
-        let mut extra = 0.0;
-        match &object.shape().0 {
-            Kind::Sphere(sphere) => {
-                // The same sphere unmirrored, so that the back faces of its mesh stay at the back.
-                linear *= sphere.radius * linear.determinant().signum();
-                extra = (linear.inverse() * position).length_squared() - 1.0;
-            }
-            Kind::Cuboid(cuboid) => linear *= DMat3::from_diagonal(cuboid.half),
-            Kind::Mesh(mesh) => position += linear * mesh.islands()[0].pivot,
-            Kind::Plane(_) => {
-                let cell = 10.0_f64.powf((frame.distance / 4.0).log10().floor());
-                let (normal, u) = (linear.z_axis.cross(linear.x_axis).normalize(), linear.x_axis.normalize() / cell);
-                let v = u.cross(normal);
-                linear = DMat3::from_cols(normal, u, v).transpose();
-                // The grid repeats every ten cells.
-                position = -DVec3::new(normal.dot(position), u.dot(position) % 10.0, v.dot(position) % 10.0);
+impl Instances {
+    /// Places the objects with these indices for `view`, and uploads only what differs from the last time.
+    pub fn update(&mut self, gpu: &Gpu, frame: &Frame, view: &View, objects: Vec<usize>) {
+        let objects = objects.into_par_iter().with_min_len(INSTANCES_PER_TASK);
+        let mut entries: Vec<Entry> = objects.flat_map_iter(|index| entries_of(frame, view, index)).collect();
+        entries.par_sort_unstable();
+        let sorted = entries.par_iter().with_min_len(INSTANCES_PER_TASK);
+        let instances: Vec<Instance> = sorted.map(|entry| instance(frame, view, entry)).collect();
+
+        self.make_room(gpu, instances.len());
+        self.upload(gpu, instances);
+        self.batches = batches(&entries, self.per_buffer);
+        self.view_size = view.size;
+    }
+
+    fn make_room(&mut self, gpu: &Gpu, count: usize) {
+        if self.buffers.is_empty() || count > self.per_buffer * self.buffers.len() {
+            let most_runs = gpu.max_buffer().min(MAX_BUFFER_BYTES) / size_of::<[Instance; RUN]>();
+            self.per_buffer = count.next_power_of_two().clamp(RUN, most_runs * RUN);
+            let bytes = self.per_buffer * size_of::<Instance>();
+            let buffer_count = count.div_ceil(self.per_buffer);
+            self.buffers = (0..buffer_count).map(|_| gpu.buffer(bytes, wgpu::BufferUsages::VERTEX)).collect();
+            self.uploaded.clear();
+        }
+    }
+
+    fn upload(&mut self, gpu: &Gpu, instances: Vec<Instance>) {
+        let mut old_chunks = self.uploaded.chunks(self.per_buffer);
+        for (buffer, new) in self.buffers.iter().zip(instances.chunks(self.per_buffer)) {
+            for run in changed(old_chunks.next().unwrap_or_default(), new) {
+                let offset = run.start * size_of::<Instance>();
+                gpu.queue.write_buffer(buffer, offset as u64, bytemuck::cast_slice(&new[run]));
             }
         }
-        let matrix = DMat4::from(DAffine3::from_mat3_translation(linear, position));
-        Self {
-            rows: [0, 1, 2].map(|row| DVec4::as_vec4(matrix.row(row)).into()),
-            id: index as u32 + 1,
-            color: frame.world.items[index].color.map_or([0; 4], |[r, g, b]| [r, g, b, 255]),
-            extra: extra as f32,
-        }
+        self.uploaded = instances;
+    }
+
+    /// Binds the instances of a batch, and returns their range for a draw.
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, batch: &Batch) -> Range<u32> {
+        let buffer = &self.buffers[batch.range.start / self.per_buffer];
+        let offset = batch.range.start % self.per_buffer * size_of::<Instance>();
+        pass.set_vertex_buffer(0, buffer.slice(offset as u64..));
+        0..batch.range.len() as u32
+    }
+
+    /// How far along the view's axis a point of an instance's mesh lies.
+    pub fn depth_of(&self, instance: usize, point: Vec3) -> f32 {
+        -Vec4::from(self.uploaded[instance].rows[2]).dot(point.extend(1.0))
     }
 }
 
-impl BatchKey {
-    fn new(frame: &Frame, view: &View, index: usize) -> Self {
-        let object = frame.world.object(index);
-        let form = match (frame.world.items[index].model, &object.shape().0) {
-            (Some(model), _) => Form::Model(model as u32),
-            (_, Kind::Sphere(_)) => Form::Sphere,
-            (_, Kind::Plane(_)) => Form::Plane,
-            _ => Form::Cube,
+/// An object has one entry, but a mesh has one for each island, and an object that is culled whole has none.
+fn entries_of(frame: &Frame, view: &View, index: usize) -> impl Iterator<Item = Entry> {
+    let world = frame.world;
+    let object = world.object(index);
+    let drawing = Drawing::of(object, frame.spheres);
+    let count = if world.cull == Cull::Back && shows_only_its_back(object, drawing, view) {
+        0
+    } else {
+        object.shape().as_mesh().map_or(1, |mesh| mesh.islands().len())
+    };
+    let has_triangles = matches!(drawing, Drawing::UnitMesh { .. } | Drawing::Model);
+    let is_around_eye = has_triangles && view.is_perspective() && is_around_eye(view, object);
+    let is_mirrored = world.cull != Cull::None && is_mirrored(object, drawing) != mirrors_the_world(view);
+    (0..count as u32).map(move |island| {
+        let technique = match drawing {
+            Drawing::UnitMesh { mesh, .. } => Technique::Triangles(MeshKey::Unit(mesh)),
+            Drawing::Model => {
+                let model = world.items[index].model.expect("each mesh of a world is one of its models");
+                Technique::Triangles(MeshKey::Island { model: model as u32, island })
+            }
+            Drawing::ExactSphere { .. } => Technique::ExactSphere,
+            Drawing::Floor => Technique::Floor,
         };
-        let has_triangles = form != Form::Plane && (form != Form::Sphere || frame.spheres == Spheres::Faceted);
-        Self { form, is_around_eye: has_triangles && view.is_perspective() && is_around_eye(view, object) }
+        Entry { key: BatchKey { technique, is_around_eye, is_mirrored }, object: index as u32 }
+    })
+}
+
+/// The rasteriser culls triangles. A surface that a shader finds is culled here, where that can be done whole.
+fn shows_only_its_back(object: &Object, drawing: Drawing, view: &View) -> bool {
+    match drawing {
+        Drawing::Floor => kinds::is_seen_from_beneath(object, view),
+        Drawing::ExactSphere { scale } => {
+            view.is_perspective() && kinds::power_of_eye(&scaled(view_from_object(view, object), scale)) < 0.0
+        }
+        Drawing::UnitMesh { .. } | Drawing::Model => false,
     }
 }
 
@@ -122,75 +173,88 @@ fn is_around_eye(view: &View, object: &Object) -> bool {
     nearest_depth < EYE_CLEARANCE * bounds.half().element_sum()
 }
 
-impl Instances {
-    /// All that `view` may show.
-    pub fn in_view(frame: &Frame, view: &View) -> Vec<usize> {
-        let scene = &frame.world.scene;
-        let mut indices: Vec<usize> = scene.endless().collect();
-        // A pixel wider, since the rasteriser's snapping may pull in what lies just outside.
-        let frustum = view.frustum(glam::DVec2::NEG_ONE, view.extent() + 1.0);
-        scene.near_region(&frustum, |index, _| indices.push(index));
-        indices
-    }
-
-    /// Uploads only what differs from the last time.
-    pub fn update(&mut self, gpu: &Gpu, frame: &Frame, view: &View, indices: Vec<usize>) {
-        let keyed = |index: usize| (BatchKey::new(frame, view, index), index as u32);
-        let mut sorted: Vec<_> = indices.into_par_iter().with_min_len(4096).map(keyed).collect();
-        sorted.par_sort_unstable();
-        let instance = |&(_, index): &(BatchKey, u32)| Instance::new(frame, view, index as usize);
-        let data: Vec<Instance> = sorted.par_iter().with_min_len(4096).map(instance).collect();
-
-        if data.len() > self.per_buffer * self.buffers.len() {
-            let most = gpu.max_buffer().min(1 << 26) / size_of::<Instance>() / RUN * RUN;
-            self.per_buffer = data.len().next_power_of_two().clamp(RUN, most);
-            let buffer = |_| gpu.buffer(self.per_buffer * size_of::<Instance>(), wgpu::BufferUsages::VERTEX);
-            self.buffers = (0..data.len().div_ceil(self.per_buffer)).map(buffer).collect();
-            self.data.clear();
+/// Whether the way from the mesh that is drawn to the world mirrors it.
+fn is_mirrored(object: &Object, drawing: Drawing) -> bool {
+    match drawing {
+        Drawing::UnitMesh { scale, .. } | Drawing::ExactSphere { scale } => {
+            object.is_mirrored() != (scale.signum().element_product() < 0.0)
         }
-        self.batches.clear();
-        for (number, (buffer, new)) in self.buffers.iter().zip(data.chunks(self.per_buffer.max(1))).enumerate() {
-            let first = number * self.per_buffer;
-            for run in changed(self.data.get(first..).unwrap_or_default(), new) {
-                gpu.queue.write_buffer(
-                    buffer,
-                    (run.start * size_of::<Instance>()) as u64,
-                    bytemuck::cast_slice(&new[run]),
-                );
-            }
-            let mut start = first;
-            for same in sorted[first..first + new.len()].chunk_by(|a, b| a.0 == b.0) {
-                let (BatchKey { form, is_around_eye }, _) = same[0];
-                self.batches.push(Batch { form, is_around_eye, range: start..start + same.len() });
-                start += same.len();
-            }
+        Drawing::Model | Drawing::Floor => object.is_mirrored(),
+    }
+}
+
+/// Another renderer's camera may mirror the world, by a left-handed space or by a projection that flips y.
+fn mirrors_the_world(view: &View) -> bool {
+    let screen_from_view = DMat2::from_mat3(DMat3::from_mat4(view.clip_from_view));
+    view.world_from_view.matrix3.determinant() * screen_from_view.determinant() < 0.0
+}
+
+fn instance(frame: &Frame, view: &View, entry: &Entry) -> Instance {
+    let index = entry.object as usize;
+    let object = frame.world.object(index);
+    let view_from_object = view_from_object(view, object);
+    let drawing = Drawing::of(object, frame.spheres);
+    let matrix = match drawing {
+        Drawing::UnitMesh { scale, .. } | Drawing::ExactSphere { scale } => scaled(view_from_object, scale),
+        Drawing::Model => view_from_object * DAffine3::from_translation(pivot(object, entry.key.technique)),
+        Drawing::Floor => kinds::grid_from_view(&view_from_object, frame.distance),
+    };
+    let is_exact_sphere = entry.key.technique == Technique::ExactSphere;
+    Instance {
+        rows: [0, 1, 2].map(|row| DMat4::from(matrix).row(row).as_vec4().into()),
+        id: id_of_object(Some(index)),
+        color: frame.world.items[index].color.map_or([0; 4], |[red, green, blue]| [red, green, blue, u8::MAX]),
+        power_of_eye: if is_exact_sphere { kinds::power_of_eye(&matrix) as f32 } else { 0.0 },
+    }
+}
+
+/// The eye is subtracted first and in f64, so that nothing jitters far from the world's origin.
+fn view_from_object(view: &View, object: &Object) -> DAffine3 {
+    let view_from_world = view.world_from_view.matrix3.transpose();
+    let world_from_object = object.world_from_object();
+    DAffine3::from_mat3_translation(
+        view_from_world * world_from_object.matrix3,
+        view_from_world * (world_from_object.translation - view.eye()),
+    )
+}
+
+fn scaled(transform: DAffine3, scale: DVec3) -> DAffine3 {
+    DAffine3 { matrix3: transform.matrix3 * DMat3::from_diagonal(scale), ..transform }
+}
+
+/// The point of the object's space that the vertices of an instance's mesh are relative to.
+fn pivot(object: &Object, technique: Technique) -> DVec3 {
+    match (object.shape().as_mesh(), technique) {
+        (Some(mesh), Technique::Triangles(MeshKey::Island { island, .. })) => mesh.islands()[island as usize].pivot,
+        _ => DVec3::ZERO,
+    }
+}
+
+/// Cuts sorted entries wherever their key or their buffer changes.
+fn batches(entries: &[Entry], per_buffer: usize) -> Vec<Batch> {
+    let mut batches = Vec::new();
+    let mut start = 0;
+    for in_buffer in entries.chunks(per_buffer) {
+        for alike in in_buffer.chunk_by(|a, b| a.key == b.key) {
+            batches.push(Batch { key: alike[0].key, range: start..start + alike.len() });
+            start += alike.len();
         }
-        self.data = data;
-        self.view_size = view.size;
     }
-
-    /// Binds instances that lie in one buffer, and returns their range for a draw.
-    pub fn bind(&self, pass: &mut wgpu::RenderPass, range: &Range<usize>) -> Range<u32> {
-        let offset = range.start % self.per_buffer * size_of::<Instance>();
-        pass.set_vertex_buffer(0, self.buffers[range.start / self.per_buffer].slice(offset as u64..));
-        0..range.len() as u32
-    }
-
-    /// How far along the view's axis a point of an instance's mesh lies.
-    pub fn depth_of(&self, instance: usize, point: glam::Vec3) -> f32 {
-        -glam::Vec4::from(self.data[instance].rows[2]).dot(point.extend(1.0))
-    }
+    batches
 }
 
 /// The ranges of `new` that differ from `old`, in whole runs.
 pub(super) fn changed<T: Pod>(old: &[T], new: &[T]) -> Vec<Range<usize>> {
+    let bytes = bytemuck::cast_slice::<T, u8>;
     let mut ranges: Vec<Range<usize>> = Vec::new();
-    for run in (0..new.len()).step_by(RUN).map(|start| start..new.len().min(start + RUN)) {
-        if old.get(run.clone()).map(bytemuck::cast_slice::<T, u8>) != Some(bytemuck::cast_slice(&new[run.clone()])) {
-            match ranges.last_mut() {
-                Some(last) if last.end == run.start => last.end = run.end,
-                _ => ranges.push(run),
-            }
+    for start in (0..new.len()).step_by(RUN) {
+        let run = start..new.len().min(start + RUN);
+        if old.get(run.clone()).map(bytes) == Some(bytes(&new[run.clone()])) {
+            continue;
+        }
+        match ranges.last_mut() {
+            Some(last) if last.end == run.start => last.end = run.end,
+            _ => ranges.push(run),
         }
     }
     ranges

@@ -2,73 +2,103 @@
 
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
+use glam::UVec3;
 use wgpu::{AddressMode, BindingResource, FilterMode, util::DeviceExt};
 
-use super::{Gpu, uniforms};
+use super::{Gpu, interface};
 use crate::load::{Alpha, Image, Material, Wrap};
 
-/// The keys are addresses. A material is held, so that no other can take its address.
+/// The keys of `groups` and `textures` are addresses.
 #[derive(Default)]
 pub(super) struct Materials {
-    groups: HashMap<usize, (Arc<Material>, wgpu::BindGroup)>,
+    groups: HashMap<usize, Uploaded>,
+    /// The key `None` has one white texel, for materials with no texture.
     textures: HashMap<Option<usize>, wgpu::TextureView>,
-    samplers: HashMap<([u32; 2], bool), wgpu::Sampler>,
+    samplers: HashMap<Sampling, wgpu::Sampler>,
+}
+
+struct Uploaded {
+    group: wgpu::BindGroup,
+    /// It is held so that nothing else can take its address, or that of its image.
+    _material: Arc<Material>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sampling {
+    wrap: [AddressMode; 2],
+    is_nearest: bool,
 }
 
 impl Materials {
+    /// Group 2 for the triangles of this material.
     pub fn group(&mut self, gpu: &Gpu, material: &Arc<Material>) -> wgpu::BindGroup {
-        let create = || {
-            let texture = material.texture.as_ref();
-            let (wrap, nearest) = texture.map_or(([Wrap::Repeat; 2], false), |texture| (texture.wrap, texture.nearest));
-            let (alpha, cutoff) = match material.alpha {
-                Alpha::Opaque => (0, 0.0),
-                Alpha::Mask(cutoff) => (1, cutoff),
-                Alpha::Blend => (2, 0.0),
-            };
-            let uniform = uniforms::Material {
-                color: material.color,
-                wrap: wrap.map(|wrap| wrap as u32),
-                alpha,
-                cutoff,
-                textured: texture.is_some().into(),
-                nearest: nearest.into(),
-                padding: [0; 2],
-            };
-            let view =
-                self.textures.entry(texture.map(|texture| Arc::as_ptr(&texture.image).addr())).or_insert_with(|| {
-                    upload(gpu, texture.map_or(&Image::from_pixel(1, 1, [255; 4].into()), |texture| &texture.image))
-                });
-            let sampler = self.samplers.entry((uniform.wrap, nearest)).or_insert_with(|| sampler(gpu, wrap, nearest));
-            let buffer = gpu.buffer_of(&[uniform], wgpu::BufferUsages::UNIFORM);
-            let resources =
-                [buffer.as_entire_binding(), BindingResource::TextureView(view), BindingResource::Sampler(sampler)];
-            (material.clone(), gpu.bind(&gpu.layouts.material, 0, &resources))
+        let address = Arc::as_ptr(material).addr();
+        if !self.groups.contains_key(&address) {
+            let group = self.create_group(gpu, material);
+            self.groups.insert(address, Uploaded { group, _material: material.clone() });
+        }
+        self.groups[&address].group.clone()
+    }
+
+    fn create_group(&mut self, gpu: &Gpu, material: &Material) -> wgpu::BindGroup {
+        let texture = material.texture.as_ref();
+        let wrap = texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);
+        let is_nearest = texture.is_some_and(|texture| texture.nearest);
+        let uniform = interface::Material {
+            color: material.color,
+            wrap: wrap.map(|wrap| wrap as u32),
+            // These are the `ALPHA_` constants of `surface.wgsl`.
+            alpha: match material.alpha {
+                Alpha::Opaque => 0,
+                Alpha::Mask(_) => 1,
+                Alpha::Blend => 2,
+            },
+            cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
+            textured: texture.is_some().into(),
+            nearest: is_nearest.into(),
+            padding: [0; 2],
         };
-        self.groups.entry(Arc::as_ptr(material).addr()).or_insert_with(create).1.clone()
+        let buffer = gpu.buffer_of(&[uniform], wgpu::BufferUsages::UNIFORM);
+
+        let image_address = texture.map(|texture| Arc::as_ptr(&texture.image).addr());
+        let view = self.textures.entry(image_address).or_insert_with(|| match texture {
+            Some(texture) => upload(gpu, &texture.image),
+            None => upload(gpu, &Image::from_pixel(1, 1, [u8::MAX; 4].into())),
+        });
+        let sampling = Sampling { wrap: wrap.map(address_mode), is_nearest };
+        let sampler = self.samplers.entry(sampling).or_insert_with(|| sampler(gpu, sampling));
+        let resources =
+            [buffer.as_entire_binding(), BindingResource::TextureView(view), BindingResource::Sampler(sampler)];
+        gpu.bind(&gpu.layouts.material, 0, &resources)
     }
 }
 
-fn sampler(gpu: &Gpu, wrap: [Wrap; 2], nearest: bool) -> wgpu::Sampler {
-    let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
+fn address_mode(wrap: Wrap) -> AddressMode {
+    match wrap {
         Wrap::Repeat => AddressMode::Repeat,
         Wrap::Clamp => AddressMode::ClampToEdge,
         Wrap::Mirror => AddressMode::MirrorRepeat,
-    });
+    }
+}
+
+fn sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u,
-        address_mode_v,
-        mag_filter: if nearest { FilterMode::Nearest } else { FilterMode::Linear },
+        address_mode_u: sampling.wrap[0],
+        address_mode_v: sampling.wrap[1],
+        mag_filter: if sampling.is_nearest { FilterMode::Nearest } else { FilterMode::Linear },
         min_filter: FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()
     })
 }
 
-/// With all its mip levels, but for any that is too large for the device.
+/// Uploads an image with all its mip levels, but for any that is too large for the device.
 fn upload(gpu: &Gpu, image: &Image) -> wgpu::TextureView {
-    let levels =
-        std::iter::successors(Some(Cow::Borrowed(image)), |level| (level.len() > 4).then(|| Cow::Owned(halved(level))));
-    let levels: Vec<_> = levels.filter(|level| level.width().max(level.height()) <= gpu.max_side()).collect();
+    let mut levels = vec![Cow::Borrowed(image)];
+    while let Some(last) = levels.last().filter(|last| last.dimensions() != (1, 1)) {
+        levels.push(Cow::Owned(halved(last)));
+    }
+    levels.retain(|level| level.width().max(level.height()) <= gpu.max_side());
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 },
@@ -85,16 +115,29 @@ fn upload(gpu: &Gpu, image: &Image) -> wgpu::TextureView {
         .create_view(&Default::default())
 }
 
-/// Colours are weighted by their alpha, so that what is cut out leaves no fringe.
+/// The next smaller mip level.
 fn halved(image: &Image) -> Image {
     let (width, height) = image.dimensions();
+    let texel = |x: u32, y: u32| image[(x.min(width - 1), y.min(height - 1))].0;
     Image::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-        let four = [0, 1, 2, 3]
-            .map(|i| image[((2 * x + i % 2).min(width - 1), (2 * y + i / 2).min(height - 1))].0.map(u32::from));
-        let weight: u32 = four.iter().map(|texel| texel[3] + 1).sum();
-        let mean = |channel: usize| {
-            (four.iter().map(|texel| texel[channel] * (texel[3] + 1)).sum::<u32>() + weight / 2) / weight
-        };
-        [mean(0), mean(1), mean(2), (weight - 2) / 4].map(|channel| channel as u8).into()
+        let four = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| texel(2 * x + right, 2 * y + down));
+        mean(four).into()
     })
+}
+
+/// Colours are weighted by their alpha, so that what is cut out leaves no fringe.
+fn mean(texels: [[u8; 4]; 4]) -> [u8; 4] {
+    let mut weighted = UVec3::ZERO;
+    let mut weights = 0;
+    let mut alphas = 0;
+    for [red, green, blue, alpha] in texels.map(|texel| texel.map(u32::from)) {
+        // Clear texels count a little, so that four of them still have a colour.
+        let weight = alpha + 1;
+        weighted += UVec3::new(red, green, blue) * weight;
+        weights += weight;
+        alphas += alpha;
+    }
+    let rounded_color = (weighted + weights / 2) / weights;
+    let rounded_alpha = (alphas + 2) / 4;
+    rounded_color.extend(rounded_alpha).to_array().map(|channel| channel as u8)
 }

@@ -1,173 +1,209 @@
-//! Triangles on the GPU: the cube, the two meshes of a sphere, and models.
+//! Triangles on the GPU: those of the world's models, which are the very ones that are picked, and the unit meshes.
 
-use std::{cell::OnceCell, ops::Range, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
-use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use wgpu::BufferUsages;
+use wgpu::{Buffer, BufferUsages};
 
-use super::{Gpu, materials::Materials};
+use super::{
+    Gpu,
+    interface::{EdgeEnd, Vertex},
+    kinds::UnitMesh,
+    materials::Materials,
+};
 use crate::{
-    load::{Alpha, Appearance, Material},
+    load::{Alpha, Appearance, Material, ModelMesh, Run},
     pick::Mesh,
     world::World,
 };
 
-/// See `Vertex` in `mesh.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Vertex {
-    position: [f32; 3],
-    normal: [i8; 4],
-    uv: [f32; 2],
-    color: [u8; 4],
+const WHITE: [u8; 4] = [u8::MAX; 4];
+/// The most that a triangle takes in any one buffer, which is in a culled wireframe.
+const MOST_BYTES_PER_TRIANGLE: usize = size_of::<[EdgeEnd; 6]>();
+
+/// Names the triangles that one instance draws.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum MeshKey {
+    Unit(UnitMesh),
+    /// One island of one of [`World::models`]. Each island is an instance of its own, placed about its own pivot.
+    Island {
+        model: u32,
+        island: u32,
+    },
 }
 
-impl Vertex {
-    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Self>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Float32x2, 3 => Unorm8x4],
-    };
-
-    fn plain(position: Vec3) -> Self {
-        Self { position: position.into(), normal: [0; 4], uv: [0.0; 2], color: [255; 4] }
-    }
-}
-
-/// Triangles with one material, in buffers that fit the device.
+/// Triangles of one island and one material, in buffers that fit the device.
 pub(super) struct Piece {
-    pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
-    pub range: Range<u32>,
+    pub vertices: Buffer,
+    pub indices: Buffer,
+    pub triangle_count: u32,
     pub material: wgpu::BindGroup,
     pub is_blended: bool,
+    pub is_single_sided: bool,
     /// Its middle, by which see-through pieces are sorted.
     pub centre: Vec3,
-    /// The model and its triangles, or `None` if the vertices are not shared.
-    source: Option<(Arc<Mesh>, Range<usize>)>,
-    lines: OnceCell<wgpu::Buffer>,
+    source: Source,
+    /// These two are made when a wireframe first needs them.
+    edge_indices: OnceLock<Buffer>,
+    edge_ends: OnceLock<Buffer>,
 }
 
-impl Piece {
-    fn unshared(gpu: &Gpu, vertices: &[Vertex], material: wgpu::BindGroup, is_blended: bool) -> Self {
-        let indices: Vec<u32> = (0..vertices.len() as u32).collect();
-        Self {
-            centre: vertices.iter().map(|vertex| Vec3::from(vertex.position) / vertices.len() as f32).sum(),
-            range: 0..indices.len() as u32,
-            vertices: gpu.buffer_of(vertices, BufferUsages::VERTEX),
-            indices: gpu.buffer_of(&indices, BufferUsages::INDEX),
-            material,
-            is_blended,
-            source: None,
-            lines: OnceCell::new(),
+/// Where a piece's triangles can be read again.
+enum Source {
+    /// The triangles of a mesh with these numbers. The vertex buffer has all of that mesh's vertices.
+    Shared { mesh: Arc<Mesh>, numbers: Vec<u32> },
+    /// The corners of each triangle. The vertex buffer has just these, in this order.
+    Unshared(Vec<[Vec3; 3]>),
+}
+
+impl Source {
+    /// Each triangle as three indices into the vertex buffer.
+    fn indices(&self) -> Vec<[u32; 3]> {
+        match self {
+            Self::Shared { mesh, numbers } => numbers.iter().map(|&number| mesh.triangles[number as usize]).collect(),
+            Self::Unshared(triangles) => (0..triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect(),
         }
     }
 
-    /// Two indices for each edge of each triangle. They are made when a wireframe is first asked for.
-    pub fn lines(&self, gpu: &Gpu) -> &wgpu::Buffer {
-        self.lines.get_or_init(|| {
-            let edges = |[a, b, c]: [u32; 3]| [a, b, b, c, c, a];
-            let lines: Vec<_> = match &self.source {
-                Some((mesh, run)) => mesh.triangles[run.clone()].iter().copied().map(edges).collect(),
-                None => self.range.clone().step_by(3).map(|first| edges([first, first + 1, first + 2])).collect(),
-            };
-            gpu.buffer_of(&lines, BufferUsages::INDEX)
+    fn position(&self, index: u32) -> Vec3 {
+        match self {
+            Self::Shared { mesh, .. } => mesh.positions[index as usize].into(),
+            Self::Unshared(triangles) => triangles.as_flattened()[index as usize],
+        }
+    }
+}
+
+impl Piece {
+    /// Two indices into `vertices` for each edge of each triangle.
+    pub fn edge_indices(&self, gpu: &Gpu) -> &Buffer {
+        self.edge_indices.get_or_init(|| {
+            let edges: Vec<_> = self.source.indices().into_iter().map(ends_of_edges).collect();
+            gpu.buffer_of(&edges, BufferUsages::INDEX)
+        })
+    }
+
+    /// Two vertices for each edge of each triangle. A line has no winding, so each carries its triangle's normal.
+    pub fn edge_ends(&self, gpu: &Gpu) -> &Buffer {
+        self.edge_ends.get_or_init(|| {
+            let mut ends = Vec::new();
+            for indices in self.source.indices() {
+                let corners = indices.map(|index| self.source.position(index));
+                let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+                let face_normal = (b - a).cross(c - a).normalize_or_zero().as_vec3().into();
+                ends.extend(ends_of_edges(corners).map(|end| EdgeEnd { position: end.into(), face_normal }));
+            }
+            gpu.buffer_of(&ends, BufferUsages::VERTEX)
         })
     }
 }
 
+fn ends_of_edges<T: Copy>([a, b, c]: [T; 3]) -> [T; 6] {
+    [a, b, b, c, c, a]
+}
+
+/// The meshes of one world.
 pub(super) struct Meshes {
-    pub cube: Piece,
-    /// The 320 triangles within a sphere, and the 20 around it.
-    pub faceted: Piece,
-    pub hull: Piece,
-    /// As [`World::models`].
-    pub models: Vec<Vec<Piece>>,
-    /// The identity of the world that they are of.
+    /// The identity of that world.
     pub world: u64,
+    pieces: HashMap<MeshKey, Arc<[Piece]>>,
+    materials: Materials,
 }
 
 impl Meshes {
+    /// Uploads all models at once, so that a world that does not fit the GPU fails on its first frame.
     pub fn new(gpu: &Gpu, world: &World) -> Self {
-        let mut materials = Materials::default();
-        let white = materials.group(gpu, &Arc::new(Material::plain(true)));
-        let piece = |vertices: Vec<Vertex>| Piece::unshared(gpu, &vertices, white.clone(), false);
-        let ball = |triangles: Vec<[Vec3; 3]>, radius: f32| {
-            piece(triangles.as_flattened().iter().map(|&corner| Vertex::plain(corner * radius)).collect())
-        };
-        let cube = CUBE
-            .map(|bits: u8| Vec3::select([bits & 1 != 0, bits & 2 != 0, bits & 4 != 0].into(), Vec3::ONE, -Vec3::ONE));
-        let model = |crate::load::ModelMesh { shape, appearance }: &_| {
-            shape.as_mesh().map_or(Vec::new(), |mesh| pieces(gpu, mesh, appearance, &mut materials))
-        };
-        Self {
-            cube: piece(cube.map(Vertex::plain).into()),
-            faceted: ball(subdivided(&subdivided(&icosahedron())), 1.0),
-            // An icosahedron's faces are 0.7947 from its centre. The rest is room for snapping.
-            hull: ball(icosahedron(), 1.29),
-            models: world.models.iter().map(model).collect(),
-            world: world.identity,
+        let mut meshes = Self { world: world.identity, pieces: HashMap::new(), materials: Materials::default() };
+        for (number, ModelMesh { shape, appearance }) in world.models.iter().enumerate() {
+            let Some(mesh) = shape.as_mesh() else { continue };
+            for (island, pieces) in meshes.upload_model(gpu, mesh, appearance).into_iter().enumerate() {
+                meshes.pieces.insert(MeshKey::Island { model: number as u32, island: island as u32 }, pieces.into());
+            }
+        }
+        meshes
+    }
+
+    /// A unit mesh is uploaded when it is first asked for.
+    pub fn pieces(&mut self, gpu: &Gpu, key: MeshKey) -> Arc<[Piece]> {
+        if let MeshKey::Unit(unit) = key
+            && !self.pieces.contains_key(&key)
+        {
+            let piece = self.upload_unit(gpu, unit);
+            self.pieces.insert(key, Arc::new([piece]));
+        }
+        self.pieces.get(&key).cloned().unwrap_or_default()
+    }
+
+    fn upload_unit(&mut self, gpu: &Gpu, unit: UnitMesh) -> Piece {
+        let triangles = unit.triangles();
+        let plain = |corner: &Vec3| Vertex { position: (*corner).into(), normal: [0; 4], uv: [0.0; 2], color: WHITE };
+        let vertices: Vec<Vertex> = triangles.as_flattened().iter().map(plain).collect();
+        let vertices = gpu.buffer_of(&vertices, BufferUsages::VERTEX);
+        self.piece(gpu, vertices, Source::Unshared(triangles), &Arc::new(Material::plain(true)))
+    }
+
+    /// Returns the pieces of each island. A mesh with too many vertices for one buffer gives up sharing them.
+    fn upload_model(&mut self, gpu: &Gpu, mesh: &Arc<Mesh>, appearance: &Appearance) -> Vec<Vec<Piece>> {
+        let vertex_count = mesh.positions.len();
+        let shared = (vertex_count * size_of::<Vertex>() <= gpu.max_buffer()).then(|| {
+            let vertices: Vec<Vertex> = (0..vertex_count).map(|index| vertex(mesh, appearance, index)).collect();
+            gpu.buffer_of(&vertices, BufferUsages::VERTEX)
+        });
+        let mut islands: Vec<Vec<Piece>> = mesh.islands().iter().map(|_| Vec::new()).collect();
+        for Run { triangles: run, material } in &appearance.runs {
+            let island_of = |&number: &u32| mesh.island_of(number as usize);
+            let mut numbers: Vec<u32> = (run.start as u32..run.end as u32).collect();
+            numbers.sort_by_key(island_of);
+            for in_island in numbers.chunk_by(|a, b| island_of(a) == island_of(b)) {
+                for numbers in in_island.chunks(gpu.max_buffer() / MOST_BYTES_PER_TRIANGLE) {
+                    let (vertices, source) = match &shared {
+                        Some(all) => (all.clone(), Source::Shared { mesh: mesh.clone(), numbers: numbers.to_vec() }),
+                        None => upload_unshared(gpu, mesh, appearance, numbers),
+                    };
+                    islands[island_of(&numbers[0])].push(self.piece(gpu, vertices, source, material));
+                }
+            }
+        }
+        islands
+    }
+
+    fn piece(&mut self, gpu: &Gpu, vertices: Buffer, source: Source, material: &Arc<Material>) -> Piece {
+        let indices = source.indices();
+        let share = 1.0 / indices.len() as f32;
+        Piece {
+            vertices,
+            indices: gpu.buffer_of(&indices, BufferUsages::INDEX),
+            triangle_count: indices.len() as u32,
+            material: self.materials.group(gpu, material),
+            is_blended: material.alpha == Alpha::Blend,
+            is_single_sided: material.is_single_sided,
+            centre: indices.iter().map(|&[first, ..]| source.position(first) * share).sum(),
+            source,
+            edge_indices: OnceLock::new(),
+            edge_ends: OnceLock::new(),
         }
     }
 }
 
-/// Bits 0, 1 and 2 of a corner choose the positive side in x, y and z.
-const CUBE: [u8; 36] =
-    [0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6];
-
-/// The triples of its corners that are all neighbours, wound outwards.
-fn icosahedron() -> Vec<[Vec3; 3]> {
-    let golden = (1.0 + 5.0_f32.sqrt()) / 2.0;
-    let flat = [[1.0, golden], [-1.0, golden], [1.0, -golden], [-1.0, -golden]];
-    let corners: Vec<Vec3> = flat
-        .iter()
-        .flat_map(|&[a, b]| [[0.0, a, b], [a, b, 0.0], [b, 0.0, a]])
-        .map(|c| Vec3::from(c).normalize())
-        .collect();
-    let triples =
-        (0..12 * 12 * 12).map(|n| [n / 144, n / 12 % 12, n % 12]).filter(|[a, b, c]| a < b && a < c && b != c);
-    let is_face = |[a, b, c]: &[Vec3; 3]| a.dot(*b).min(b.dot(*c)).min(c.dot(*a)) > 0.0 && a.cross(*b).dot(*c) > 0.0;
-    triples.map(|triple| triple.map(|corner| corners[corner])).filter(is_face).collect()
+/// Gives each of the triangles with these numbers three vertices of its own.
+fn upload_unshared(gpu: &Gpu, mesh: &Mesh, appearance: &Appearance, numbers: &[u32]) -> (Buffer, Source) {
+    let mut vertices = Vec::new();
+    let mut corners = Vec::new();
+    for &number in numbers {
+        let triangle = mesh.triangles[number as usize].map(|index| vertex(mesh, appearance, index as usize));
+        vertices.extend(triangle);
+        corners.push(triangle.map(|vertex| Vec3::from(vertex.position)));
+    }
+    (gpu.buffer_of(&vertices, BufferUsages::VERTEX), Source::Unshared(corners))
 }
 
-fn subdivided(triangles: &[[Vec3; 3]]) -> Vec<[Vec3; 3]> {
-    let quarters = |&[a, b, c]: &[Vec3; 3]| {
-        let [ab, bc, ca] = [a + b, b + c, c + a].map(Vec3::normalize);
-        [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]
-    };
-    triangles.iter().flat_map(quarters).collect()
-}
-
-/// The very vertices that are picked. A mesh too large for one buffer gives up sharing them.
-fn pieces(gpu: &Gpu, mesh: &Arc<Mesh>, appearance: &Appearance, materials: &mut Materials) -> Vec<Piece> {
-    let vertex = |index: usize| Vertex {
+fn vertex(mesh: &Mesh, appearance: &Appearance, index: usize) -> Vertex {
+    Vertex {
         position: mesh.positions[index],
         normal: appearance.normals.get(index).copied().unwrap_or_default(),
         uv: appearance.uvs.get(index).copied().unwrap_or_default(),
-        color: appearance.colors.get(index).copied().unwrap_or([255; 4]),
-    };
-    // A wireframe takes 24 bytes a triangle.
-    let fits = (mesh.positions.len() * size_of::<Vertex>()).max(mesh.triangles.len() * 24) <= gpu.max_buffer();
-    let shared = fits.then(|| {
-        let vertices: Vec<Vertex> = (0..mesh.positions.len()).map(vertex).collect();
-        (gpu.buffer_of(&vertices, BufferUsages::VERTEX), gpu.buffer_of(&mesh.triangles, BufferUsages::INDEX))
-    });
-    let mut pieces = Vec::new();
-    for crate::load::Run { triangles: run, material } in &appearance.runs {
-        let (is_blended, material) = (material.alpha == Alpha::Blend, materials.group(gpu, material));
-        let triangles = &mesh.triangles[run.clone()];
-        let Some((vertices, indices)) = shared.clone() else {
-            for chunk in triangles.chunks(gpu.max_buffer() / size_of::<[Vertex; 3]>()) {
-                let vertices: Vec<_> = chunk.as_flattened().iter().map(|&index| vertex(index as usize)).collect();
-                pieces.push(Piece::unshared(gpu, &vertices, material.clone(), is_blended));
-            }
-            continue;
-        };
-        let firsts = triangles.iter().map(|corners| Vec3::from(mesh.positions[corners[0] as usize]));
-        let centre = if is_blended { firsts.map(|corner| corner / run.len() as f32).sum() } else { Vec3::ZERO };
-        let (range, source) = (3 * run.start as u32..3 * run.end as u32, Some((mesh.clone(), run.clone())));
-        pieces.push(Piece { vertices, indices, range, material, is_blended, centre, source, lines: OnceCell::new() });
+        color: appearance.colors.get(index).copied().unwrap_or(WHITE),
     }
-    pieces
 }

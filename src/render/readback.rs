@@ -6,10 +6,12 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{Gpu, targets::Targets};
+use super::{Gpu, object_of_id, targets::Targets};
 use crate::pick::{Ray, View};
 
-/// Eight roundings of a depth from 0 to 1.
+/// Fewer pixels than this are not worth handing to another thread.
+const PIXELS_PER_TASK: usize = 4096;
+/// What eight roundings in f32 can do to a depth that runs from 0 to 1.
 const BUFFER_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
 /// A buffer on its way to the CPU.
@@ -46,6 +48,7 @@ impl Mapping {
 /// A rectangle of a texture. The copy's rows are padded to 256 bytes.
 pub(super) struct Download {
     mapping: Mapping,
+    /// The bytes of a row, without its padding.
     row: usize,
 }
 
@@ -67,7 +70,8 @@ impl Download {
     pub fn wait<T: bytemuck::Pod>(self, gpu: &Gpu) -> Result<Vec<T>, String> {
         let bytes = self.mapping.wait(gpu)?;
         let rows = bytes.chunks(self.row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize));
-        Ok(rows.flat_map(|row| row[..self.row].chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned)).collect())
+        let texels = rows.flat_map(|row| row[..self.row].chunks(size_of::<T>()));
+        Ok(texels.map(bytemuck::pod_read_unaligned).collect())
     }
 }
 
@@ -81,17 +85,28 @@ pub(crate) struct Readback {
     depth: Option<Download>,
 }
 
+/// What a [`Readback`] has read, row by row.
 pub(crate) struct Capture {
     pub view: View,
-    /// An object's index plus 1, or 0 for nothing.
+    /// The id image as the GPU holds it. [`object_of_id`] gives the object of an id.
     pub ids: Vec<u32>,
-    /// Along each pixel's ray, and infinite for nothing.
+    /// The distance along each pixel's ray, which is infinite where nothing is drawn.
     pub distances: Vec<f64>,
+}
+
+/// A texel of the id target.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct IdTexel {
+    id: u32,
+    /// The depth along the view's axis.
+    depth: f32,
 }
 
 impl Readback {
     pub(super) fn start(gpu: &Gpu, targets: &Targets, view: &View, pixel: Option<DVec2>) -> Self {
-        let (corner, size) = pixel.map_or(([0; 2], view.size), |pixel| (pixel.as_uvec2().into(), [1; 2]));
+        let corner = pixel.unwrap_or_default().as_uvec2().into();
+        let size = if pixel.is_some() { [1, 1] } else { view.size };
         let depth = (pixel.is_none() && !gpu.is_opengl).then(|| Download::start(gpu, &targets.depth, corner, size));
         Self { view: view.clone(), pixel, ids: Download::start(gpu, &targets.ids, corner, size), depth }
     }
@@ -101,20 +116,23 @@ impl Readback {
     }
 
     pub fn wait(self, gpu: &Gpu) -> Result<Capture, String> {
-        let (view, texels) = (self.view, self.ids.wait::<[u32; 2]>(gpu)?);
+        let view = self.view;
+        let texels: Vec<IdTexel> = self.ids.wait(gpu)?;
         let depths = self.depth.map(|depth| depth.wait::<f32>(gpu)).transpose()?;
         let forward = view.forward();
-        let distance = |(index, &[id, depth]): (usize, &[u32; 2])| {
+        let distance_at = |index: usize| {
+            if object_of_id(texels[index].id).is_none() {
+                return f64::INFINITY;
+            }
             let ray = view.ray_through(self.pixel.unwrap_or_else(|| view.centre_of(index)));
-            let beside_id = f64::from(f32::from_bits(depth)) / ray.direction.dot(forward);
+            let beside_id = f64::from(texels[index].depth) / ray.direction.dot(forward);
             match &depths {
-                _ if id == 0 => f64::INFINITY,
                 Some(depths) => buffer_distance(&view, &ray, depths[index], beside_id),
                 None => beside_id,
             }
         };
-        let distances = texels.par_iter().with_min_len(4096).enumerate().map(distance).collect();
-        Ok(Capture { ids: texels.iter().map(|[id, _]| *id).collect(), distances, view })
+        let distances = (0..texels.len()).into_par_iter().with_min_len(PIXELS_PER_TASK).map(distance_at).collect();
+        Ok(Capture { ids: texels.iter().map(|texel| texel.id).collect(), distances, view })
     }
 }
 

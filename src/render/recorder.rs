@@ -1,139 +1,208 @@
-//! What every pass needs to begin and to draw objects.
+//! What every pass needs to begin, and to draw objects.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use wgpu::{LoadOp, Operations, RenderPass, StoreOp, TextureView};
+use wgpu::{BindGroup, IndexFormat, LoadOp, Operations, RenderPass, StoreOp, TextureView};
 
 use super::{
-    Frame, Gpu, Shaders, Spheres, guard_band,
-    instances::{Form, Instances},
-    meshes::{Meshes, Piece},
-    shaders::Pipe,
+    Frame, Gpu, Shaders, guard_band,
+    instances::{Batch, BatchKey, Instances, Technique},
+    kinds::UnitMesh,
+    meshes::{MeshKey, Meshes, Piece},
+    shaders::{Faces, Pipe},
     timer::Timer,
 };
 
+/// Records the commands of one frame.
 pub(super) struct Recorder<'a> {
     pub gpu: &'a Gpu,
     pub frame: &'a Frame<'a>,
     pub shaders: &'a Shaders,
-    pub meshes: &'a Meshes,
+    pub meshes: &'a mut Meshes,
     pub timer: &'a mut Timer,
     pub encoder: wgpu::CommandEncoder,
+    /// How many draws have been recorded.
     pub draws: usize,
 }
 
 /// A target, and whether a pass starts by clearing it to zero.
 #[derive(Clone, Copy)]
-pub(super) enum Use<'a> {
+pub(super) enum Attach<'a> {
     Clear(&'a TextureView),
     Keep(&'a TextureView),
 }
 
-impl<'a> Use<'a> {
-    fn parts<T>(self, zero: T) -> (&'a TextureView, Operations<T>) {
+impl<'a> Attach<'a> {
+    fn view(self) -> &'a TextureView {
         match self {
-            Self::Clear(view) => (view, Operations { load: LoadOp::Clear(zero), store: StoreOp::Store }),
-            Self::Keep(view) => (view, Operations { load: LoadOp::Load, store: StoreOp::Store }),
+            Self::Clear(view) | Self::Keep(view) => view,
+        }
+    }
+
+    fn operations<T>(self, zero: T) -> Operations<T> {
+        let load = match self {
+            Self::Clear(_) => LoadOp::Clear(zero),
+            Self::Keep(_) => LoadOp::Load,
+        };
+        Operations { load, store: StoreOp::Store }
+    }
+
+    fn as_color(self) -> wgpu::RenderPassColorAttachment<'a> {
+        let ops = self.operations(wgpu::Color::TRANSPARENT);
+        wgpu::RenderPassColorAttachment { view: self.view(), depth_slice: None, resolve_target: None, ops }
+    }
+
+    fn as_depth_or_stencil(self) -> wgpu::RenderPassDepthStencilAttachment<'a> {
+        let is_depth = self.view().texture().format().has_depth_aspect();
+        wgpu::RenderPassDepthStencilAttachment {
+            view: self.view(),
+            depth_ops: is_depth.then_some(self.operations(0.0)),
+            stencil_ops: (!is_depth).then_some(self.operations(0)),
         }
     }
 }
 
-impl<'a> Recorder<'a> {
-    /// `groups` are bound from 0 on.
+/// What objects are drawn for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// The colour, ids and depth of what is opaque.
+    Opaque,
+    /// The colour of what is see-through.
+    BlendedColor,
+    /// The ids and depth of what is see-through.
+    BlendedIds,
+    Wireframe,
+    /// The silhouette for an outline.
+    Mask,
+    Shadow,
+}
+
+impl Purpose {
+    /// The pipeline that draws a batch for this purpose, unless the batch has no part in it.
+    fn pipe(self, batch: BatchKey) -> Option<Pipe> {
+        match (batch.technique, self) {
+            (Technique::Triangles(_), Self::Opaque | Self::BlendedIds) if batch.is_around_eye => {
+                Some(Pipe::MeshAroundEye)
+            }
+            (Technique::Triangles(_), Self::Opaque | Self::BlendedIds) => Some(Pipe::Mesh),
+            (Technique::Triangles(_), Self::BlendedColor) => Some(Pipe::MeshBlend),
+            (Technique::Triangles(_), Self::Mask) => Some(Pipe::MeshMask),
+            (Technique::Triangles(_), Self::Shadow) => Some(Pipe::MeshShadow),
+            (Technique::Triangles(_) | Technique::ExactSphere, Self::Wireframe) => Some(Pipe::Wireframe),
+            (Technique::ExactSphere, Self::Opaque) => Some(Pipe::Sphere),
+            (Technique::ExactSphere, Self::Mask) => Some(Pipe::SphereMask),
+            (Technique::ExactSphere, Self::Shadow) => Some(Pipe::SphereShadow),
+            (Technique::Floor, Self::Opaque) => Some(Pipe::Floor),
+            (Technique::ExactSphere | Technique::Floor, _) => None,
+        }
+    }
+
+    fn wants(self, piece: &Piece) -> bool {
+        match self {
+            Self::Opaque | Self::Shadow => !piece.is_blended,
+            Self::BlendedColor | Self::BlendedIds => piece.is_blended,
+            Self::Wireframe | Self::Mask => true,
+        }
+    }
+}
+
+impl Recorder<'_> {
+    /// Begins a pass, with `groups` bound from 0 on. Its time is listed under `name`.
     pub fn begin(
         &mut self,
         name: &'static str,
-        colors: &[Use],
-        depth_or_stencil: Option<Use>,
-        groups: &[&wgpu::BindGroup],
+        colors: &[Attach],
+        depth_or_stencil: Option<Attach>,
+        groups: &[&BindGroup],
     ) -> RenderPass<'static> {
-        let colors = colors.iter().map(|color| color.parts(wgpu::Color::TRANSPARENT));
-        let colors = colors.map(|(view, ops)| {
-            Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
-        });
-        let depth_stencil_attachment = depth_or_stencil.map(|target| {
-            let ((view, depth), (_, stencil)) = (target.parts(0.0), target.parts(0));
-            let is_depth = view.texture().format().has_depth_aspect();
-            wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: is_depth.then_some(depth),
-                stencil_ops: (!is_depth).then_some(stencil),
-            }
-        });
+        let colors: Vec<_> = colors.iter().map(|color| Some(color.as_color())).collect();
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(name),
-            color_attachments: &Vec::from_iter(colors),
-            depth_stencil_attachment,
+            color_attachments: &colors,
+            depth_stencil_attachment: depth_or_stencil.map(Attach::as_depth_or_stencil),
             timestamp_writes: self.timer.pass(name),
             ..Default::default()
         });
-        groups.iter().zip(0..).for_each(|(&group, number)| pass.set_bind_group(number, group, &[]));
+        for (number, &group) in (0..).zip(groups) {
+            pass.set_bind_group(number, group, &[]);
+        }
         pass.forget_lifetime()
     }
 
-    /// One triangle over the whole screen. The shader reads `mark` from its vertices' numbers.
+    /// Draws one triangle over the whole screen. The shader reads `mark` from the numbers of its vertices.
     pub fn screen(&mut self, pass: &mut RenderPass, pipe: Pipe, mark: u32) {
-        pass.set_pipeline(self.shaders.pipeline(pipe));
+        pass.set_pipeline(self.shaders.pipeline(self.gpu, pipe, Faces::Both));
         pass.draw(3 * mark..3 * mark + 3, 0..1);
         self.draws += 1;
     }
 
-    /// One draw for each piece of each mesh that `wanted` accepts, through `sphere` for exact spheres.
-    pub fn objects(
-        &mut self,
-        pass: &mut RenderPass,
-        instances: &Instances,
-        [mesh, sphere]: [Pipe; 2],
-        wanted: fn(&Piece) -> bool,
-    ) {
+    /// Draws all `instances`, with one draw for each piece of each batch.
+    pub fn objects(&mut self, pass: &mut RenderPass, instances: &Instances, purpose: Purpose) {
         for batch in &instances.batches {
-            let is_exact = batch.form == Form::Sphere && self.frame.spheres == Spheres::Exact && sphere != mesh;
-            let (pipe, pieces) = if is_exact {
-                (sphere, std::slice::from_ref(&self.meshes.hull))
-            } else if mesh == Pipe::Mesh && batch.is_around_eye {
-                (Pipe::MeshAroundEye, self.pieces(batch.form))
-            } else {
-                (mesh, self.pieces(batch.form))
-            };
-            for piece in pieces.iter().filter(|piece| wanted(piece)) {
-                self.piece(pass, pipe, piece, instances, &batch.range);
+            if purpose.pipe(batch.key) == Some(Pipe::Floor) {
+                self.floors(pass, instances, batch);
+            }
+            for piece in self.pieces(batch, purpose).iter().filter(|piece| purpose.wants(piece)) {
+                self.piece(pass, instances, batch, piece, purpose);
             }
         }
     }
 
-    /// Sets a pipeline that draws `instances`, with the viewport that its shader expects.
-    pub fn set_pipeline(&self, pass: &mut RenderPass, pipe: Pipe, instances: &Instances) {
-        pass.set_pipeline(self.shaders.pipeline(pipe));
-        guard_band::set_viewport(pass, self.gpu, instances.view_size, self.shaders.has_guard_band(pipe));
+    /// The triangles that a batch is drawn with.
+    pub fn pieces(&mut self, batch: &Batch, purpose: Purpose) -> Arc<[Piece]> {
+        let key = match batch.key.technique {
+            Technique::Triangles(key) => key,
+            Technique::ExactSphere if purpose == Purpose::Wireframe => MeshKey::Unit(UnitMesh::FacetedSphere),
+            Technique::ExactSphere => MeshKey::Unit(UnitMesh::SphereHull),
+            Technique::Floor => return Arc::default(),
+        };
+        self.meshes.pieces(self.gpu, key)
     }
 
-    pub fn pieces(&self, form: Form) -> &'a [Piece] {
-        match form {
-            Form::Cube => std::slice::from_ref(&self.meshes.cube),
-            Form::Sphere => std::slice::from_ref(&self.meshes.faceted),
-            Form::Model(model) => &self.meshes.models[model as usize],
-            Form::Plane => &[],
+    /// Draws one piece, once for each instance of `batch`.
+    pub fn piece(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch, piece: &Piece, why: Purpose) {
+        let Some(pipe) = why.pipe(batch.key) else { return };
+        let faces = self.faces(batch, piece);
+        self.set_pipeline(pass, pipe, faces, instances);
+        pass.set_bind_group(2, &piece.material, &[]);
+        let range = instances.bind(pass, batch);
+        let edge_ends = 0..6 * piece.triangle_count;
+        if self.shaders.takes_edge_ends(pipe, faces) {
+            pass.set_vertex_buffer(1, piece.edge_ends(self.gpu).slice(..));
+            pass.draw(edge_ends, range);
+        } else if pipe == Pipe::Wireframe {
+            pass.set_vertex_buffer(1, piece.vertices.slice(..));
+            pass.set_index_buffer(piece.edge_indices(self.gpu).slice(..), IndexFormat::Uint32);
+            pass.draw_indexed(edge_ends, 0, range);
+        } else {
+            pass.set_vertex_buffer(1, piece.vertices.slice(..));
+            pass.set_index_buffer(piece.indices.slice(..), IndexFormat::Uint32);
+            pass.draw_indexed(0..3 * piece.triangle_count, 0, range);
+        }
+        self.draws += 1;
+    }
+
+    /// Each floor is one triangle over the whole screen.
+    fn floors(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch) {
+        self.set_pipeline(pass, Pipe::Floor, Faces::Both, instances);
+        let range = instances.bind(pass, batch);
+        pass.draw(0..3, range);
+        self.draws += 1;
+    }
+
+    /// Which faces of a piece the world's culling leaves.
+    fn faces(&self, batch: &Batch, piece: &Piece) -> Faces {
+        let is_culled = self.frame.world.cull.drops_back(|| piece.is_single_sided);
+        match (is_culled, batch.key.is_mirrored) {
+            (false, _) => Faces::Both,
+            (true, false) => Faces::Front,
+            (true, true) => Faces::MirroredFront,
         }
     }
 
-    pub fn piece(
-        &mut self,
-        pass: &mut RenderPass,
-        pipe: Pipe,
-        piece: &Piece,
-        instances: &Instances,
-        range: &Range<usize>,
-    ) {
-        let (indices, triangles) = match pipe {
-            Pipe::Wireframe => (piece.lines(self.gpu), 0..2 * piece.range.len() as u32),
-            _ => (&piece.indices, piece.range.clone()),
-        };
-        self.set_pipeline(pass, pipe, instances);
-        pass.set_bind_group(2, &piece.material, &[]);
-        pass.set_vertex_buffer(1, piece.vertices.slice(..));
-        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        let instances = instances.bind(pass, range);
-        pass.draw_indexed(triangles, 0, instances);
-        self.draws += 1;
+    /// Sets a pipeline that draws `instances`, with the viewport that its shader expects.
+    fn set_pipeline(&self, pass: &mut RenderPass, pipe: Pipe, faces: Faces, instances: &Instances) {
+        pass.set_pipeline(self.shaders.pipeline(self.gpu, pipe, faces));
+        guard_band::set_viewport(pass, self.gpu, instances.view_size, self.shaders.has_guard_band(pipe));
     }
 }

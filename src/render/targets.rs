@@ -18,11 +18,13 @@ pub(super) struct Targets {
     pub ids: TextureView,
     pub depth: TextureView,
     pub stencil: TextureView,
-    /// The silhouette of what is outlined, and the distances to it along each row.
+    /// The silhouette of what is outlined.
     pub mask: Source,
+    /// The distance to that silhouette along each row.
     pub rows: Source,
-    /// The smoothed scene with the selection's outline, and that with the hovered object's.
+    /// The smoothed scene with the selection's outline.
     pub picture: TextureView,
+    /// The picture with the hovered object's outline.
     pub output: TextureView,
 }
 
@@ -50,12 +52,21 @@ impl Targets {
             ];
             Source { group: gpu.bind(&gpu.layouts.screen, 2, &resources), view }
         };
-        let [scene, mask, rows] = [COLOR, MASK, MASK].map(source);
-        let [depth, stencil, picture, output] = [DEPTH, STENCIL, COLOR, COLOR].map(|format| target(gpu, size, format));
-        Self { size, scene, ids, depth, stencil, mask, rows, picture, output }
+        Self {
+            size,
+            scene: source(COLOR),
+            mask: source(MASK),
+            rows: source(MASK),
+            depth: target(gpu, size, DEPTH),
+            stencil: target(gpu, size, STENCIL),
+            picture: target(gpu, size, COLOR),
+            output: target(gpu, size, COLOR),
+            ids,
+        }
     }
 }
 
+/// A texture to draw into.
 pub(crate) fn target(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> TextureView {
     let usage = match format {
         STENCIL => TextureUsages::empty(),

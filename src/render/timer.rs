@@ -1,36 +1,63 @@
 //! Each pass's time on the GPU, where the adapter has timestamps. Reading them never waits.
 
+use std::{collections::BTreeMap, time::Duration};
+
+use wgpu::BufferUsages;
+
 use super::{Gpu, readback::Mapping};
 
+/// More render passes than any frame has.
 const MAX_PASSES: usize = 16;
+/// While the times of this many frames are on their way, no further frame is timed.
+const MAX_PENDING: usize = 4;
+/// A render pass has two timestamps: one at its start and one at its end.
+const BYTES_PER_PASS: usize = size_of::<[u64; 2]>();
+
+/// Each pass's time by its name, from the last frame that had that pass.
+pub(crate) type PassTimes = BTreeMap<&'static str, Duration>;
 
 pub(super) struct Timer {
-    queries: Option<(wgpu::QuerySet, wgpu::Buffer)>,
-    /// The passes of the frame that is being recorded.
+    /// `None` if the adapter has no timestamps.
+    queries: Option<Queries>,
+    /// The render passes of the frame that is being recorded.
     names: Vec<&'static str>,
-    pending: Vec<(Vec<&'static str>, Mapping)>,
-    /// In milliseconds, from the last frame that had each pass.
-    pub times: Vec<(&'static str, f64)>,
+    pending: Vec<TimedFrame>,
+    pub times: PassTimes,
+}
+
+struct Queries {
+    set: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+}
+
+struct TimedFrame {
+    names: Vec<&'static str>,
+    timestamps: Mapping,
 }
 
 impl Timer {
     pub fn new(gpu: &Gpu) -> Self {
-        let queries = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
-            let descriptor =
-                wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * MAX_PASSES as u32 };
-            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            (gpu.device.create_query_set(&descriptor), gpu.buffer(16 * MAX_PASSES, usage))
+        let queries = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Queries {
+            set: gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 2 * MAX_PASSES as u32,
+            }),
+            resolved: gpu.buffer(BYTES_PER_PASS * MAX_PASSES, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
         });
-        Self { queries, names: Vec::new(), pending: Vec::new(), times: Vec::new() }
+        Self { queries, names: Vec::new(), pending: Vec::new(), times: PassTimes::new() }
     }
 
+    /// Where the next render pass is to write its timestamps, if it is timed.
     pub fn pass(&mut self, name: &'static str) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        let (query_set, _) =
-            self.queries.as_ref().filter(|_| self.names.len() < MAX_PASSES && self.pending.len() < 4)?;
+        let queries = self.queries.as_ref()?;
+        if self.names.len() == MAX_PASSES || self.pending.len() == MAX_PENDING {
+            return None;
+        }
         let first = 2 * self.names.len() as u32;
         self.names.push(name);
         Some(wgpu::RenderPassTimestampWrites {
-            query_set,
+            query_set: &queries.set,
             beginning_of_pass_write_index: Some(first),
             end_of_pass_write_index: Some(first + 1),
         })
@@ -38,31 +65,29 @@ impl Timer {
 
     /// Submits a frame, and asks for its times.
     pub fn submit(&mut self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) {
+        self.collect(gpu);
         let names = std::mem::take(&mut self.names);
-        match self.queries.as_ref().filter(|_| !names.is_empty()) {
-            Some((set, resolved)) => {
-                let copy = gpu.buffer(16 * names.len(), wgpu::BufferUsages::MAP_READ);
+        match &self.queries {
+            Some(Queries { set, resolved }) if !names.is_empty() => {
+                let copy = gpu.buffer(BYTES_PER_PASS * names.len(), BufferUsages::MAP_READ);
                 encoder.resolve_query_set(set, 0..2 * names.len() as u32, resolved, 0);
                 encoder.copy_buffer_to_buffer(resolved, 0, &copy, 0, copy.size());
-                self.pending.push((names, Mapping::after(gpu, encoder, copy)));
+                self.pending.push(TimedFrame { names, timestamps: Mapping::after(gpu, encoder, copy) });
             }
-            None => drop(gpu.queue.submit([encoder.finish()])),
+            _ => drop(gpu.queue.submit([encoder.finish()])),
         }
     }
 
-    /// Takes in the times that have arrived.
+    /// Takes in the times that have arrived. Render passes of one name are added up.
     pub fn collect(&mut self, gpu: &Gpu) {
-        for (names, mapping) in self.pending.extract_if(.., |(_, mapping)| mapping.is_ready()) {
-            let ticks: Vec<u64> = bytemuck::pod_collect_to_vec(&mapping.wait(gpu).unwrap_or_default());
-            self.times.retain(|(name, _)| !names.contains(name));
-            for (name, &[start, end]) in names.into_iter().zip(ticks.as_chunks().0) {
-                let time = end.saturating_sub(start) as f64 * f64::from(gpu.queue.get_timestamp_period()) / 1e6;
-                match self.times.iter_mut().find(|(own, _)| *own == name) {
-                    Some((_, total)) => *total += time,
-                    None => self.times.push((name, time)),
-                }
+        let nanoseconds_per_tick = f64::from(gpu.queue.get_timestamp_period());
+        for frame in self.pending.extract_if(.., |frame| frame.timestamps.is_ready()) {
+            let ticks: Vec<u64> = bytemuck::pod_collect_to_vec(&frame.timestamps.wait(gpu).unwrap_or_default());
+            self.times.retain(|name, _| !frame.names.contains(name));
+            for (name, &[start, end]) in frame.names.into_iter().zip(ticks.as_chunks().0) {
+                let nanoseconds = end.saturating_sub(start) as f64 * nanoseconds_per_tick;
+                *self.times.entry(name).or_default() += Duration::from_nanos(nanoseconds as u64);
             }
         }
-        self.times.sort_by_key(|&(name, _)| name);
     }
 }

@@ -1,108 +1,16 @@
-//! The Rust side of the structs in `common.wgsl` and `surface.wgsl`.
+//! Group 0 of every shader: the camera, the parameters, the pointer and the time.
+//!
+//! Everything is taken to view space in f64, so that large coordinates cancel before they are rounded.
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
-use super::{Frame, Gpu, shaders::PARAMS_BYTES};
+use super::{
+    Frame, Gpu,
+    interface::{Camera, Pointer, UNIFORM_SIZES, id_of_object},
+};
 use crate::pick::View;
 
-/// Of the bindings of group 0.
-pub(super) const SIZES: [usize; 4] = [size_of::<Camera>(), PARAMS_BYTES, size_of::<Pointer>(), 16];
-
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Camera {
-    clip_from_view: [f32; 16],
-    shadow_from_view: [f32; 16],
-    world_from_view: [[f32; 4]; 3],
-    origin_from_ndc: [[f32; 4]; 3],
-    direction_from_ndc: [[f32; 4]; 3],
-    section: [f32; 4],
-    up_and_distance: [f32; 4],
-    light_and_shadow_texel: [f32; 4],
-    size: [f32; 2],
-    depths: [f32; 2],
-    scale: f32,
-    show: u32,
-    perspective: u32,
-    padding: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Pointer {
-    hit: [f32; 3],
-    object: u32,
-    cursor: [f32; 2],
-    padding: [u32; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Material {
-    pub color: [f32; 4],
-    pub wrap: [u32; 2],
-    pub alpha: u32,
-    pub cutoff: f32,
-    pub textured: u32,
-    pub nearest: u32,
-    pub padding: [u32; 2],
-}
-
-impl Camera {
-    /// Everything is taken to view space in f64, so that large coordinates cancel before they are rounded.
-    pub fn new(frame: &Frame, view: &View, light: DVec3, shadow: Option<&View>) -> Self {
-        let axes = view.world_from_view.matrix3;
-        let local = |direction: DVec3| axes.transpose_mul_vec3(direction);
-        let columns = |matrix: DMat3| [0, 1, 2].map(|column| matrix.col(column).extend(0.0).as_vec4().to_array());
-        // Both are affine in NDC, so three rays give them. The eye is left out, since it would round the origins.
-        let unplaced = View::placed(Default::default(), view.clip_from_view, view.depth, view.size)
-            .unwrap_or_else(|_| view.clone());
-        let rays = [[1.0, 0.5], [0.5, 0.0], [0.5, 0.5]].map(|at| unplaced.ray_through(view.extent() * DVec2::from(at)));
-        let affine = |[x, y, centre]: [DVec3; 3]| columns(DMat3::from_cols(x - centre, y - centre, centre));
-        let section = frame.world.scene.section.map_or(DVec4::W, |plane| {
-            local(plane.truncate()).extend(plane.dot(view.eye().extend(1.0))) / plane.truncate().length()
-        });
-        let bounds = frame.world.scene.loose_bounds();
-        let (middle, spread) = (-local(bounds.centre() - view.eye()).z, bounds.half().dot(axes.z_axis.abs()));
-        let depths =
-            if bounds.is_empty() { [0.0, 2.0 * frame.distance] } else { [(middle - spread).max(0.0), middle + spread] };
-        let shadow_from_view = shadow.map_or(DMat4::ZERO, |sun| {
-            sun.clip_from_view * DMat4::from(sun.world_from_view.inverse() * view.world_from_view)
-        });
-        let texel = shadow.map_or(0.0, |sun| 2.0 / sun.clip_from_view.y_axis.y / sun.extent().y);
-        Self {
-            clip_from_view: view.clip_from_view.as_mat4().to_cols_array(),
-            shadow_from_view: shadow_from_view.as_mat4().to_cols_array(),
-            world_from_view: columns(axes),
-            origin_from_ndc: affine(rays.map(|ray| ray.origin)),
-            direction_from_ndc: affine(rays.map(|ray| ray.direction / -ray.direction.z)),
-            section: section.as_vec4().into(),
-            up_and_distance: local(frame.up.normalize()).extend(frame.distance).as_vec4().into(),
-            light_and_shadow_texel: local(light).extend(texel).as_vec4().into(),
-            size: view.extent().as_vec2().into(),
-            depths: depths.map(|depth| depth as f32),
-            scale: frame.scale as f32,
-            show: frame.show as u32,
-            perspective: view.is_perspective().into(),
-            padding: 0,
-        }
-    }
-}
-
-impl Pointer {
-    pub fn new(frame: &Frame) -> Self {
-        let local = |point: DVec3| frame.view.world_from_view.matrix3.transpose_mul_vec3(point - frame.view.eye());
-        Self {
-            hit: frame.hit.map_or(DVec3::ZERO, |hit| local(hit.point)).as_vec3().into(),
-            object: frame.hit.map_or(0, |hit| hit.object.index() as u32 + 1),
-            cursor: frame.cursor.unwrap_or(DVec2::NEG_ONE).as_vec2().into(),
-            padding: [0; 2],
-        }
-    }
-}
-
-/// Group 0, for one view.
+/// The buffers of group 0, for one view.
 pub(super) struct Uniforms {
     buffers: [wgpu::Buffer; 4],
     pub group: wgpu::BindGroup,
@@ -110,16 +18,95 @@ pub(super) struct Uniforms {
 
 impl Uniforms {
     pub fn new(gpu: &Gpu) -> Self {
-        let buffers = SIZES.map(|size| gpu.buffer(size, wgpu::BufferUsages::UNIFORM));
-        Self {
-            group: gpu.bind(&gpu.layouts.frame, 0, &buffers.each_ref().map(wgpu::Buffer::as_entire_binding)),
-            buffers,
-        }
+        let buffers = UNIFORM_SIZES.map(|size| gpu.buffer(size, wgpu::BufferUsages::UNIFORM));
+        let group = gpu.bind(&gpu.layouts.frame, 0, &buffers.each_ref().map(wgpu::Buffer::as_entire_binding));
+        Self { buffers, group }
     }
 
     pub fn write(&self, gpu: &Gpu, frame: &Frame, camera: &Camera, params: &[u8]) {
-        let (pointer, time) = (Pointer::new(frame), frame.time as f32);
+        let pointer = pointer(frame);
+        let time = frame.time as f32;
         let contents = [bytemuck::bytes_of(camera), params, bytemuck::bytes_of(&pointer), bytemuck::bytes_of(&time)];
-        self.buffers.iter().zip(contents).for_each(|(buffer, content)| gpu.queue.write_buffer(buffer, 0, content));
+        for (buffer, content) in self.buffers.iter().zip(contents) {
+            gpu.queue.write_buffer(buffer, 0, content);
+        }
     }
+}
+
+/// `light` points towards the light, and `sun` is the view of the shadow map if there is one.
+pub(super) fn camera(frame: &Frame, view: &View, light: DVec3, sun: Option<&View>) -> Camera {
+    // A ray's origin and direction are affine in NDC, so three rays give them all. The view is moved to the world's
+    // origin first, since its eye would round them.
+    let unplaced = View::placed(Default::default(), view.clip_from_view, view.depth, view.size);
+    let unplaced = unplaced.as_ref().unwrap_or(view);
+    let right_top_centre = [DVec2::new(1.0, 0.5), DVec2::new(0.5, 0.0), DVec2::splat(0.5)];
+    let rays = right_top_centre.map(|share| unplaced.ray_through(view.extent() * share));
+    Camera {
+        clip_from_view: view.clip_from_view.as_mat4().to_cols_array(),
+        shadow_from_view: sun.map_or(DMat4::ZERO, |sun| shadow_from_view(sun, view)).as_mat4().to_cols_array(),
+        world_from_view: columns(view.world_from_view.matrix3),
+        origin_from_ndc: from_ndc(rays.map(|ray| ray.origin)),
+        direction_from_ndc: from_ndc(rays.map(|ray| ray.direction / -ray.direction.z)),
+        section: section(frame, view).as_vec4().into(),
+        up: in_view_space(view, frame.up.normalize()).as_vec3().into(),
+        distance: frame.distance as f32,
+        light: in_view_space(view, light).as_vec3().into(),
+        shadow_texel: sun.map_or(0.0, texel_size) as f32,
+        size: view.extent().as_vec2().into(),
+        depths: depths(frame, view).map(|depth| depth as f32),
+        scale: frame.scale as f32,
+        show: frame.show as u32,
+        perspective: view.is_perspective().into(),
+        padding: 0,
+    }
+}
+
+pub(super) fn pointer(frame: &Frame) -> Pointer {
+    let hit = frame.hit.map_or(DVec3::ZERO, |hit| in_view_space(frame.view, hit.point - frame.view.eye()));
+    Pointer {
+        hit: hit.as_vec3().into(),
+        object: id_of_object(frame.hit.map(|hit| hit.object.index())),
+        cursor: frame.cursor.unwrap_or(DVec2::NEG_ONE).as_vec2().into(),
+        padding: [0; 2],
+    }
+}
+
+fn in_view_space(view: &View, direction: DVec3) -> DVec3 {
+    view.world_from_view.matrix3.transpose_mul_vec3(direction)
+}
+
+fn columns(matrix: DMat3) -> [[f32; 4]; 3] {
+    [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|column| column.extend(0.0).as_vec4().into())
+}
+
+/// The matrix that takes (x, y, 1) in NDC to a value, from that value at three places of the screen.
+fn from_ndc([right, top, centre]: [DVec3; 3]) -> [[f32; 4]; 3] {
+    columns(DMat3::from_cols(right - centre, top - centre, centre))
+}
+
+fn shadow_from_view(sun: &View, view: &View) -> DMat4 {
+    sun.clip_from_view * DMat4::from(sun.world_from_view.inverse() * view.world_from_view)
+}
+
+/// The side of a pixel of an orthographic view, in world units.
+fn texel_size(view: &View) -> f64 {
+    2.0 / view.clip_from_view.y_axis.y / view.extent().y
+}
+
+/// The section plane with a unit normal, or with no section a plane that keeps everything.
+fn section(frame: &Frame, view: &View) -> DVec4 {
+    let Some(plane) = frame.world.scene.section else { return DVec4::W };
+    let normal = plane.truncate();
+    in_view_space(view, normal).extend(plane.dot(view.eye().extend(1.0))) / normal.length()
+}
+
+/// The nearest and the furthest depth of the objects, which shade the picture of the depth buffer.
+fn depths(frame: &Frame, view: &View) -> [f64; 2] {
+    let bounds = frame.world.scene.loose_bounds();
+    if bounds.is_empty() {
+        return [0.0, 2.0 * frame.distance];
+    }
+    let middle = -in_view_space(view, bounds.centre() - view.eye()).z;
+    let spread = bounds.half().dot(view.world_from_view.matrix3.z_axis.abs());
+    [(middle - spread).max(0.0), middle + spread]
 }

@@ -1,104 +1,89 @@
-//! What keys and panels ask for.
+//! What each command does.
 
 use glam::DVec3;
 
-use super::{State, Tool, history::Edit};
-use crate::{
-    pick::{Bounds, View},
-    render::Spheres,
-    world::Camera,
-};
-
-#[derive(Clone, Debug)]
-pub(crate) enum Command {
-    /// As a click on this object would, with the modifiers that are held.
-    Select(usize),
-    /// Ends a drag, else the measurement, else the selection.
-    Escape,
-    /// Chooses a tool, or the pointer if that one is chosen already.
-    Tool(Tool),
-    Forgive,
-    Hide,
-    ShowAll,
-    Undo,
-    Redo,
-    /// Puts back whatever is being dragged, as most other commands also do.
-    CancelDrag,
-    Frame,
-    /// From a side, given as if up were y.
-    Look(DVec3),
-    SwitchLens,
-    /// Between y and z.
-    SwitchUp,
-    SwitchSpheres,
-    Section(Option<[f64; 4]>),
-    Pin(Box<View>),
-}
+use super::{Command, Notice, State, Tool, history::Edit};
+use crate::{pick::Bounds, render::Spheres, world::Camera};
 
 impl State {
     pub(super) fn command(&mut self, command: Command) {
-        let changes_nothing_dragged =
-            matches!(command, Command::Forgive | Command::SwitchSpheres | Command::Section(_));
-        let was_dragging = !changes_nothing_dragged && self.cancel_gesture();
+        let lets_drag_go_on =
+            matches!(command, Command::SwitchTolerance | Command::SwitchSpheres | Command::Section(_));
+        let was_dragging = !lets_drag_go_on && self.cancel_gesture();
         match command {
             Command::Select(index) => self.choose(Some(index)),
             Command::Escape if was_dragging => {}
-            Command::Escape if !self.measured.is_empty() => self.measured.clear(),
-            Command::Escape => {
-                self.selection.set([]);
-                (self.tool, self.notice) = (Tool::Pointer, None);
-            }
-            Command::Tool(tool) => {
-                self.tool = if self.tool == tool { Tool::Pointer } else { tool };
-                self.measured.truncate(if self.measured.len() == 2 { 2 } else { 0 });
-            }
-            Command::Forgive => self.is_forgiving ^= true,
+            Command::Escape => self.escape(),
+            Command::Tool(tool) => self.take_tool(tool),
+            Command::BoxMode(mode) => self.box_mode = mode,
+            Command::SwitchTolerance => self.is_tolerant = !self.is_tolerant,
             Command::Hide => {
                 self.set_hidden(self.selection.indices().iter().copied().collect(), true);
                 self.selection.set([]);
             }
             Command::ShowAll => self.set_hidden((0..self.world.items.len()).collect(), false),
-            Command::Undo => self.history.step(&mut self.world, false),
-            Command::Redo => self.history.step(&mut self.world, true),
+            Command::Undo => self.history.undo(&mut self.world),
+            Command::Redo => self.history.redo(&mut self.world),
             Command::CancelDrag => {}
-            Command::Frame => {
-                let selected = self.selection.indices().iter().map(|&index| self.world.object(index).loose_bounds());
-                let bounds = Some(selected.fold(Bounds::EMPTY, Bounds::union)).filter(|bounds| !bounds.is_empty());
-                let (bounds, size) = (bounds.unwrap_or(self.world.scene.loose_bounds()), self.size);
-                self.steer().frame(bounds, size);
-                self.pivot = None;
-            }
-            Command::Look(side) => self.steer().look_from(side),
+            Command::Frame => self.frame_selection(),
+            Command::LookFrom(side) => self.steer().look_from(side),
             Command::SwitchLens => self.steer().switch_lens(),
-            Command::SwitchUp => {
-                let up = if self.camera.up.normalize() == DVec3::Z { DVec3::Y } else { DVec3::Z };
-                *self.steer() = Camera::framing(self.world.scene.loose_bounds(), up, self.camera.lens, self.size);
-                self.world.turn_floor(up);
-            }
+            Command::SwitchUp => self.switch_up(),
             Command::SwitchSpheres => {
                 self.spheres = if self.spheres == Spheres::Exact { Spheres::Faceted } else { Spheres::Exact }
             }
+            Command::SwitchNodes => self.shows_nodes = !self.shows_nodes,
+            Command::Show(show) => self.show = show,
+            Command::Cull(cull) => self.world.set_cull(cull),
             Command::Section(plane) => {
-                self.notice = self.world.set_section(plane).err().map(|error| Err(error.to_string()))
+                self.notice = self.world.set_section(plane).err().map(|error| Notice::Failure(error.to_string()))
             }
             Command::Pin(view) => {
-                self.camera = Camera::like(&view, self.camera.up, self.world.scene.loose_bounds().centre());
+                self.camera = Camera::like(&view, self.camera.up, self.world.framing_bounds().centre());
                 self.pinned = Some(*view);
             }
+            Command::DismissNotice => self.notice = None,
         }
     }
 
-    /// The camera, to be moved. That ends a pinned view.
-    pub(super) fn steer(&mut self) -> &mut Camera {
-        self.pinned = None;
-        &mut self.camera
+    fn escape(&mut self) {
+        if self.measured.is_empty() {
+            self.selection.set([]);
+            self.tool = Tool::Pointer;
+            self.notice = None;
+        } else {
+            self.measured.clear();
+        }
     }
 
-    fn set_hidden(&mut self, mut indices: Vec<usize>, hidden: bool) {
-        indices.retain(|&index| self.world.scene.is_hidden(index) != hidden && !self.world.is_floor(index));
-        if !indices.is_empty() {
-            let edit = Edit::Hide(indices, hidden);
-            edit.apply(&mut self.world, true);
+    fn take_tool(&mut self, tool: Tool) {
+        self.tool = if self.tool == tool { Tool::Pointer } else { tool };
+        // A finished measurement stays on screen, but half of one does not.
+        if self.measured.len() == 1 {
+            self.measured.clear();
+        }
+    }
+
+    fn frame_selection(&mut self) {
+        let each = self.selection.indices().iter().map(|&index| self.world.object(index).loose_bounds());
+        let selected = each.fold(Bounds::EMPTY, Bounds::union);
+        let bounds = if selected.is_empty() { self.world.framing_bounds() } else { selected };
+        let size = self.size;
+        self.steer().frame(bounds, size);
+        self.pivot = None;
+    }
+
+    fn switch_up(&mut self) {
+        let up = if self.camera.up.normalize() == DVec3::Z { DVec3::Y } else { DVec3::Z };
+        *self.steer() = Camera::framing(self.world.framing_bounds(), up, self.camera.lens, self.size);
+        self.world.turn_floor(up);
+    }
+
+    fn set_hidden(&mut self, mut objects: Vec<usize>, hidden: bool) {
+        objects.retain(|&index| self.world.scene.is_hidden(index) != hidden && !self.world.is_floor(index));
+        if !objects.is_empty() {
+            let edit = Edit::SetHidden { objects, hidden };
+            edit.apply(&mut self.world);
             self.history.record(edit);
         }
     }

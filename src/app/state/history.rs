@@ -6,13 +6,22 @@ use glam::DAffine3;
 
 use crate::world::World;
 
+/// How many edits can be undone.
 const MAX_STEPS: usize = 500;
 
 pub(super) enum Edit {
-    /// Each object with its place before and after.
-    Move(Vec<(usize, [DAffine3; 2])>),
-    /// Objects that all became hidden, or all shown.
-    Hide(Vec<usize>, bool),
+    Move(Vec<Moved>),
+    /// These objects all became hidden, or all shown.
+    SetHidden {
+        objects: Vec<usize>,
+        hidden: bool,
+    },
+}
+
+pub(super) struct Moved {
+    pub object: usize,
+    pub from: DAffine3,
+    pub to: DAffine3,
 }
 
 /// A point in the history. Edits are numbered from 1, and no number is used twice.
@@ -22,25 +31,34 @@ struct Mark {
     last_move: u64,
 }
 
+struct Step {
+    edit: Edit,
+    before: Mark,
+    after: Mark,
+}
+
 #[derive(Default)]
 pub(crate) struct History {
-    /// Each edit with the marks before and after it.
-    done: VecDeque<(Edit, [Mark; 2])>,
-    undone: Vec<(Edit, [Mark; 2])>,
+    done: VecDeque<Step>,
+    undone: Vec<Step>,
     edit_count: u64,
     current: Mark,
     saved: Mark,
 }
 
+/// Both places of a move were accepted once, so neither can be refused.
 impl Edit {
-    /// Puts the world as it was before the edit, or after it.
-    pub fn apply(&self, world: &mut World, after: bool) {
+    pub fn apply(&self, world: &mut World) {
         match self {
-            // Both places were accepted once, so neither can be refused.
-            Self::Move(moves) => {
-                moves.iter().for_each(|(index, places)| drop(world.place(*index, places[usize::from(after)])))
-            }
-            Self::Hide(indices, hidden) => indices.iter().for_each(|&index| world.set_hidden(index, *hidden == after)),
+            Self::Move(moves) => moves.iter().for_each(|moved| drop(world.place(moved.object, moved.to))),
+            Self::SetHidden { objects, hidden } => objects.iter().for_each(|&index| world.set_hidden(index, *hidden)),
+        }
+    }
+
+    fn revert(&self, world: &mut World) {
+        match self {
+            Self::Move(moves) => moves.iter().for_each(|moved| drop(world.place(moved.object, moved.from))),
+            Self::SetHidden { objects, hidden } => objects.iter().for_each(|&index| world.set_hidden(index, !hidden)),
         }
     }
 }
@@ -51,20 +69,26 @@ impl History {
         let before = self.current;
         self.advance(matches!(edit, Edit::Move(_)));
         self.undone.clear();
-        self.done.push_back((edit, [before, self.current]));
+        self.done.push_back(Step { edit, before, after: self.current });
         if self.done.len() > MAX_STEPS {
             self.done.pop_front();
         }
     }
 
-    /// Undoes or redoes one edit, if there is one.
-    pub(super) fn step(&mut self, world: &mut World, forwards: bool) {
-        let Some((edit, marks)) = (if forwards { self.undone.pop() } else { self.done.pop_back() }) else {
-            return;
-        };
-        edit.apply(world, forwards);
-        self.current = marks[usize::from(forwards)];
-        if forwards { self.done.push_back((edit, marks)) } else { self.undone.push((edit, marks)) }
+    pub(super) fn undo(&mut self, world: &mut World) {
+        if let Some(step) = self.done.pop_back() {
+            step.edit.revert(world);
+            self.current = step.before;
+            self.undone.push(step);
+        }
+    }
+
+    pub(super) fn redo(&mut self, world: &mut World) {
+        if let Some(step) = self.undone.pop() {
+            step.edit.apply(world);
+            self.current = step.after;
+            self.done.push_back(step);
+        }
     }
 
     fn advance(&mut self, is_move: bool) {

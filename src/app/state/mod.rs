@@ -1,81 +1,36 @@
 //! What the window holds, and what each input does to it. There is no GPU or window code here.
+//!
+//! Start at `apply.rs`, which hands each input to `mouse.rs` or `command.rs`.
 
+mod apply;
 mod command;
 mod gesture;
 mod history;
+mod hover;
+mod input;
+mod mouse;
 
-use std::time::{Duration, Instant};
-
-pub(crate) use command::Command;
-use gesture::Gesture;
+use gesture::{Drag, Gesture, Press};
 use glam::{DVec2, DVec3};
 use history::History;
+use hover::Aim;
+pub(crate) use hover::Hover;
+pub(crate) use input::{Button, Command, Input, Modifiers, Tool};
 
+use super::printable;
 use crate::{
-    pick::{BoxMode, Hit, Snap, Trace, View},
-    render::{Frame, Show, Spheres},
+    pick::{BoxMode, View},
+    render::{Frame, Latest, Show, Spheres},
     world::{Camera, Selection, World},
 };
 
-/// How far a snap or a forgiving pick reaches, in pixels times the scale factor.
+/// How far a snap or a tolerant pick reaches, in pixels times the scale factor.
 const REACH: f64 = 10.0;
 
-/// Positions are physical pixels from the viewport's top left corner.
-#[derive(Clone, Debug)]
-pub(crate) enum Input {
-    Resize {
-        size: [u32; 2],
-        scale: f64,
-    },
-    /// `over_scene` is false where a panel is in the way.
-    Move {
-        to: DVec2,
-        over_scene: bool,
-    },
-    Leave,
-    Modifiers(Modifiers),
-    /// With the time in seconds.
-    Press(Button, f64),
-    Release(Button),
-    /// In notches, positive away from the user.
-    Wheel(f64),
-    Command(Command),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Button {
-    Left,
-    Middle,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Modifiers {
-    pub shift: bool,
-    pub ctrl: bool,
-    pub alt: bool,
-}
-
-/// What the left button does.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Tool {
-    #[default]
-    Pointer,
-    Box,
-    Lasso,
-    Measure,
-}
-
-/// What lies under the cursor.
-#[derive(Default)]
-pub(crate) struct Hover {
-    /// The centre of the cursor's pixel, while it is over the scene.
-    pub pixel: Option<DVec2>,
-    pub hit: Option<Hit>,
-    pub through: Vec<Hit>,
-    pub snap: Option<Snap>,
-    pub trace: Trace,
-    pub pick_time: Duration,
+/// How the last thing that the user asked for has gone.
+pub(crate) enum Notice {
+    Success(String),
+    Failure(String),
 }
 
 pub(crate) struct State {
@@ -83,33 +38,38 @@ pub(crate) struct State {
     pub camera: Camera,
     /// Another renderer's view, which stands in for the camera until that moves.
     pub pinned: Option<View>,
-    /// `None` while the viewport has no area.
+    /// It is `None` while the viewport has no area.
     pub view: Option<View>,
+    /// The window's scale factor.
     pub scale: f64,
     pub selection: Selection,
     pub hover: Hover,
     /// The object whose row in the list of parts is under the cursor.
-    pub listed: Option<usize>,
+    pub hovered_row: Option<usize>,
     pub tool: Tool,
     pub box_mode: BoxMode,
     /// Whether a near miss counts as a hit.
-    pub is_forgiving: bool,
+    pub is_tolerant: bool,
     /// What the camera orbits, if that is not its target.
     pub pivot: Option<DVec3>,
     /// The ends of the measured line that are set.
     pub measured: Vec<DVec3>,
     pub spheres: Spheres,
     pub show: Show,
+    /// Whether the boxes that the ray entered are drawn.
     pub shows_nodes: bool,
     pub history: History,
-    /// The last thing that went well or badly, for the status line.
-    pub notice: Option<Result<String, String>>,
+    pub notice: Option<Notice>,
+    /// The size of the viewport.
     size: [u32; 2],
-    cursor: Option<(DVec2, bool)>,
+    /// The cursor's position, unless it has left the window or is over a panel.
+    cursor: Option<DVec2>,
+    /// What `hover` was worked out for.
+    aim: Latest<Option<Aim>>,
     modifiers: Modifiers,
     gesture: Option<Gesture>,
-    /// When and where the last plain click began.
-    last_click: Option<(f64, DVec2)>,
+    /// The press of the last plain click, which may be the first of a double one.
+    last_click: Option<Press>,
 }
 
 impl State {
@@ -124,10 +84,10 @@ impl State {
             scale: 1.0,
             selection: Selection::default(),
             hover: Hover::default(),
-            listed: None,
+            hovered_row: None,
             tool: Tool::default(),
             box_mode: BoxMode::default(),
-            is_forgiving: false,
+            is_tolerant: false,
             pivot: None,
             measured: Vec::new(),
             spheres: Spheres::default(),
@@ -137,6 +97,7 @@ impl State {
             notice: None,
             size: [0; 2],
             cursor: None,
+            aim: Latest::default(),
             modifiers: Modifiers::default(),
             gesture: None,
             last_click: None,
@@ -147,37 +108,42 @@ impl State {
     pub fn open(&mut self, world: World) -> Self {
         let framed = || Camera::framing(world.framing_bounds(), self.camera.up, Default::default(), self.size);
         let camera = world.camera.unwrap_or_else(framed);
-        let Self { size, scale, cursor, tool, box_mode, is_forgiving, spheres, show, .. } = *self;
-        let mut next =
-            Self { size, scale, cursor, tool, box_mode, is_forgiving, spheres, show, ..Self::new(world, camera) };
+        let mut next = Self {
+            size: self.size,
+            scale: self.scale,
+            cursor: self.cursor,
+            tool: self.tool,
+            box_mode: self.box_mode,
+            is_tolerant: self.is_tolerant,
+            spheres: self.spheres,
+            show: self.show,
+            ..Self::new(world, camera)
+        };
         next.refresh();
         std::mem::replace(self, next)
     }
 
-    pub fn apply(&mut self, input: Input) {
-        match input {
-            Input::Resize { size, scale } if (size, scale) == (self.size, self.scale) => return,
-            Input::Resize { size, scale } => (self.size, self.scale) = (size, scale),
-            Input::Move { to, over_scene } => {
-                self.cursor = Some((to, over_scene));
-                self.drag(to);
-            }
-            Input::Leave => self.cursor = None,
-            Input::Modifiers(modifiers) => return self.modifiers = modifiers,
-            Input::Press(button, time) => self.press(button, time),
-            Input::Release(button) => self.release(button),
-            Input::Wheel(notches) => self.zoom(notches),
-            Input::Command(command) => self.command(command),
-        }
-        self.refresh();
-    }
-
-    /// The hovered object. A plane is background, and so never one.
+    /// The hovered object, which is never background.
     pub fn hovered(&self) -> Option<usize> {
         let under_cursor = self.hover.hit.filter(|_| !self.is_dragging()).map(|hit| hit.object().index());
-        under_cursor.or(self.listed).filter(|&index| !self.world.scene.is_background(index))
+        under_cursor.or(self.hovered_row).filter(|&index| !self.world.scene.is_background(index))
     }
 
+    pub fn is_dragging(&self) -> bool {
+        self.drag().is_some()
+    }
+
+    /// The outline of the box or the lasso that is being drawn.
+    pub fn region(&self) -> Option<&[DVec2]> {
+        if let Drag::Region(region) = self.drag()? { Some(&region.outline) } else { None }
+    }
+
+    /// What the mouse is doing, once it has gone too far for a click.
+    fn drag(&self) -> Option<&Drag> {
+        self.gesture.as_ref().filter(|gesture| gesture.reached.is_some()).map(|gesture| &gesture.drag)
+    }
+
+    /// What the renderer is to draw, unless the viewport has no area.
     pub fn frame(&self, time: f64) -> Option<Frame<'_>> {
         Some(Frame {
             selection: Some(&self.selection),
@@ -194,46 +160,61 @@ impl State {
 
     pub fn title(&self) -> String {
         let indices = self.selection.indices();
-        let name = indices.first().map(|&first| super::printable(&self.world.items[first].name));
-        match (name, indices.len()) {
-            (None, _) => "raypick".into(),
-            (Some(name), 1) => format!("raypick: {name}"),
-            (Some(name), count) => format!("raypick: {name} and {} more", count - 1),
+        let Some(&first) = indices.first() else { return "raypick".into() };
+        let name = printable(&self.world.items[first].name);
+        match indices.len() - 1 {
+            0 => format!("raypick: {name}"),
+            others => format!("raypick: {name} and {others} more"),
         }
     }
 
     /// The two ends of the measured line. The second follows the cursor until it is set.
     pub fn measurement(&self) -> Option<[DVec3; 2]> {
-        Some([*self.measured.first()?, self.measured.get(1).copied().or(self.hover.snap.map(|snap| snap.point))?])
+        match self.measured[..] {
+            [from, to] => Some([from, to]),
+            [from] => Some([from, self.hover.snap?.point]),
+            _ => None,
+        }
     }
 
-    /// Works out the view and the hover afresh, so that they follow whatever has moved.
+    /// The camera, to be moved. That ends a pinned view.
+    fn steer(&mut self) -> &mut Camera {
+        self.pinned = None;
+        &mut self.camera
+    }
+
+    /// Brings the view and the hover up to date with whatever has moved.
     fn refresh(&mut self) {
-        match self.pinned {
-            Some(_) => self.world.hide_floor(),
-            None => self.world.show_floor_to(self.camera.eye),
-        }
-        let scene = &self.world.scene;
         self.view = match &self.pinned {
-            Some(view) => View::placed(view.world_from_view, view.clip_from_view, view.depth, self.size).ok(),
-            None => self.camera.view_of(self.size, scene).ok(),
-        };
-        let pixel = self.cursor.filter(|&(_, over_scene)| over_scene).map(|(at, _)| at.floor() + 0.5);
-        let within = |(view, pixel): &(&View, DVec2)| pixel.min_element() > 0.0 && pixel.cmplt(view.extent()).all();
-        self.hover = self.view.as_ref().zip(pixel).filter(within).map_or_else(Hover::default, |(view, pixel)| {
-            let (start, reach) = (Instant::now(), REACH * self.scale);
-            let hit = scene.pick_near(view, pixel, if self.is_forgiving { reach } else { 0.0 });
-            let (pick_time, ray) = (start.elapsed(), view.ray_through(pixel));
-            let snap = (self.tool == Tool::Measure && !self.is_dragging()).then(|| scene.snap(view, pixel, reach));
-            Hover {
-                pixel: Some(pixel),
-                hit,
-                through: scene.cast_all(&ray),
-                snap: snap.flatten(),
-                trace: scene.trace(&ray),
-                pick_time,
+            Some(view) => {
+                self.world.hide_floor();
+                View::placed(view.world_from_view, view.clip_from_view, view.depth, self.size).ok()
             }
-        });
+            None => {
+                self.world.show_floor_to(self.camera.eye);
+                self.camera.view_of(self.size, &self.world.scene).ok()
+            }
+        };
+        let aim = self.aim();
+        if self.aim.update(aim.clone()) {
+            self.hover = aim.map(|aim| Hover::new(&self.world, &aim)).unwrap_or_default();
+        }
+    }
+
+    /// What the cursor points at, if it is over the scene.
+    fn aim(&self) -> Option<Aim> {
+        let view = self.view.clone()?;
+        let pixel = self.cursor?.floor() + 0.5;
+        let is_in_view = pixel.min_element() > 0.0 && pixel.cmplt(view.extent()).all();
+        // A search around the cursor costs far more than a pick, and a drag has no use for it.
+        let reach = (!self.is_dragging()).then_some(REACH * self.scale);
+        is_in_view.then_some(Aim {
+            world: self.world.revision,
+            view,
+            pixel,
+            tolerance: reach.filter(|_| self.is_tolerant),
+            snap_radius: reach.filter(|_| self.tool == Tool::Measure),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::world::Lens;
+use crate::{pick::Cull, world::Lens};
 
 const NONE: Modifiers = Modifiers { shift: false, ctrl: false, alt: false };
 const SHIFT: Modifiers = Modifiers { shift: true, ..NONE };
@@ -43,7 +43,7 @@ impl User {
     fn press(&mut self, button: Button, at: DVec2) {
         self.go(at);
         self.time += 1.0;
-        self.state.apply(Input::Press(button, self.time));
+        self.state.apply(Input::Press { button, time: self.time });
     }
 
     fn stroke(&mut self, button: Button, path: &[DVec2], keys: Modifiers) {
@@ -111,10 +111,10 @@ fn the_hover_follows_the_camera_and_stops_at_panels_and_the_border() {
     }
     user.state.apply(Input::Resize { size: [800, 600], scale: 1.0 });
     assert_eq!(user.state.hovered(), Some(1));
-    user.run(Command::Look(DVec3::NEG_Z));
+    user.run(Command::LookFrom(DVec3::NEG_Z));
     assert_eq!(user.state.hovered(), Some(2));
 
-    user.run(Command::Look(DVec3::Y));
+    user.run(Command::LookFrom(DVec3::Y));
     user.go(user.pixel(FLOOR));
     assert_eq!((user.state.hovered(), user.state.hover.hit.unwrap().object().index()), (None, 0));
 }
@@ -164,7 +164,7 @@ fn a_box_previews_and_takes_its_mode_and_a_lasso_its_shape() {
 fn a_near_miss_counts_only_when_forgiven() {
     let mut user = User::new();
     assert_eq!(user.click(LEFT - DVec3::X * 1.08, NONE), "");
-    user.run(Command::Forgive);
+    user.run(Command::SwitchTolerance);
     assert_eq!(user.click(LEFT - DVec3::X * 1.08, NONE), "left");
 }
 
@@ -240,7 +240,7 @@ fn a_drag_keeps_the_grabbed_point_under_the_cursor_and_can_be_undone() {
 #[test]
 fn a_drag_in_the_front_view_goes_sideways() {
     let (mut user, grabbed) = (User::new(), LEFT - DVec3::Y * 0.2);
-    user.run(Command::Look(DVec3::Z));
+    user.run(Command::LookFrom(DVec3::Z));
     user.click(grabbed, NONE);
     user.stroke(Button::Left, &[user.pixel(grabbed), user.pixel(grabbed + DVec3::new(2.0, 0.19, 0.0))], NONE);
     assert!(user.position(1).abs_diff_eq(DVec3::new(-1.0, 1.0, 0.0), 0.02), "{}", user.position(1));
@@ -252,6 +252,58 @@ fn a_section_cuts_the_hover() {
     user.go(user.pixel(RIGHT));
     user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
     assert!((user.state.hover.hit.unwrap().point.z + 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn culling_holds_for_the_hover_the_snap_and_a_box() {
+    let mut user = User::new();
+    // The section opens the cubes, whose insides then show.
+    user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
+    let inside = DVec3::new(3.0, 1.2, -1.0);
+    for (cull, expected) in [(Cull::None, Some(2)), (Cull::Back, None), (Cull::SingleSided, Some(2))] {
+        user.run(Command::Cull(cull));
+        user.run(Command::Tool(Tool::Measure));
+        let pixel = user.pixel(inside);
+        user.go(pixel);
+        let hover = &user.state.hover;
+        assert_eq!(user.state.hovered(), expected);
+        assert_eq!(hover.through.iter().any(|hit| hit.object().index() == 2), expected.is_some());
+        assert_eq!(hover.snap.unwrap().object().index() == 2, expected.is_some());
+        user.run(Command::Tool(Tool::Box));
+        user.stroke(Button::Left, &[pixel - 5.0, pixel + 5.0], NONE);
+        assert_eq!(user.state.selection.indices().first().copied(), expected);
+    }
+}
+
+#[test]
+fn nothing_is_picked_twice_and_a_drag_searches_for_nothing() {
+    let mut user = User::new();
+    user.run(Command::Tool(Tool::Measure));
+    user.run(Command::SwitchTolerance);
+    let start = user.pixel(LEFT);
+    user.go(start);
+    let picks = user.state.aim.version();
+    user.press(Button::Middle, start);
+    assert!(user.state.aim.version() == picks && user.state.hover.snap.is_some());
+
+    user.state.apply(Input::Pass(start + 10.0));
+    user.go(start + 20.0);
+    let aim = user.state.aim.get().unwrap().as_ref().unwrap();
+    assert!(user.state.aim.version() == picks + 1 && aim.tolerance.is_none() && aim.snap_radius.is_none());
+}
+
+#[test]
+fn the_first_view_and_framing_all_leave_out_a_far_marker() {
+    let site = DVec3::new(5e5, 0.0, 5e6);
+    let mut user = User::new();
+    user.state.open(World::of(json!([
+        {"shape": "box", "size": 0.1},
+        {"shape": "box", "size": 40, "position": site.to_array()},
+    ])));
+    assert!(user.state.camera.eye.distance(site) < 200.0);
+    user.state.camera.eye = DVec3::ONE;
+    user.run(Command::Frame);
+    assert!(user.state.camera.eye.distance(site) < 200.0);
 }
 
 #[test]

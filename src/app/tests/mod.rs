@@ -3,14 +3,21 @@
 mod endurance;
 mod keeping;
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use glam::DVec2;
 
-use super::{offscreen::Offscreen, *};
+use super::{Recovery, State, action::Action, offscreen::Offscreen, question::Answer};
 use crate::{
-    render::{Gpu, Sources},
+    load::Progress,
+    pick::Cull,
+    render::{Gpu, Renderer, Sources},
     world::World,
 };
 
@@ -158,6 +165,25 @@ fn the_list_of_parts_shares_the_hover_and_the_selection() {
     window.click("On the ray");
     window.send([window.moved(BALL), Event::PointerGone]);
     assert!(window.find("blue ball").y < window.find("green tower").y);
+}
+
+#[test]
+fn the_view_tab_culls_what_is_drawn_picked_and_compared() {
+    let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
+    window.click("View");
+    // The section opens the ball.
+    let ball = window.app.state.world.object(1).world_from_object().translation;
+    let away = (ball - window.app.state.camera.eye).normalize();
+    window.app.act(super::Command::Section(Some(away.extend(-away.dot(ball)).into())).into());
+    window.send([key(Key::V, Modifiers::NONE), window.moved(BALL)]);
+    assert_eq!(window.app.state.hovered(), Some(1));
+    window.click("Back faces");
+    window.send([window.moved(BALL)]);
+    window.find("W steps through");
+    window.find("   agree");
+    let state = &window.app.state;
+    assert!(state.world.cull == Cull::Back && state.hovered() != Some(1));
+    assert!(window.app.compare.verdict(state).unwrap().comparison.summary.passed());
 }
 
 #[test]

@@ -3,76 +3,110 @@
 
 use egui::{RichText, Ui};
 
-use super::{FAULT, HOVERED, SELECTED, number, numbers, row};
+use super::style::{FAULT, HOVERED, SELECTED, distance, numbers, row};
 use crate::{
-    app::{App, compare::Answers, printable},
+    app::{
+        State,
+        compare::Compare,
+        printable,
+        verdict::{Answers, Seen},
+    },
     pick::Hit,
     verify::Class,
     world::World,
 };
 
 const NONE: &str = "–";
+/// The size of the hovered and the selected name, in points.
+const NAME_SIZE: f32 = 14.0;
+const ROWS_ALONG_RAY: usize = 3;
+/// More names than fit on a row.
+const MAX_SELECTED_NAMES: usize = 8;
+/// Two distances that agree and yet differ by more than this share get a word of explanation. That happens on a face
+/// that is seen nearly edge on.
+const NOTICEABLE_DIFFERENCE: f64 = 1e-3;
 
-pub(super) fn show(ui: &mut Ui, app: &App) {
-    let (state, world) = (&app.state, &app.state.world);
-    let hit = state.hover.hit;
-    let field = |text: &dyn Fn(Hit) -> Option<String>| hit.and_then(text).unwrap_or(NONE.into());
-    let name = hit.map(|hit| hit.object().index()).or(state.listed).map(|index| printable(&world.items[index].name));
-    let color = if state.hovered().is_some() { HOVERED } else { ui.visuals().text_color() };
-    row(ui, "Hovered", RichText::new(name.unwrap_or("nothing".into())).color(color).size(14.0));
-    row(ui, "t", field(&|hit| Some(number(hit.t(), hit.t() / 100.0))));
-    row(ui, "Point", field(&|hit| Some(numbers(&hit.point(), hit.t().min(state.camera.distance()) / 2.0))));
-    row(ui, "Normal", field(&|hit| Some(numbers(&hit.normal(), 10.0))));
-    let surface = hit.and_then(|hit| surface(world, hit));
-    row(ui, "Triangle", surface.as_ref().map_or(NONE, |(triangle, _)| triangle));
-    row(
-        ui,
-        "Material",
-        surface.as_ref().map(|(_, material)| material.as_str()).filter(|name| !name.is_empty()).unwrap_or(NONE),
-    );
-
-    let (source, answers) = app.compare.under_cursor(state);
-    row(ui, source, answers.map_or(NONE.into(), |answers| answer(world, answers.gpu)));
+pub(super) fn show(ui: &mut Ui, state: &State, compare: &Compare) {
+    show_hit(ui, state);
+    let answers = compare.under_cursor(state);
+    row(ui, compare.source(state), answers.map_or(NONE.into(), |answers| answer(&state.world, answers.drawn)));
     row(ui, "Difference", answers.map_or(RichText::new(NONE), difference));
     ui.separator();
-    let through = &state.hover.through;
-    for (line, name) in ["Along ray", "", ""].into_iter().enumerate() {
-        let more =
-            if line == 2 && through.len() > 3 { format!("  (+{} in Parts)", through.len() - 3) } else { String::new() };
-        let text = through.get(line).map(|hit| answer(world, (Some(hit.object().index()), hit.t())) + &more);
-        row(ui, name, text.unwrap_or(if line == 0 { NONE.into() } else { String::new() }));
-    }
+    show_along_ray(ui, &state.world, &state.hover.through);
     ui.separator();
-    let selected = state.selection.indices();
-    let names: Vec<_> = selected.iter().take(8).map(|&index| printable(&world.items[index].name)).collect();
-    let text = match selected.len() {
-        0 => RichText::new("nothing"),
-        1 => RichText::new(&names[0]).color(SELECTED),
-        count => RichText::new(format!("{count}: {}", names.join(", "))).color(SELECTED),
-    };
-    row(ui, "Selected", text.size(14.0));
+    show_selection(ui, state);
     ui.add_space(6.0);
 }
 
-/// The triangle with its UV, and the material's name.
-fn surface(world: &World, hit: Hit) -> Option<(String, String)> {
-    let (crate::load::ModelMesh { shape, appearance: look }, triangle) =
-        (&world.models[world.items[hit.object().index()].model?], hit.triangle()?);
-    let uv = look
-        .uv(shape.as_mesh()?.triangles[triangle], hit.barycentrics()?)
-        .map(|uv| format!("    UV {}", numbers(&uv, 1.0)));
-    Some((format!("{triangle}{}", uv.unwrap_or_default()), printable(&look.material(triangle).name)))
+fn show_hit(ui: &mut Ui, state: &State) {
+    let world = &state.world;
+    let hit = state.hover.hit;
+    let object = hit.map(|hit| hit.object().index()).or(state.hovered_row);
+    let name = object.map_or("nothing".into(), |index| printable(&world.items[index].name));
+    let color = if state.hovered().is_some() { HOVERED } else { ui.visuals().text_color() };
+    row(ui, "Hovered", RichText::new(name).color(color).size(NAME_SIZE));
+
+    let mut field = |name: &str, text: Option<String>| row(ui, name, text.unwrap_or(NONE.into()));
+    // A point is shown as finely as a pixel resolves it, and a normal to three decimals.
+    field("t", hit.map(|hit| distance(hit.t())));
+    field("Point", hit.map(|hit| numbers(&hit.point(), hit.t().min(state.camera.distance()) / 2.0)));
+    field("Normal", hit.map(|hit| numbers(&hit.normal(), 10.0)));
+    field("Triangle", hit.and_then(triangle));
+    field("Material", hit.and_then(|hit| material(world, hit)));
+}
+
+/// The number of the triangle, with the texture coordinates if there are any.
+fn triangle(hit: Hit) -> Option<String> {
+    let uv = hit.uv().map(|uv| format!("    UV {}", numbers(&uv, 1.0)));
+    Some(format!("{}{}", hit.triangle()?, uv.unwrap_or_default()))
+}
+
+fn material(world: &World, hit: Hit) -> Option<String> {
+    let appearance = &world.models[world.items[hit.object().index()].model?].appearance;
+    let name = &appearance.material(hit.triangle()?).name;
+    (!name.is_empty()).then(|| printable(name))
+}
+
+fn show_along_ray(ui: &mut Ui, world: &World, hits: &[Hit]) {
+    let mut lines = [const { String::new() }; ROWS_ALONG_RAY];
+    lines[0] = NONE.into();
+    for (line, hit) in lines.iter_mut().zip(hits) {
+        *line = answer(world, Seen { object: Some(hit.object().index()), distance: hit.t() });
+    }
+    if hits.len() > ROWS_ALONG_RAY {
+        lines[ROWS_ALONG_RAY - 1] += &format!("  (+{} in Parts)", hits.len() - ROWS_ALONG_RAY);
+    }
+    for (number, line) in lines.into_iter().enumerate() {
+        row(ui, if number == 0 { "Along ray" } else { "" }, line);
+    }
+}
+
+fn show_selection(ui: &mut Ui, state: &State) {
+    let selected = state.selection.indices();
+    let first_few = selected.iter().take(MAX_SELECTED_NAMES);
+    let names = Vec::from_iter(first_few.map(|&index| printable(&state.world.items[index].name))).join(", ");
+    let text = match selected.len() {
+        0 => RichText::new("nothing"),
+        1 => RichText::new(names).color(SELECTED),
+        count => RichText::new(format!("{count}: {names}")).color(SELECTED),
+    };
+    row(ui, "Selected", text.size(NAME_SIZE));
 }
 
 /// A distance and its object. The distance comes first, since a long name is cut short.
-pub(super) fn answer(world: &World, (object, t): (Option<usize>, f64)) -> String {
-    let name = object.and_then(|index| world.items.get(index)).map(|item| printable(&item.name));
-    if t.is_finite() { format!("{}   {}", number(t, t / 100.0), name.unwrap_or_default()) } else { "nothing".into() }
+pub(super) fn answer(world: &World, seen: Seen) -> String {
+    if !seen.distance.is_finite() {
+        return "nothing".into();
+    }
+    let name = seen.object.and_then(|index| world.items.get(index)).map(|item| printable(&item.name));
+    format!("{}   {}", distance(seen.distance), name.unwrap_or_default())
 }
 
-pub(super) fn difference(Answers { cpu: (_, cpu), gpu: (_, gpu), class }: Answers) -> RichText {
-    let amount = if cpu.is_finite() && gpu.is_finite() { format!("{:+.1e}   ", gpu - cpu) } else { String::new() };
-    let is_beside = class == Class::Agree && cpu != gpu && (gpu - cpu).abs() > 1e-3 * cpu.min(gpu);
-    let text = RichText::new(amount + class.name() + if is_beside { ", within rounding" } else { "" });
-    if class == Class::Mismatch { text.color(FAULT) } else { text }
+pub(super) fn difference(Answers { picked, drawn, class }: Answers) -> RichText {
+    let gap = drawn.distance - picked.distance;
+    let mut text = if gap.is_finite() { format!("{gap:+.1e}   {}", class.name()) } else { class.name().into() };
+    if class == Class::Agree && gap.abs() > NOTICEABLE_DIFFERENCE * picked.distance.min(drawn.distance) {
+        text += ", within rounding";
+    }
+    if class == Class::Mismatch { RichText::new(text).color(FAULT) } else { RichText::new(text) }
 }

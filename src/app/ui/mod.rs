@@ -1,131 +1,130 @@
-//! The panels. They read the app, and what the user asks of it comes back as [`Action`]s.
+//! The panels. Each is given what it shows, and what the user asks of it comes back as [`Action`]s.
 
 mod bars;
+mod cards;
 mod inspector;
+mod layout;
+mod legend;
 mod overlay;
 mod overview;
 mod parts;
 mod questions;
 mod shaders;
+mod statistics;
+mod style;
 mod tabs;
-mod verdict;
+mod view;
 
-use egui::{Color32, Context, Frame, Panel, Pos2, Rect, Ui, Vec2};
+pub(super) use cards::Faults;
+use egui::{Align2, Context, Frame, Margin, Panel, Rect, TextureId, Ui};
+use layout::{SIDE, STATUS};
+pub(super) use layout::{TOOLBAR, Viewport, window_size};
+use overview::FromAbove;
+pub(super) use shaders::Tunables;
+pub(super) use statistics::Statistics;
+pub(super) use style::context;
+pub(super) use tabs::Tab;
 
-use super::{Action, App, State};
-use crate::{pick::View, world::Camera};
+use super::{Input, State, action::Action, backup::Backup, compare::Compare, question::Question};
+use crate::load::Progress;
 
-/// The panels have fixed sizes, so that the viewport is known before they are laid out.
-pub(super) const TOOLBAR: f32 = 32.0;
-const STATUS: f32 = 24.0;
-const SIDE: f32 = 320.0;
-
-const HOVERED: Color32 = Color32::from_rgb(255, 176, 96);
-const SELECTED: Color32 = Color32::from_rgb(130, 215, 235);
-const FAULT: Color32 = Color32::from_rgb(255, 128, 128);
-const CAUTION: Color32 = Color32::from_rgb(240, 214, 120);
+/// All that the panels show in one frame.
+pub(super) struct Shown<'a> {
+    pub state: &'a State,
+    pub compare: &'a Compare,
+    pub scene_texture: TextureId,
+    pub overview_texture: TextureId,
+    /// How far a load has come, while one is under way.
+    pub loading: Option<&'a Progress>,
+    pub faults: Faults<'a>,
+    /// The unsaved work that earlier runs left behind.
+    pub offers: &'a [Backup],
+    pub question: Option<&'a Question>,
+    pub tunables: Tunables<'a>,
+    pub statistics: Statistics<'a>,
+}
 
 /// What the panels remember between frames.
 pub(super) struct Panels {
-    tab: tabs::Tab,
+    tab: Tab,
     parts: parts::List,
-    /// The camera that looks from above, and its view.
-    pub overview: Option<(Camera, View)>,
-    /// The identity of the world whose warnings were dismissed.
-    dismissed: u64,
+    messages: cards::Messages,
+    overview: overview::Overview,
+    /// The view that the overview wants drawn, while there is room for it.
+    pub from_above: Option<FromAbove>,
 }
 
 impl Panels {
-    pub fn new(has_dump: bool, has_shaders: bool) -> Self {
-        let tab = if has_shaders && !has_dump { tabs::Tab::Shaders } else { tabs::Tab::Controls };
-        Self { tab, parts: parts::List::default(), overview: None, dismissed: 0 }
+    pub fn new(tab: Tab) -> Self {
+        Self {
+            tab,
+            parts: Default::default(),
+            messages: Default::default(),
+            overview: Default::default(),
+            from_above: None,
+        }
+    }
+
+    /// `viewport` is where the scene is drawn.
+    pub fn show(&mut self, ui: &mut Ui, viewport: Rect, mut shown: Shown) -> Vec<Action> {
+        let mut actions = Vec::new();
+        let state = shown.state;
+        overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
+        fixed(ui, Panel::right("side"), SIDE, Margin::symmetric(12, 10)).show(ui, |ui| {
+            // A child takes no room of its own, so nothing that is too wide can push the other panels about.
+            let ui = &mut ui.new_child(egui::UiBuilder::new());
+            inspector::show(ui, state, shown.compare);
+            self.from_above = self.overview.show(ui, shown.overview_texture, state);
+            self.show_tabs(ui, &mut shown, &mut actions);
+        });
+        fixed(ui, Panel::top("tools"), TOOLBAR, Margin::symmetric(8, 5)).show(ui, |ui| {
+            ui.horizontal_centered(|ui| bars::tools(ui, state, shown.compare.shows_heat_map, &mut actions));
+        });
+        fixed(ui, Panel::bottom("status"), STATUS, Margin::symmetric(8, 3)).show(ui, |ui| {
+            ui.horizontal_centered(|ui| bars::status(ui, state, shown.loading));
+        });
+        self.show_cards(ui.ctx(), viewport, &shown, &mut actions);
+        actions
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui, shown: &mut Shown, actions: &mut Vec<Action>) {
+        let state = shown.state;
+        tabs::bar(ui, &mut self.tab);
+        // The list of parts does its own scrolling.
+        let hovered_row = if self.tab == Tab::Parts { self.parts.show(ui, state, actions) } else { None };
+        if hovered_row != state.hovered_row {
+            actions.push(Action::Input(Input::HoverRow(hovered_row)));
+        }
+        let scrolling = egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink([false, true]);
+        scrolling.show(ui, |ui| match self.tab {
+            Tab::Controls => tabs::controls(ui),
+            Tab::Parts => {}
+            Tab::View => view::show(ui, state, actions),
+            Tab::Shaders => shaders::show(ui, &mut shown.tunables, actions),
+            Tab::Stats => statistics::show(ui, &shown.statistics, state, actions),
+        });
+    }
+
+    /// Shows what lies over the scene.
+    fn show_cards(&mut self, ctx: &Context, viewport: Rect, shown: &Shown, actions: &mut Vec<Action>) {
+        let state = shown.state;
+        self.messages.show(ctx, viewport, &shown.faults, state, actions);
+        if shown.compare.shows_heat_map {
+            cards::card(ctx, viewport, Align2::LEFT_BOTTOM, |ui| legend::show(ui, shown.compare, state, actions));
+        }
+        if let [from, to] = state.measured[..] {
+            cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| cards::measurement(ui, to - from, actions));
+        }
+        if !shown.offers.is_empty() {
+            cards::card(ctx, viewport, Align2::CENTER_BOTTOM, |ui| questions::offer(ui, shown.offers, actions));
+        }
+        if let Some(question) = shown.question {
+            actions.extend(questions::ask(ctx, question).map(Action::Answer));
+        }
     }
 }
 
-pub(super) fn context() -> Context {
-    let ctx = Context::default();
-    ctx.set_theme(egui::Theme::Dark);
-    ctx.all_styles_mut(|style| {
-        style.visuals.panel_fill = Color32::from_rgb(27, 30, 37);
-        style.visuals.window_fill = Color32::from_rgb(27, 30, 37);
-        style.visuals.selection.bg_fill = Color32::from_rgb(52, 78, 110);
-        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
-        style.visuals.weak_text_color = Some(Color32::from_rgb(140, 146, 158));
-        // Nothing blinks or glides, so that an idle window draws nothing.
-        style.visuals.text_cursor.blink = false;
-        style.animation_time = 0.0;
-        style.interaction.selectable_labels = false;
-        style.spacing.scroll = egui::style::ScrollStyle::solid();
-    });
-    ctx
-}
-
-/// The window in pixels around a viewport. With none given, it is 1280x720 points, or what fits the screen.
-pub(super) fn window_size(viewport: Option<[u32; 2]>, scale: f32, screen: Option<[u32; 2]>) -> [u32; 2] {
-    let panels = [(SIDE * scale).round(), (TOOLBAR * scale).round() + (STATUS * scale).round()];
-    [0, 1].map(|axis| match viewport {
-        Some(viewport) => viewport[axis] + panels[axis] as u32,
-        None => {
-            (([1280.0, 720.0][axis] * scale + panels[axis]) as u32).min(screen.map_or(u32::MAX, |screen| screen[axis]))
-        }
-    })
-}
-
-/// Where the scene is drawn, on whole pixels, and how many those are. A pinned view keeps its aspect.
-pub(super) fn viewport(ctx: &Context, state: &State, max_side: u32) -> (Rect, [u32; 2]) {
-    let (scale, window) = (ctx.pixels_per_point(), ctx.viewport_rect().size());
-    let corner = (Vec2::new(0.0, TOOLBAR) * scale).round();
-    let room = ((window * scale).round() - corner - (Vec2::new(SIDE, STATUS) * scale).round())
-        .clamp(Vec2::ZERO, Vec2::splat(max_side as f32));
-    let own = state.pinned.as_ref().map(|view| Vec2::new(view.size[0] as f32, view.size[1] as f32));
-    let size = own.map_or(room, |own| (own * (room / own).min_elem()).round());
-    let corner = corner + ((room - size) / 2.0).floor();
-    (Rect::from_min_size((corner / scale).to_pos2(), size / scale), [size.x as u32, size.y as u32])
-}
-
-pub(super) fn show(ui: &mut Ui, app: &mut App, viewport: Rect) -> Vec<Action> {
-    let actions = &mut Vec::new();
-    let frame = |x: i8, y: i8| Frame::new().fill(ui.visuals().panel_fill).inner_margin(egui::Margin::symmetric(x, y));
-    let (side, bar, status) = (frame(12, 10), frame(8, 5), frame(8, 3));
-    overlay::show(ui, app, viewport);
-    Panel::right("side").resizable(false).exact_size(SIDE).frame(side).show_separator_line(false).show(ui, |ui| {
-        // A child takes no room of its own, so nothing that is too wide can push the other panels about.
-        let ui = &mut ui.new_child(egui::UiBuilder::new());
-        inspector::show(ui, app);
-        overview::show(ui, app);
-        tabs::show(ui, app, actions);
-    });
-    let bars =
-        [Panel::top("tools").exact_size(TOOLBAR).frame(bar), Panel::bottom("status").exact_size(STATUS).frame(status)];
-    let [top, bottom] = bars.map(|panel| panel.resizable(false).show_separator_line(false));
-    top.show(ui, |ui| ui.horizontal_centered(|ui| bars::tools(ui, app, actions)));
-    bottom.show(ui, |ui| ui.horizontal_centered(|ui| bars::status(ui, app)));
-    bars::messages(ui.ctx(), app, viewport, actions);
-    std::mem::take(actions)
-}
-
-/// One line of a table: a dim name, and a value that is cut short if it must be.
-fn row(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText>) {
-    const NAMES: f32 = 72.0;
-    let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), 14.0), egui::Sense::hover());
-    let font = egui::TextStyle::Body.resolve(ui.style());
-    ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, name, font, ui.visuals().weak_text_color());
-    let galley =
-        value.into().into_galley(ui, Some(egui::TextWrapMode::Truncate), rect.width() - NAMES, egui::TextStyle::Body);
-    ui.painter().galley(
-        Pos2::new(rect.left() + NAMES, rect.center().y - galley.size().y / 2.0),
-        galley,
-        ui.visuals().text_color(),
-    );
-}
-
-/// With enough decimals to show a hundred-thousandth of `scale`.
-fn number(value: f64, scale: f64) -> String {
-    let decimals = (4.0 - scale.abs().log10().floor()).clamp(0.0, 16.0) as usize;
-    let text = format!("{value:.decimals$}");
-    if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
-}
-
-fn numbers(values: &[f64], scale: f64) -> String {
-    Vec::from_iter(values.iter().map(|&value| number(value, scale))).join(",  ")
+fn fixed(ui: &Ui, panel: Panel, size: f32, margin: Margin) -> Panel {
+    let frame = Frame::new().fill(ui.visuals().panel_fill).inner_margin(margin);
+    panel.exact_size(size).resizable(false).show_separator_line(false).frame(frame)
 }

@@ -1,15 +1,23 @@
 //! The scene's picture, and the lines and marks over it. They are painted by egui, so ids and depth never see them.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
-use super::{CAUTION, SELECTED, number};
+use super::style::{CAUTION, SELECTED, image, length};
 use crate::{
-    app::{App, State},
-    pick::{SnapKind, View},
+    app::{State, compare::Compare},
+    pick::{Snap, SnapKind, View},
 };
 
-/// From the world to a view's place on screen.
+/// The heat map lets a little of the scene through.
+const HEAT_MAP_ALPHA: u8 = 205;
+/// More of the tree's boxes than this would only hide the scene.
+const MAX_NODES: usize = 500;
+/// The colours of x, y and z.
+const AXIS_COLORS: [Color32; 3] =
+    [Color32::from_rgb(240, 110, 110), Color32::from_rgb(120, 220, 120), Color32::from_rgb(120, 160, 255)];
+
+/// Takes points from the world to a view's place on screen.
 pub(super) struct Projector<'a> {
     pub view: &'a View,
     pub rect: Rect,
@@ -29,38 +37,63 @@ impl Projector<'_> {
     fn segment(&self, from: DVec3, to: DVec3) -> Option<[Pos2; 2]> {
         let inside = self.view.frustum(DVec2::ZERO, self.view.extent()).clip(&[from, to]);
         let by_distance = |a: &&DVec3, b: &&DVec3| a.distance(from).total_cmp(&b.distance(from));
-        Some([inside.iter().min_by(by_distance)?, inside.iter().max_by(by_distance)?].map(|&end| self.point(end)))
+        let first = inside.iter().min_by(by_distance)?;
+        let last = inside.iter().max_by(by_distance)?;
+        Some([self.point(*first), self.point(*last)])
+    }
+
+    fn point_in_view(&self, point: DVec3) -> Option<Pos2> {
+        self.segment(point, point).map(|[place, _]| place)
     }
 }
 
-pub(super) fn show(ui: &Ui, app: &App, rect: Rect) {
-    let (state, painter) = (&app.state, ui.painter_at(rect));
+pub(super) fn show(ui: &Ui, rect: Rect, scene: TextureId, state: &State, compare: &Compare) {
     let Some(view) = &state.view else { return };
-    let (projector, whole) = (Projector { view, rect }, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)));
-    painter.image(app.canvases[0].1, rect, whole, Color32::WHITE);
-    if let Some(verdict) = app.compare.verdict(state).filter(|_| app.compare.shows_heat_map) {
-        painter.image(verdict.heat_map.id(), rect, whole, Color32::from_white_alpha(205));
-        if let Some(&index) = app.compare.marked.and_then(|marked| verdict.worst.get(marked)) {
+    let painter = &ui.painter_at(rect);
+    let projector = &Projector { view, rect };
+    image(painter, scene, rect, Color32::WHITE);
+    if compare.shows_heat_map
+        && let Some(verdict) = compare.verdict(state)
+    {
+        image(painter, verdict.heat_map.id(), rect, Color32::from_white_alpha(HEAT_MAP_ALPHA));
+        if let Some(&index) = compare.marked.and_then(|marked| verdict.worst.get(marked)) {
             let view = &verdict.comparison.view;
-            crosshair(&painter, Projector { view, rect }.pixel(view.centre_of(index)), 9.0);
+            crosshair(painter, Projector { view, rect }.pixel(view.centre_of(index)), 9.0);
         }
     }
-    for corners in state.hover.trace.nodes().iter().filter(|_| state.shows_nodes).take(500) {
-        let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, corner | bit))).filter(|(a, b)| a != b);
-        let lines = edges.filter_map(|(a, b)| projector.segment(corners[a].into(), corners[b].into()));
-        lines.for_each(|line| {
-            _ = painter.line_segment(line, Stroke::new(1.0, Color32::from_rgba_unmultiplied(170, 255, 170, 150)))
-        });
+    if state.shows_nodes {
+        for corners in state.hover.trace.nodes().iter().take(MAX_NODES) {
+            node(painter, projector, corners.map(DVec3::from));
+        }
     }
-    if let Some(path) = state.region() {
-        let mut points: Vec<_> = path.iter().map(|&pixel| projector.pixel(pixel)).collect();
-        points.push(points[0]);
-        painter.extend(Shape::dashed_line(&points, Stroke::new(1.5, SELECTED), 6.0, 4.0));
+    if let Some(outline) = state.region() {
+        let closed: Vec<_> = outline.iter().chain(outline.first()).map(|&pixel| projector.pixel(pixel)).collect();
+        painter.extend(Shape::dashed_line(&closed, Stroke::new(1.5, SELECTED), 6.0, 4.0));
     }
-    if let Some([pivot, _]) = state.pivot.and_then(|pivot| projector.segment(pivot, pivot)) {
-        crosshair(&painter, pivot, 4.0);
+    if let Some(pivot) = state.pivot.and_then(|pivot| projector.point_in_view(pivot)) {
+        crosshair(painter, pivot, 4.0);
     }
-    measurement(ui, &painter, &projector, state);
+    if let Some([from, to]) = state.measurement() {
+        measured_line(painter, projector, from, to);
+    }
+    for end in state.measured.iter().filter_map(|&end| projector.point_in_view(end)) {
+        painter.circle(end, 4.0, CAUTION, Stroke::new(1.0, Color32::BLACK));
+    }
+    if let Some(snap) = state.hover.snap {
+        snap_mark(painter, projector, snap);
+    }
+}
+
+/// Draws the edges of a box. Bits 0, 1 and 2 of a corner's number choose its side in x, y and z.
+fn node(painter: &Painter, projector: &Projector, corners: [DVec3; 8]) {
+    let stroke = Stroke::new(1.0, Color32::from_rgba_unmultiplied(170, 255, 170, 150));
+    for axis_bit in [1, 2, 4] {
+        for low in (0..8).filter(|corner| corner & axis_bit == 0) {
+            if let Some(edge) = projector.segment(corners[low], corners[low | axis_bit]) {
+                painter.line_segment(edge, stroke);
+            }
+        }
+    }
 }
 
 fn crosshair(painter: &Painter, at: Pos2, radius: f32) {
@@ -72,40 +105,35 @@ fn crosshair(painter: &Painter, at: Pos2, radius: f32) {
     }
 }
 
-fn measurement(ui: &Ui, painter: &Painter, projector: &Projector, state: &State) {
-    let label = |at: Pos2, text: String| {
-        let galley = painter.layout_no_wrap(text, egui::TextStyle::Body.resolve(ui.style()), Color32::WHITE);
-        let rect = Align2::LEFT_BOTTOM.anchor_size(at + Vec2::new(10.0, -8.0), galley.size());
-        painter.rect_filled(rect.expand(3.0), 3.0, Color32::from_black_alpha(200));
-        painter.galley(rect.min, galley, Color32::WHITE);
-    };
-    if let Some([from, to]) = state.measurement() {
-        // The three components, as steps along x, y and z.
-        let steps = [from, from.with_x(to.x), to.with_z(from.z), to];
-        let colors =
-            [Color32::from_rgb(240, 110, 110), Color32::from_rgb(120, 220, 120), Color32::from_rgb(120, 160, 255)];
-        for (step, color) in steps.windows(2).zip(colors) {
-            projector
-                .segment(step[0], step[1])
-                .into_iter()
-                .for_each(|line| painter.extend(Shape::dashed_line(&line, Stroke::new(1.2, color), 5.0, 4.0)));
-        }
-        if let Some(line) = projector.segment(from, to).filter(|_| from != to) {
-            painter.line_segment(line, Stroke::new(4.0, Color32::from_black_alpha(140)));
-            painter.line_segment(line, Stroke::new(2.0, CAUTION));
-            label(line[0].lerp(line[1], 0.5), number(from.distance(to), from.distance(to)));
+/// Draws the line with its length, and its three components as steps along x, y and z.
+fn measured_line(painter: &Painter, projector: &Projector, from: DVec3, to: DVec3) {
+    let corners = [from, from.with_x(to.x), to.with_z(from.z), to];
+    for (step, color) in corners.windows(2).zip(AXIS_COLORS) {
+        if let Some(line) = projector.segment(step[0], step[1]) {
+            painter.extend(Shape::dashed_line(&line, Stroke::new(1.2, color), 5.0, 4.0));
         }
     }
-    for [end, _] in state.measured.iter().filter_map(|&end| projector.segment(end, end)) {
-        painter.circle(end, 4.0, CAUTION, Stroke::new(1.0, Color32::BLACK));
+    if from != to
+        && let Some(line) = projector.segment(from, to)
+    {
+        painter.line_segment(line, Stroke::new(4.0, Color32::from_black_alpha(140)));
+        painter.line_segment(line, Stroke::new(2.0, CAUTION));
+        label(painter, line[0].lerp(line[1], 0.5), length(from.distance(to), from.distance(to)));
     }
-    if let Some(snap) = state.hover.snap {
-        let at = projector.point(snap.point);
-        painter.circle_stroke(
-            at,
-            if snap.kind() == SnapKind::Surface { 3.0 } else { 7.0 },
-            Stroke::new(2.0, Color32::WHITE),
-        );
-        label(at, snap.kind().name().into());
-    }
+}
+
+fn snap_mark(painter: &Painter, projector: &Projector, snap: Snap) {
+    let place = projector.point(snap.point);
+    let radius = if snap.kind() == SnapKind::Surface { 3.0 } else { 7.0 };
+    painter.circle_stroke(place, radius, Stroke::new(2.0, Color32::WHITE));
+    label(painter, place, snap.kind().name().into());
+}
+
+/// Draws text on a dark plate, above and to the right of `place`.
+fn label(painter: &Painter, place: Pos2, text: String) {
+    let font = egui::TextStyle::Body.resolve(&painter.ctx().global_style());
+    let galley = painter.layout_no_wrap(text, font, Color32::WHITE);
+    let rect = Align2::LEFT_BOTTOM.anchor_size(place + Vec2::new(10.0, -8.0), galley.size());
+    painter.rect_filled(rect.expand(3.0), 3.0, Color32::from_black_alpha(200));
+    painter.galley(rect.min, galley, Color32::WHITE);
 }

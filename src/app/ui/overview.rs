@@ -1,71 +1,120 @@
 //! The scene from above, with the camera, its field of view and the current ray. The scene is a cached picture,
 //! and only the lines over it follow the mouse.
 
-use egui::{Color32, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2};
+use egui::{Color32, Painter, Shape, Stroke, TextureId, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
-use super::{HOVERED, overlay::Projector};
+use super::{
+    overlay::Projector,
+    style::{HOVERED, image, strip},
+};
 use crate::{
-    app::{App, State},
+    app::{State, state::Hover},
     pick::{Bounds, View},
+    render::Latest,
     world::{Camera, Lens},
 };
 
+/// Its height in points. In a low window it shrinks to leave room for the tabs, and at last it goes.
 const HEIGHT: f32 = 190.0;
+const LEAST_HEIGHT: f32 = 60.0;
+const ROOM_FOR_TABS: f32 = 170.0;
+/// The view is this many times as large as what it must show, which leaves room for the steps below.
+const MARGIN: f64 = 1.25;
+/// The view grows by this factor at a time, and moves by this share of its height.
+const ZOOM_STEP: f64 = 1.25;
+const PAN_STEP: f64 = 1.0 / 8.0;
+/// The field of view and the ray are drawn this many times as long as the view is high, and so run off it.
+const LINE_LENGTH: f64 = 3.0;
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
-    // In a low window it gives way to the tabs.
-    let height = HEIGHT.min(ui.available_height() - 170.0);
-    if height < 60.0 {
-        return app.panels.overview = None;
+pub(in crate::app) struct FromAbove {
+    pub camera: Camera,
+    pub view: View,
+}
+
+pub(super) struct Overview {
+    /// What the view must show of the world, and the revision that this was worked out for.
+    bounds: Bounds,
+    revision: Latest<u64>,
+}
+
+impl Default for Overview {
+    fn default() -> Self {
+        Self { bounds: Bounds::EMPTY, revision: Latest::default() }
     }
-    let (rect, _) = ui.allocate_exact_size(Vec2::new(ui.available_width(), height), Sense::hover());
-    let (state, pixels) = (&app.state, (rect.size() * ui.pixels_per_point()).round());
-    app.panels.overview = from_above(state, [pixels.x as u32, pixels.y as u32]);
-    let (Some((camera, above)), Some(view)) = (&app.panels.overview, &state.view) else { return };
-    let painter = ui.painter_at(rect);
-    painter.image(app.canvases[1].1, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
+}
 
-    let (projector, reach) = (Projector { view: above, rect }, 3.0 * camera.height());
+impl Overview {
+    /// Returns the view that `texture` is to show.
+    pub fn show(&mut self, ui: &mut Ui, texture: TextureId, state: &State) -> Option<FromAbove> {
+        let height = HEIGHT.min(ui.available_height() - ROOM_FOR_TABS);
+        if height < LEAST_HEIGHT {
+            return None;
+        }
+        // Finding the bounds takes time in a large world, so they wait for the end of a drag.
+        if !state.is_dragging() && self.revision.update(state.world.revision) {
+            self.bounds = state.world.framing_bounds();
+        }
+        let rect = strip(ui, height);
+        let pixels = (rect.size() * ui.pixels_per_point()).round();
+        let above = FromAbove::new(self.bounds, &state.camera, [pixels.x as u32, pixels.y as u32])?;
+        let view = state.view.as_ref()?;
+
+        let painter = ui.painter_at(rect);
+        let projector = Projector { view: &above.view, rect };
+        let reach = LINE_LENGTH * above.camera.height();
+        image(&painter, texture, rect, Color32::WHITE);
+        field_of_view(&painter, &projector, view, reach);
+        cursor_ray(&painter, &projector, view, &state.hover, reach);
+        painter.circle(projector.point(view.eye()), 4.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
+        let font = egui::TextStyle::Small.resolve(ui.style());
+        let corner = rect.left_top() + Vec2::new(6.0, 4.0);
+        painter.text(corner, egui::Align2::LEFT_TOP, "From above", font, Color32::from_gray(220));
+        Some(above)
+    }
+}
+
+fn field_of_view(painter: &Painter, projector: &Projector, view: &View, reach: f64) {
     let [left, right] = [0.0, 1.0].map(|x| view.ray_through(view.extent() * DVec2::new(x, 0.5)));
-    let wedge = [left.origin, left.at(reach), right.at(reach), right.origin].map(|corner| projector.point(corner));
+    let wedge = [left.at(reach), left.origin, right.origin, right.at(reach)].map(|corner| projector.point(corner));
     let mut fill = egui::Mesh::default();
     wedge.iter().for_each(|&corner| fill.colored_vertex(corner, Color32::from_white_alpha(18)));
     fill.indices = vec![0, 1, 2, 0, 2, 3];
     painter.add(fill);
-    painter.add(Shape::line(
-        vec![wedge[1], wedge[0], wedge[3], wedge[2]],
-        Stroke::new(1.0, Color32::from_white_alpha(130)),
-    ));
-    if let Some(ray) = state.hover.pixel.map(|pixel| view.ray_through(pixel)) {
-        let end = projector.point(ray.at(state.hover.hit.map_or(reach, |hit| hit.t().min(reach))));
-        painter.line_segment([projector.point(ray.origin), end], Stroke::new(1.5, HOVERED));
-        state.hover.hit.iter().for_each(|_| _ = painter.circle(end, 3.0, HOVERED, Stroke::new(1.0, Color32::BLACK)));
-    }
-    painter.circle(projector.point(view.eye()), 4.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
-    let font = egui::TextStyle::Small.resolve(ui.style());
-    painter.text(
-        rect.left_top() + Vec2::new(6.0, 4.0),
-        egui::Align2::LEFT_TOP,
-        "From above",
-        font,
-        Color32::from_gray(220),
-    );
+    painter.add(Shape::line(wedge.into(), Stroke::new(1.0, Color32::from_white_alpha(130))));
 }
 
-/// A view of the objects and the eye. It moves in steps, so that orbiting seldom has it drawn again.
-fn from_above(state: &State, size: [u32; 2]) -> Option<(Camera, View)> {
-    let (own, scene) = (&state.camera, state.world.scene.loose_bounds());
-    let scene = if scene.is_empty() { Bounds::around(own.target, DVec3::splat(own.distance())) } else { scene };
-    let mut camera =
-        Camera { eye: scene.centre() + DVec3::Z * 2.0 * scene.half().length(), target: scene.centre(), ..*own };
-    camera.look_from(DVec3::Y);
-    let axes = camera.axes();
-    let points = scene.corners().into_iter().chain([own.eye]);
-    let seen = Bounds::of(points.map(|point| axes.transpose_mul_vec3(point - scene.centre()).with_z(0.0)));
-    let needed = 2.5 * seen.half().y.max(seen.half().x * f64::from(size[1]) / f64::from(size[0]));
-    let height = 1.25_f64.powf(needed.log(1.25).ceil());
-    let shift = axes * (seen.centre() / (height / 8.0)).round() * (height / 8.0);
-    let camera = Camera { eye: camera.eye + shift, target: camera.target + shift, lens: Lens::Ortho(height), ..camera };
-    Some((camera, camera.view(size, scene).ok()?))
+fn cursor_ray(painter: &Painter, projector: &Projector, view: &View, hover: &Hover, reach: f64) {
+    let Some(pixel) = hover.pixel else { return };
+    let ray = view.ray_through(pixel);
+    let end = projector.point(ray.at(hover.hit.map_or(reach, |hit| hit.t().min(reach))));
+    painter.line_segment([projector.point(ray.origin), end], Stroke::new(1.5, HOVERED));
+    if hover.hit.is_some() {
+        painter.circle(end, 3.0, HOVERED, Stroke::new(1.0, Color32::BLACK));
+    }
+}
+
+impl FromAbove {
+    /// A view of `bounds` and of the user's eye. It moves in steps, so that orbiting seldom has it drawn again.
+    fn new(bounds: Bounds, user: &Camera, size: [u32; 2]) -> Option<Self> {
+        let bounds =
+            if bounds.is_empty() { Bounds::around(user.target, DVec3::splat(user.distance())) } else { bounds };
+        let centre = bounds.centre();
+        let mut camera = Camera { eye: centre + DVec3::Z * 2.0 * bounds.half().length(), target: centre, ..*user };
+        camera.look_from(DVec3::Y);
+
+        let axes = camera.axes();
+        let points = bounds.corners().into_iter().chain([user.eye]);
+        let on_screen = Bounds::of(points.map(|point| axes.transpose_mul_vec3(point - centre).with_z(0.0)));
+        let aspect = f64::from(size[0]) / f64::from(size[1]);
+        let least_height = 2.0 * MARGIN * on_screen.half().y.max(on_screen.half().x / aspect);
+        let height = ZOOM_STEP.powf(least_height.log(ZOOM_STEP).ceil());
+        let step = height * PAN_STEP;
+        let shift = axes * (on_screen.centre() / step).round() * step;
+
+        camera.eye += shift;
+        camera.target += shift;
+        camera.lens = Lens::Ortho(height);
+        Some(Self { view: camera.view(size, bounds).ok()?, camera })
+    }
 }

@@ -6,9 +6,9 @@ use egui::{Context, Key, Label, Ui};
 
 use crate::{
     app::{
-        Action,
+        action::Action,
         backup::Backup,
-        document::{Answer, Leaving, Question},
+        question::{Answer, Leaving, Question},
     },
     world::Obstacle,
 };
@@ -96,7 +96,9 @@ pub(super) fn offer(ui: &mut Ui, offers: &[Backup], actions: &mut Vec<Action>) {
     ui.strong("raypick ended with unsaved work");
     for (index, backup) in offers.iter().enumerate().take(MAX_OFFERS) {
         ui.horizontal(|ui| {
-            actions.extend(ui.button("Restore").clicked().then_some(Action::Restore(index)));
+            if ui.button("Restore").clicked() {
+                actions.push(Action::Restore(index));
+            }
             // The first click of two moves another offer under the cursor.
             let discard = ui.button("Discard");
             if discard.clicked() && !discard.double_clicked() && !discard.triple_clicked() {
@@ -113,7 +115,9 @@ pub(super) fn offer(ui: &mut Ui, offers: &[Backup], actions: &mut Vec<Action>) {
     }
     ui.horizontal(|ui| {
         let later = ui.button("Later").on_hover_text("It is offered again at the next start");
-        actions.extend(later.clicked().then_some(Action::PostponeOffers));
+        if later.clicked() {
+            actions.push(Action::PostponeOffers);
+        }
         if offers.len() > MAX_OFFERS {
             ui.weak(format!("and {} older", offers.len() - MAX_OFFERS));
         }

@@ -1,28 +1,38 @@
-//! A control for each field of the shaders' `Params`.
+//! The Shaders tab: a control for each field of the shaders' `Params`.
 
-use egui::{Grid, Ui};
+use egui::{Grid, Slider, Ui};
 
 use crate::{
-    app::Action,
-    render::{Control, Renderer},
+    app::action::Action,
+    render::{Control, Param, Settings},
 };
 
-pub(super) fn show(ui: &mut Ui, renderer: &mut Renderer, has_folder: bool, actions: &mut Vec<Action>) {
+pub(in crate::app) struct Tunables<'a> {
+    pub params: &'a [Param],
+    pub settings: &'a mut Settings,
+    /// Whether there is a folder of shaders to save the settings in.
+    pub can_save: bool,
+}
+
+pub(super) fn show(ui: &mut Ui, tunables: &mut Tunables, actions: &mut Vec<Action>) {
+    let Tunables { params, settings, can_save } = tunables;
     ui.horizontal(|ui| {
         if ui.button("Reset").clicked() {
-            renderer.settings.reset();
+            settings.reset();
         }
-        let save = ui.add_enabled(has_folder, egui::Button::new("Save to params.json"));
+        let save = ui.add_enabled(*can_save, egui::Button::new("Save to params.json"));
         let save = save.on_disabled_hover_text("Run `raypick shaders export DIR`, and then `raypick --shaders DIR`");
-        actions.extend(save.clicked().then_some(Action::SaveSettings));
+        if save.clicked() {
+            actions.push(Action::SaveSettings);
+        }
     });
     ui.spacing_mut().slider_width = 105.0;
     Grid::new("parameters").max_col_width(170.0).show(ui, |ui| {
-        for param in renderer.shaders.params() {
-            let mut numbers = renderer.settings.get(param);
+        for param in *params {
+            let mut numbers = settings.get(param);
             ui.label(&param.name).on_hover_text(&param.help);
             if ui.vertical(|ui| control(ui, param.control, &mut numbers)).inner {
-                renderer.settings.set(param, &numbers);
+                settings.set(param, &numbers);
             }
             ui.end_row();
         }
@@ -34,26 +44,32 @@ fn control(ui: &mut Ui, control: Control, numbers: &mut [f64]) -> bool {
     match control {
         Control::Checkbox => {
             let mut is_on = numbers[0] != 0.0;
-            let changed = ui.checkbox(&mut is_on, "").changed();
-            numbers[0] = f64::from(u8::from(is_on));
-            changed
+            let response = ui.checkbox(&mut is_on, "");
+            numbers[0] = f64::from(is_on);
+            response.changed()
         }
-        Control::Color => {
-            let mut bytes @ [r, g, b, _] =
-                std::array::from_fn(|channel| numbers.get(channel).map_or(255, |&number| number as u8));
-            let mut rgb = [r, g, b];
-            let changed = if numbers.len() == 4 {
-                ui.color_edit_button_srgba_unmultiplied(&mut bytes)
-            } else {
-                ui.color_edit_button_srgb(&mut rgb)
-            };
-            let chosen = if numbers.len() == 4 { &bytes[..] } else { &rgb };
-            numbers.iter_mut().zip(chosen).for_each(|(number, &byte)| *number = byte.into());
-            changed.changed()
+        Control::Color => color(ui, numbers),
+        Control::Slider { low, high, whole } => {
+            let mut has_changed = false;
+            for number in numbers {
+                let slider = Slider::new(number, low..=high);
+                has_changed |= ui.add(if whole { slider.integer() } else { slider }).changed();
+            }
+            has_changed
         }
-        Control::Slider { low, high, whole } => numbers.iter_mut().fold(false, |changed, number| {
-            let slider = egui::Slider::new(number, low..=high);
-            changed | ui.add(if whole { slider.integer() } else { slider }).changed()
-        }),
     }
+}
+
+/// `channels` are sRGB bytes, with alpha or without.
+fn color(ui: &mut Ui, channels: &mut [f64]) -> bool {
+    let mut bytes: Vec<u8> = channels.iter().map(|&channel| channel as u8).collect();
+    let response = if let Some(rgba) = bytes.first_chunk_mut() {
+        ui.color_edit_button_srgba_unmultiplied(rgba)
+    } else {
+        ui.color_edit_button_srgb(bytes.first_chunk_mut().expect("a colour has at least three channels"))
+    };
+    for (channel, byte) in channels.iter_mut().zip(bytes) {
+        *channel = byte.into();
+    }
+    response.changed()
 }

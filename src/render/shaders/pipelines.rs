@@ -5,8 +5,13 @@ use wgpu::{
     StencilOperation, TextureFormat,
 };
 
-use crate::render::{Gpu, guard_band, instances::Instance, meshes::Vertex, targets};
+use crate::render::{
+    Gpu, guard_band,
+    interface::{EdgeEnd, Instance, Vertex},
+    targets,
+};
 
+/// One way in which a shader is run.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::render) enum Pipe {
     Mesh,
@@ -30,23 +35,46 @@ pub(in crate::render) enum Pipe {
 
 use Pipe::*;
 
+/// Which sides of a surface a pipeline draws.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::render) enum Faces {
+    Both,
+    /// The fronts, which are wound counter-clockwise on the screen.
+    Front,
+    /// The fronts, where a mirroring has wound them clockwise.
+    MirroredFront,
+}
+
 /// Takes the place of `scene` in `mesh.wgsl`, which says why. Only OpenGL cannot do without it.
-pub(super) const ENTRY_AT_DEPTH: &str = "scene_at_depth";
+const ENTRY_AT_DEPTH: &str = "scene_at_depth";
+/// Takes the place of `vertex` in `wireframe.wgsl` where back faces are culled. Without it, all edges are drawn.
+const ENTRY_CULLED: &str = "vertex_culled";
+pub(super) const OPTIONAL_ENTRIES: [&str; 2] = [ENTRY_AT_DEPTH, ENTRY_CULLED];
+
+/// The overridable constants that tell a shader which [`Faces`] it draws.
+const CULLS_BACK: &str = "culls_back";
+const IS_MIRRORED: &str = "is_mirrored";
 
 /// What a file may have or lack, and still be drawn with.
-#[derive(Clone, Copy)]
 pub(super) struct Options {
-    pub has_entry_at_depth: bool,
-    pub has_guard_band: bool,
+    entry_points: Vec<String>,
+    constants: Vec<String>,
 }
 
 impl Options {
     pub fn of(module: &naga::Module) -> Self {
-        let mut constants = module.overrides.iter().filter_map(|(_, constant)| constant.name.as_deref());
         Self {
-            has_entry_at_depth: module.entry_points.iter().any(|entry| entry.name == ENTRY_AT_DEPTH),
-            has_guard_band: constants.any(|name| name == guard_band::CONSTANT),
+            entry_points: module.entry_points.iter().map(|entry| entry.name.clone()).collect(),
+            constants: module.overrides.iter().filter_map(|(_, constant)| constant.name.clone()).collect(),
         }
+    }
+
+    fn has_entry(&self, name: &str) -> bool {
+        self.entry_points.iter().any(|own| own == name)
+    }
+
+    pub fn has_constant(&self, name: &str) -> bool {
+        self.constants.iter().any(|own| own == name)
     }
 }
 
@@ -81,9 +109,9 @@ impl Pipe {
         }
     }
 
-    /// The vertex and the fragment entry point.
-    pub fn entries(self) -> [&'static str; 2] {
-        let fragment = match self {
+    /// The fragment entry point that its file must have.
+    pub(super) fn required_fragment_entry(self) -> &'static str {
+        match self {
             Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor => "scene",
             MeshMask | SphereMask => "mask",
             MeshShadow | SphereShadow => "shadow",
@@ -92,60 +120,62 @@ impl Pipe {
             Stencil => "stencil",
             OutlineRows => "rows",
             OutlineColumns => "columns",
-        };
-        ["vertex", fragment]
+        }
     }
 
     /// Whether it draws the scene, and not the picture made of it.
     pub fn draws_scene(self) -> bool {
-        matches!(self.entries()[1], "scene" | "shadow")
+        matches!(self.required_fragment_entry(), "scene" | "shadow")
+    }
+
+    /// Whether its vertices are [`EdgeEnd`]s.
+    pub(super) fn takes_edge_ends(self, faces: Faces, options: &Options) -> bool {
+        self == Wireframe && faces != Faces::Both && options.has_entry(ENTRY_CULLED)
+    }
+
+    pub(super) fn vertex_entry(self, faces: Faces, options: &Options) -> &'static str {
+        if self.takes_edge_ends(faces, options) { ENTRY_CULLED } else { "vertex" }
     }
 
     /// The fragment entry point that is drawn with.
-    pub(super) fn fragment_entry(self, gpu: &Gpu, options: Options) -> &'static str {
+    pub(super) fn fragment_entry(self, gpu: &Gpu, options: &Options) -> &'static str {
         match self {
             Mesh | MeshAroundEye | MeshBlend if gpu.is_opengl => ENTRY_AT_DEPTH,
-            MeshAroundEye | MeshBlend if options.has_entry_at_depth => ENTRY_AT_DEPTH,
-            _ => self.entries()[1],
+            MeshAroundEye | MeshBlend if options.has_entry(ENTRY_AT_DEPTH) => ENTRY_AT_DEPTH,
+            _ => self.required_fragment_entry(),
         }
     }
 
-    pub(super) fn create(self, gpu: &Gpu, module: &wgpu::ShaderModule, options: Options) -> wgpu::RenderPipeline {
-        let layouts = &gpu.layouts;
-        let inputs = match self.entries()[1] {
-            "scene" => Some(&layouts.shadow),
-            "shadow" => None,
-            _ => Some(&layouts.screen),
-        };
-        let material = (self.file() == "mesh.wgsl").then_some(&layouts.material);
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layouts.frame), inputs, material],
-            ..Default::default()
-        });
+    pub(super) fn create(
+        self,
+        gpu: &Gpu,
+        module: &wgpu::ShaderModule,
+        faces: Faces,
+        options: &Options,
+    ) -> wgpu::RenderPipeline {
         let buffers = match self {
             Resolve | Buffers | Stencil | OutlineRows | OutlineColumns => &[][..],
             Floor => &[Some(Instance::LAYOUT)],
+            _ if self.takes_edge_ends(faces, options) => &[Some(Instance::LAYOUT), Some(EdgeEnd::LAYOUT)],
             _ => &[Some(Instance::LAYOUT), Some(Vertex::LAYOUT)],
         };
-        let guard_band = [(guard_band::CONSTANT, f64::from(gpu.max_side()))];
-        let compilation_options = wgpu::PipelineCompilationOptions {
-            constants: if options.has_guard_band { &guard_band } else { &[] },
-            ..Default::default()
-        };
+        let mut constants = vec![
+            (guard_band::CONSTANT, f64::from(gpu.max_side())),
+            (CULLS_BACK, f64::from(faces != Faces::Both)),
+            (IS_MIRRORED, f64::from(faces == Faces::MirroredFront)),
+        ];
+        constants.retain(|(name, _)| options.has_constant(name));
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.file()),
-            layout: Some(&layout),
+            layout: Some(&self.layout(gpu)),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(self.entries()[0]),
+                entry_point: Some(self.vertex_entry(faces, options)),
                 compilation_options: compilation_options.clone(),
                 buffers,
             },
-            primitive: wgpu::PrimitiveState {
-                topology: if self == Wireframe { wgpu::PrimitiveTopology::LineList } else { Default::default() },
-                cull_mode: matches!(self, Sphere | SphereMask | SphereShadow).then_some(wgpu::Face::Front),
-                ..Default::default()
-            },
+            primitive: self.primitive(faces),
             depth_stencil: self.depth_stencil(),
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
@@ -157,6 +187,35 @@ impl Pipe {
             multiview_mask: None,
             cache: None,
         })
+    }
+
+    fn layout(self, gpu: &Gpu) -> wgpu::PipelineLayout {
+        let layouts = &gpu.layouts;
+        let inputs = match self.required_fragment_entry() {
+            "scene" => Some(&layouts.shadow),
+            "shadow" => None,
+            _ => Some(&layouts.screen),
+        };
+        let material = (self.file() == "mesh.wgsl").then_some(&layouts.material);
+        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&layouts.frame), inputs, material],
+            ..Default::default()
+        })
+    }
+
+    fn primitive(self, faces: Faces) -> wgpu::PrimitiveState {
+        let cull_mode = match self {
+            // The back of a sphere's hull is in view even from within it.
+            Sphere | SphereMask | SphereShadow => Some(wgpu::Face::Front),
+            Wireframe => None,
+            _ => (faces != Faces::Both).then_some(wgpu::Face::Back),
+        };
+        wgpu::PrimitiveState {
+            topology: if self == Wireframe { wgpu::PrimitiveTopology::LineList } else { Default::default() },
+            front_face: if faces == Faces::MirroredFront { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+            cull_mode,
+            ..Default::default()
+        }
     }
 
     fn targets(self) -> Vec<Option<ColorTargetState>> {

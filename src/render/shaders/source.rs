@@ -15,6 +15,7 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$((concat!($name, ".wgsl"), include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*] };
 }
 
+/// The name and the text of each file.
 const BUILT_IN: [(&str, &str); 16] = built_in!(
     "common",
     "debug",
@@ -46,6 +47,13 @@ pub(crate) struct ShaderError {
     column: usize,
     source_line: String,
     message: String,
+}
+
+impl ShaderError {
+    /// For a fault of a file as a whole.
+    fn on_first_line(file: &str, message: String) -> Self {
+        Self { file: file.into(), line: 1, column: 1, source_line: String::new(), message }
+    }
 }
 
 impl fmt::Display for ShaderError {
@@ -94,10 +102,14 @@ impl Sources {
     pub fn export(folder: &Path) -> Result<usize, LoadError> {
         fs::create_dir_all(folder).map_err(|error| LoadError::new(folder, error))?;
         let there = Self::read(folder)?.files;
-        let is_edited = |(name, text): &&(&str, &str)| {
-            there.get(*name).is_some_and(|own| !own.as_ref().is_ok_and(|own| own.lines().eq(text.lines())))
-        };
-        let edited: Vec<_> = BUILT_IN.iter().filter(is_edited).map(|(name, _)| *name).collect();
+        let mut edited = Vec::new();
+        for (name, built_in) in BUILT_IN {
+            match there.get(name) {
+                Some(Ok(own)) if own.lines().eq(built_in.lines()) => {}
+                Some(_) => edited.push(name),
+                None => {}
+            }
+        }
         if !edited.is_empty() {
             let cause = format!("nothing was written, since it would overwrite your edits to {}", edited.join(", "));
             return Err(LoadError::new(folder, cause));
@@ -116,7 +128,8 @@ impl Sources {
     }
 
     fn append(&self, name: &str, joined: &mut Joined, seen: &mut BTreeSet<String>) -> Result<(), ShaderError> {
-        let (file, is_own) = (self.label(name), self.files.contains_key(name));
+        let file = self.label(name);
+        let is_own = self.files.contains_key(name);
         let fault = |line: usize, source_line: &str, message: &str| ShaderError {
             file: file.clone(),
             line,
@@ -148,6 +161,7 @@ impl Sources {
         Ok(())
     }
 
+    /// The text of a file or why it could not be read, if the file exists.
     fn text(&self, name: &str) -> Option<Result<&str, &str>> {
         let own = self.files.get(name).map(|text| text.as_deref().map_err(String::as_str));
         own.or_else(|| BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| Ok(*text)))
@@ -162,6 +176,7 @@ impl Sources {
     }
 }
 
+/// A file with all that it includes, and where each line of that came from.
 pub(super) struct Joined {
     root: String,
     pub text: String,
@@ -172,6 +187,13 @@ pub(super) struct Joined {
 struct Origin {
     file: String,
     line: usize,
+    /// Whether the file is the user's, and not built in.
+    is_own: bool,
+}
+
+/// An error, and whether it lies in a file of the user's.
+struct Located {
+    error: ShaderError,
     is_own: bool,
 }
 
@@ -179,31 +201,38 @@ impl Joined {
     /// An error at the first of some offsets into the text that lies in a file of the user's. If none does,
     /// a built-in file trips over something that one of theirs lacks, and the error names that one.
     pub fn error(&self, offsets: impl IntoIterator<Item = usize>, message: &str) -> ShaderError {
-        let at = |offset: usize| {
-            let before = &self.text[..self.text.floor_char_boundary(offset.min(self.text.len().saturating_sub(1)))];
-            let (index, start) = (before.matches('\n').count(), before.rfind('\n').map_or(0, |end| end + 1));
-            let Origin { file, line, is_own } = self.origins.get(index)?;
-            let (column, source_line) =
-                (before[start..].chars().count() + 1, self.text[start..].lines().next()?.into());
-            let error = ShaderError { file: file.clone(), line: *line, column, source_line, message: message.into() };
-            if error.source_line.starts_with(END) {
-                let message = "the file ends within a declaration: a `}`, `)` or `;` is missing".into();
-                return Some((!is_own, ShaderError { column: 1, source_line: String::new(), message, ..error }));
+        let located = offsets.into_iter().filter_map(|offset| self.locate(offset, message));
+        let Some(Located { error, is_own }) = located.min_by_key(|located| !located.is_own) else {
+            return ShaderError::on_first_line(&self.root, message.into());
+        };
+        let own_origins = self.origins.iter().filter(|origin| origin.is_own);
+        let own_files: BTreeSet<&String> = own_origins.map(|origin| &origin.file).collect();
+        match own_files.first() {
+            Some(file) if !is_own && own_files.len() == 1 => {
+                ShaderError::on_first_line(file, format!("it does not fit {error}"))
             }
-            Some((!is_own, error))
-        };
-        let first_line = |file: &str, message: String| ShaderError {
-            file: file.into(),
-            line: 1,
-            column: 1,
-            source_line: String::new(),
-            message,
-        };
-        let own: BTreeSet<_> = self.origins.iter().filter(|origin| origin.is_own).map(|origin| &origin.file).collect();
-        match (offsets.into_iter().filter_map(at).min_by_key(|(is_built_in, _)| *is_built_in), own.first()) {
-            (Some((true, error)), Some(file)) if own.len() == 1 => first_line(file, format!("it does not fit {error}")),
-            (Some((_, error)), _) => error,
-            (None, _) => first_line(&self.root, message.into()),
+            _ => error,
         }
+    }
+
+    fn locate(&self, offset: usize, message: &str) -> Option<Located> {
+        let offset = self.text.floor_char_boundary(offset.min(self.text.len().saturating_sub(1)));
+        let before = &self.text[..offset];
+        let origin = self.origins.get(before.matches('\n').count())?;
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let source_line = self.text[line_start..].lines().next()?;
+        let error = if source_line.starts_with(END) {
+            let message = "the file ends within a declaration: a `}`, `)` or `;` is missing";
+            ShaderError { line: origin.line, ..ShaderError::on_first_line(&origin.file, message.into()) }
+        } else {
+            ShaderError {
+                file: origin.file.clone(),
+                line: origin.line,
+                column: before[line_start..].chars().count() + 1,
+                source_line: source_line.into(),
+                message: message.into(),
+            }
+        };
+        Some(Located { error, is_own: origin.is_own })
     }
 }

@@ -1,10 +1,11 @@
 //! None of these needs a GPU.
 
-use std::fs;
+use std::{fs, sync::Arc};
 
 use tempfile::TempDir;
 
 use super::*;
+use crate::render::Gpu;
 
 /// A folder with one built-in file, edited.
 fn edited(file: &str, from: &str, to: &str) -> TempDir {
@@ -27,6 +28,7 @@ fn an_error_names_the_line_in_the_users_own_file() {
         ("ring.wgsl", "#include \"common.wgsl\"", "#include \"gone.wgsl\""),
         ("mesh.wgsl", "fn scene(", "fn renamed("),
         ("mesh.wgsl", "@location(2) uv: vec2f", "@location(12) uv: vec2f"),
+        ("wireframe.wgsl", "@location(1) face_normal", "@location(2) face_normal"),
         ("common.wgsl", "@group(0) @binding(0)", "@group(0) @binding(9)"),
         ("common.wgsl", "INTERFACE_VERSION = 1", "INTERFACE_VERSION = 2"),
         ("params.wgsl", "default 0.3, range 0..1", "default 3, range 0..1"),
@@ -61,11 +63,12 @@ fn an_empty_file_and_a_deleted_one_are_errors() {
 fn only_the_files_that_include_an_edit_are_rebuilt() {
     let before = build(&tempfile::tempdir().unwrap(), None).unwrap();
     let after = build(&edited("ring.wgsl", "1.0", "0.5"), Some(&before)).unwrap();
-    let rebuilt = before.0.keys().filter(|&file| !Arc::ptr_eq(&before.0[file], &after.0[file]));
+    let rebuilt = before.programs.keys().filter(|&file| !Arc::ptr_eq(&before.programs[file], &after.programs[file]));
     assert_eq!(Vec::from_iter(rebuilt), [&"outline.wgsl"]);
 
     let retuned = build(&edited("params.wgsl", "default 3,", "default 4,"), Some(&before)).unwrap();
-    assert!(retuned.params()[0].default == [4.0] && retuned.pipeline(Pipe::Mesh) == before.pipeline(Pipe::Mesh));
+    assert!(retuned.params()[0].default == [4.0]);
+    assert!(Arc::ptr_eq(&retuned.programs["mesh.wgsl"].compiled, &before.programs["mesh.wgsl"].compiled));
 }
 
 #[test]

@@ -1,13 +1,15 @@
-use std::{fs, path::Path};
+mod culling;
 
-use glam::{DAffine3, DMat4};
+use std::{collections::BTreeSet, fs, path::Path};
+
+use glam::{DAffine3, DMat4, DVec2, DVec3};
 use serde_json::json;
 
 use super::*;
 use crate::{
-    pick::BoxMode,
+    pick::{BoxMode, View},
     verify::{Class, Comparison},
-    world::Lens,
+    world::{Camera, Lens, Selection, World},
 };
 
 const SIZE: [u32; 2] = [480, 270];
@@ -43,7 +45,7 @@ impl Studio {
     fn compare(&mut self, world: &World, camera: &Camera, size: [u32; 2]) -> Comparison {
         let view = view(world, camera, size);
         let capture = self.capture(&Frame::new(world, camera, &view));
-        Comparison::of_frame(&world.scene.query(), &view, &capture.ids, &capture.distances)
+        Comparison::of_frame(&world.query(), &view, &capture.ids, &capture.distances)
     }
 }
 
@@ -56,6 +58,12 @@ fn demo() -> (World, Camera, View) {
     let camera = world.camera.unwrap();
     let view = view(&world, &camera, SIZE);
     (world, camera, view)
+}
+
+fn open(name: &str, text: &str) -> World {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(name), text).unwrap();
+    World::open(&[folder.path().join(name)], &Default::default()).unwrap()
 }
 
 fn from_z(distance: f64) -> Camera {
@@ -89,7 +97,7 @@ fn every_pick_is_what_is_drawn() {
 #[test]
 fn a_section_that_lies_in_a_face_keeps_it_whole() {
     let (studio, (mut world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
-    let whole = studio.compare(&world, &camera, SIZE).picks.objects().collect::<Vec<_>>();
+    let whole = Vec::from_iter(studio.compare(&world, &camera, SIZE).picks.objects());
     world.set_section(Some([0.0, 3.0, 0.0, 0.0])).unwrap();
     assert!(studio.compare(&world, &camera, SIZE).picks.objects().eq(whole));
     world.set_section(Some([0.0, -1.0, 0.0, 1.5])).unwrap();
@@ -105,6 +113,35 @@ fn a_vast_face_agrees_from_close_by() {
 }
 
 #[test]
+fn each_island_of_a_mesh_is_drawn_to_the_millimetre() {
+    // The triangles of the two islands alternate. In f32 about one pivot, the far ones would be centimetres off.
+    let sites = [DVec3::ZERO, DVec3::new(512_345.678, 5_412_345.678, 312.345)];
+    let mut text = String::new();
+    for step in [0.0, 1.0] {
+        for site in sites {
+            for corner in [DVec3::new(-0.1, -0.1, 0.001), DVec3::new(0.0, -0.1, 0.001), DVec3::new(-0.1, 0.1, 0.001)] {
+                let point = site + corner + step * DVec3::new(0.1, 0.0, 0.002);
+                text += &format!("v {} {} {}\n", point.x, point.y, point.z);
+            }
+            text += "f -3 -2 -1\n";
+        }
+    }
+    let world = open("survey.obj", &text);
+    assert_eq!(world.object(0).shape().as_mesh().unwrap().islands().len(), 2);
+    let studio = &mut Studio::new(&Sources::default());
+    for site in sites {
+        for (x, height) in [(-0.08, 0.001), (0.02, 0.003)] {
+            let target = site + DVec3::new(x, -0.05, 0.0);
+            let camera = Camera { eye: target + DVec3::Z * 0.5, target, ..from_z(1.0) };
+            let comparison = studio.compare(&world, &camera, [65, 65]);
+            let at_centre = comparison.drawn[32 * 65 + 32];
+            assert!((at_centre - (0.5 - height)).abs() < 1e-5, "{at_centre} over {site}");
+            assert!(comparison.summary.passed(), "{:?} over {site}", comparison.summary.counts);
+        }
+    }
+}
+
+#[test]
 fn rows_are_read_back_right_at_any_width() {
     let (studio, (world, camera, _)) = (&mut Studio::new(&Sources::default()), demo());
     for width in [1, 63, 64, 65, 801] {
@@ -116,9 +153,8 @@ fn rows_are_read_back_right_at_any_width() {
 #[test]
 fn each_injected_fault_is_caught() {
     let (studio, (world, camera, view)) = (&mut Studio::new(&Sources::default()), demo());
-    let passes = |ids: &[u32], distances: &[f64]| {
-        Comparison::of_frame(&world.scene.query(), &view, ids, distances).summary.passed()
-    };
+    let passes =
+        |ids: &[u32], distances: &[f64]| Comparison::of_frame(&world.query(), &view, ids, distances).summary.passed();
     let readback::Capture { ids, distances, .. } = studio.capture(&Frame::new(&world, &camera, &view));
     assert!(passes(&ids, &distances));
 
@@ -143,7 +179,7 @@ fn each_injected_fault_is_caught() {
     larger.place(1, world.object(1).world_from_object() * DAffine3::from_scale(DVec3::splat(1.001))).unwrap();
     let capture = studio.capture(&Frame::new(&larger, &camera, &view));
     assert!(
-        !Comparison::of_frame(&world.scene.query(), &view, &capture.ids, &capture.distances).summary.passed(),
+        !Comparison::of_frame(&world.query(), &view, &capture.ids, &capture.distances).summary.passed(),
         "a radius 0.1% off"
     );
     assert!(studio.compare(&world, &camera, SIZE).summary.passed());
@@ -166,32 +202,26 @@ fn a_visible_box_selects_what_the_id_image_holds() {
     let world = World::generate(3_000);
     let camera = Camera::framing(world.bounds(), DVec3::Y, Lens::default(), SIZE);
     let view = view(&world, &camera, SIZE);
-    let ids = Studio::new(&Sources::default()).capture(&Frame::new(&world, &camera, &view));
-    let comparison = Comparison::of_frame(&world.scene.query(), &view, &ids.ids, &ids.distances);
+    let capture = Studio::new(&Sources::default()).capture(&Frame::new(&world, &camera, &view));
+    let comparison = Comparison::of_frame(&world.query(), &view, &capture.ids, &capture.distances);
     let selected = world.scene.select_box(&view, [[200.0, 80.0], [300.0, 180.0]], BoxMode::Visible).unwrap();
-    let mut selected = std::collections::BTreeSet::from_iter(selected.iter().map(|id| id.index() as u32 + 1));
+    let selected = BTreeSet::from_iter(selected.iter().map(|id| id.index()));
+
+    let drawn_at = |pixel: usize| object_of_id(capture.ids[pixel]);
+    let picked_at = |pixel: usize| comparison.picks.object_at(pixel);
     let pixels = (80..180).flat_map(|y| (200..300).map(move |x| y * 480 + x));
-    let (same, rounded): (Vec<_>, Vec<_>) =
-        pixels.partition(|&at| ids.ids[at] == comparison.picks.object_at(at).map_or(0, |index| index as u32 + 1));
+    let (same, rounded): (Vec<_>, Vec<_>) = pixels.partition(|&pixel| drawn_at(pixel) == picked_at(pixel));
     assert!(comparison.summary.passed() && selected.len() > 300 && rounded.len() < 30);
-    assert!(same.iter().all(|&at| ids.ids[at] == 0 || selected.contains(&ids.ids[at])));
-    same.iter().for_each(|&at| _ = selected.remove(&ids.ids[at]));
-    assert!(
-        selected.iter().all(|&id| rounded.iter().any(|&at| comparison
-            .picks
-            .object_at(at)
-            .map_or(0, |index| index as u32 + 1)
-            == id))
-    );
+    let drawn = BTreeSet::from_iter(same.into_iter().filter_map(drawn_at));
+    let lost_to_rounding = BTreeSet::from_iter(rounded.into_iter().filter_map(picked_at));
+    assert!(drawn.is_subset(&selected) && (&selected - &drawn).is_subset(&lost_to_rounding));
 }
 
 #[test]
 fn the_outline_is_every_pixel_within_three_of_the_silhouette() {
-    let folder = tempfile::tempdir().unwrap();
     let frame = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\n\
         f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
-    fs::write(folder.path().join("holed.obj"), frame).unwrap();
-    let holed = World::open(&[folder.path().join("holed.obj")], &Default::default()).unwrap();
+    let holed = open("holed.obj", frame);
     let solid = |shape: &str| World::of(json!([{"shape": shape, "rotation": [30, 40, 0], "scale": [2, 1, 1]}]));
     let studio = &mut Studio::new(&Sources::default());
     for world in [solid("box"), solid("sphere"), holed] {
@@ -239,6 +269,7 @@ fn a_hover_keeps_the_scene_and_draws_do_not_grow_with_the_selection() {
         all.set(0..count);
         assert!(studio.renderer.draw(&mut studio.canvas, &frame));
         assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { hovered: Some(1), ..frame }));
+        assert_eq!(studio.canvas.draws, 3, "a hover draws its mask and the two steps of its ring");
         assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { selection: Some(&all), ..frame }));
         studio.canvas.draws
     });
@@ -258,7 +289,7 @@ fn each_debug_view_is_another_picture_and_the_stencil_holds_the_silhouette() {
     let frame = Frame { hovered: Some(6), ..Frame::new(&world, &camera, &view) };
     let shows = <Show as clap::ValueEnum>::value_variants();
     let pictures = Vec::from_iter(shows.iter().map(|&show| studio.colors(&Frame { show, ..frame })));
-    assert_eq!(std::collections::BTreeSet::from_iter(&pictures).len(), 6);
+    assert_eq!(BTreeSet::from_iter(&pictures).len(), 6);
     let (stencil, ids) = (&pictures[Show::Stencil as usize], studio.capture(&frame).ids);
     assert!(stencil.iter().zip(ids).all(|(color, id)| (*color != stencil[0]) == (id == 7)));
 }

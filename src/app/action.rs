@@ -1,0 +1,32 @@
+//! All that the user can ask of the window.
+
+use std::path::PathBuf;
+
+use super::{Command, Input, question::Answer};
+
+pub(super) enum Action {
+    /// Something that concerns only the state.
+    Input(Input),
+    /// Chooses files in a dialog.
+    Browse,
+    Open(Vec<PathBuf>),
+    Save,
+    Close,
+    Answer(Answer),
+    /// Opens the unsaved work that has this place among the recovery's offers.
+    Restore(usize),
+    /// Deletes the unsaved work that has this place among the recovery's offers.
+    DiscardOffer(usize),
+    PostponeOffers,
+    CopyMeasurement,
+    SwitchHeatMap,
+    NextWorstPixel,
+    PreviousWorstPixel,
+    SaveSettings,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Input(Input::Command(command))
+    }
+}

@@ -1,0 +1,93 @@
+//! What the window holds beside its state. `frame.rs` runs it, and `document.rs` opens and saves for it.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use super::{
+    Dump, Recovery, State,
+    backup::Backup,
+    compare::Compare,
+    job::Job,
+    painter::{Painter, Picture},
+    question::{Loaded, Question},
+    tuning::Tuning,
+    ui::{self, Panels, Tab},
+};
+use crate::{
+    load::{LoadError, Progress},
+    render::{Renderer, Settings},
+};
+
+/// What the window opens with.
+pub(crate) struct Launch {
+    pub state: State,
+    /// The size of the viewport, in physical pixels.
+    pub size: Option<[u32; 2]>,
+    /// The folder of shaders to watch.
+    pub folder: Option<PathBuf>,
+    pub settings: Settings,
+    /// Another renderer's depth, of the view that `state` has pinned.
+    pub dump: Option<Dump>,
+    pub recovery: Recovery,
+}
+
+/// All of the window but the window itself, so that tests and benchmarks can drive it.
+pub(super) struct App {
+    pub ctx: egui::Context,
+    pub state: State,
+    pub renderer: Renderer,
+    pub painter: Painter,
+    pub scene: Picture,
+    /// The scene from above.
+    pub overview: Picture,
+    pub panels: Panels,
+    pub compare: Compare,
+    pub tuning: Option<Tuning>,
+    /// The file dialog, which gives the paths that were chosen.
+    pub browsing: Job<Vec<PathBuf>>,
+    pub loading: Job<Result<Loaded, LoadError>>,
+    pub progress: Arc<Progress>,
+    pub question: Option<Question>,
+    pub trial: Option<Trial>,
+    pub recovery: Recovery,
+    pub is_closed: bool,
+    /// The CPU time of the last frame.
+    pub frame_time: Duration,
+}
+
+/// A world has been opened that the GPU has not yet drawn, and may have no room for. This is what to go back to.
+pub(super) struct Trial {
+    pub previous: State,
+    pub previous_dump: Option<Dump>,
+    /// The copy of unsaved work that the new world was read from.
+    pub backup: Option<Backup>,
+}
+
+impl App {
+    /// `renderer` has the built-in shaders, and `format` is that of what frames are drawn into.
+    pub fn new(launch: Launch, mut renderer: Renderer, format: wgpu::TextureFormat) -> Self {
+        let Launch { state, folder, settings, dump, recovery, .. } = launch;
+        renderer.settings = settings;
+        let ctx = ui::context();
+        let mut painter = Painter::new(&renderer.gpu, format);
+        let first_tab = if folder.is_some() && dump.is_none() { Tab::Shaders } else { Tab::Controls };
+        Self {
+            scene: painter.new_picture(&renderer.gpu),
+            overview: painter.new_picture(&renderer.gpu),
+            panels: Panels::new(first_tab),
+            compare: Compare::new(&ctx, &state, dump),
+            tuning: folder.map(|folder| Tuning::new(folder, &renderer, &ctx)),
+            ctx,
+            state,
+            renderer,
+            painter,
+            browsing: Job::default(),
+            loading: Job::default(),
+            progress: Arc::default(),
+            question: None,
+            trial: None,
+            recovery,
+            is_closed: false,
+            frame_time: Duration::ZERO,
+        }
+    }
+}

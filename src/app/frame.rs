@@ -1,0 +1,175 @@
+//! One frame of the window: events become actions, actions change the state, and the state is drawn.
+
+use std::time::{Duration, Instant};
+
+use super::{
+    Input,
+    action::Action,
+    application::App,
+    events,
+    question::Leaving,
+    state::Notice,
+    ui::{self, Faults, Shown, Statistics, Tunables},
+};
+use crate::render::{Frame, Live};
+
+/// Nothing wakes the window when a readback arrives, so it looks this often while one is on its way.
+const READBACK_POLL: Duration = Duration::from_millis(20);
+/// Outlines are this much thinner in the small view from above.
+const OVERVIEW_SCALE: f64 = 0.5;
+
+impl App {
+    /// Takes in `input`, and draws into `target` if there is one.
+    pub(super) fn frame(&mut self, input: egui::RawInput, target: Option<&wgpu::TextureView>) -> egui::FullOutput {
+        let start = Instant::now();
+        let ctx = self.ctx.clone();
+        self.collect();
+        // This is asked before the frame, since Esc ends the typing as the frame begins.
+        let is_typing = ctx.text_edit_focused();
+        let mut output = ctx.run_ui(input, |ui| self.interact(ui, is_typing));
+        if self.trial.is_none() && !self.state.is_dragging() {
+            self.recovery.update(&self.state, &ctx);
+        }
+        if target.is_some() {
+            self.draw_scene(ctx.input(|input| input.time));
+        }
+        // egui's painter panics on a lost device.
+        let gpu = &self.renderer.gpu;
+        self.painter.paint(gpu, &ctx, &mut output, target.filter(|_| gpu.check().is_ok()));
+        if self.compare.is_waiting() {
+            ctx.request_repaint_after(READBACK_POLL);
+        }
+        self.frame_time = start.elapsed();
+        output
+    }
+
+    /// Takes in what other threads and the GPU have finished.
+    pub(super) fn collect(&mut self) {
+        // A failure here is the device's fault, which the window checks after each frame.
+        drop(self.renderer.gpu.device.poll(wgpu::PollType::Poll));
+        self.compare.collect(&self.ctx, &self.renderer.gpu, &self.state);
+        if let Some(tuning) = &mut self.tuning {
+            if tuning.update(&mut self.renderer) {
+                self.compare.check_next_frame();
+            }
+            if !self.ctx.input(|input| input.pointer.any_down()) {
+                self.compare.check_if_changed(&self.renderer.settings);
+            }
+        }
+        match self.browsing.finished() {
+            Some(paths) if paths.is_empty() => {
+                let hint = "No file was chosen. Files can also be dropped on the window";
+                self.state.notice = Some(Notice::Success(hint.into()));
+            }
+            Some(paths) => self.open(paths),
+            None => {}
+        }
+        self.collect_world();
+    }
+
+    /// Acts on the mouse and the keys, lays out the panels, and acts on what they ask for.
+    fn interact(&mut self, ui: &mut egui::Ui, is_typing: bool) {
+        let ctx = self.ctx.clone();
+        let viewport = ui::Viewport::new(&ctx, self.state.pinned.as_ref(), self.renderer.gpu.max_side());
+        self.state.apply(Input::Resize { size: viewport.size, scale: ctx.pixels_per_point().into() });
+        if self.question.is_none() {
+            for action in events::actions(&ctx, viewport.rect, is_typing) {
+                self.act(action);
+            }
+        }
+        self.state.preview_region();
+        for action in self.show_panels(ui, viewport.rect) {
+            self.act(action);
+            ctx.request_repaint();
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut egui::Ui, viewport: egui::Rect) -> Vec<Action> {
+        let gpu = &self.renderer.gpu;
+        let shown = Shown {
+            state: &self.state,
+            compare: &self.compare,
+            scene_texture: self.scene.texture,
+            overview_texture: self.overview.texture,
+            loading: self.loading.is_running().then_some(&*self.progress),
+            faults: Faults {
+                shader_error: self.tuning.as_ref().and_then(|tuning| tuning.error.as_deref()),
+                mismatch: self.compare.warning.as_deref(),
+                backup_failure: self.recovery.failure(),
+            },
+            offers: &self.recovery.offers,
+            question: self.question.as_ref(),
+            tunables: Tunables {
+                params: self.renderer.shaders.params(),
+                settings: &mut self.renderer.settings,
+                can_save: self.tuning.is_some(),
+            },
+            statistics: Statistics {
+                frame_time: self.frame_time,
+                draws: self.scene.canvas.draws,
+                adapter: &gpu.name,
+                pass_times: self.scene.canvas.pass_times(gpu),
+            },
+        };
+        self.panels.show(ui, viewport, shown)
+    }
+
+    pub(super) fn act(&mut self, action: Action) {
+        match action {
+            Action::Input(input) => self.state.apply(input),
+            Action::Browse => self.browse(),
+            Action::Open(paths) => self.open(paths),
+            Action::Save => self.save(None),
+            Action::Close => self.ask_to_leave(Leaving::Close),
+            Action::Answer(answer) => self.answer(answer),
+            Action::Restore(offer) => self.restore(offer),
+            Action::DiscardOffer(offer) => self.recovery.offers.remove(offer).remove(),
+            Action::PostponeOffers => self.recovery.offers.clear(),
+            Action::CopyMeasurement => self.copy_measurement(),
+            Action::SwitchHeatMap => self.compare.switch_heat_map(),
+            Action::NextWorstPixel => self.compare.mark_worst(&self.state, 1),
+            Action::PreviousWorstPixel => self.compare.mark_worst(&self.state, -1),
+            Action::SaveSettings => self.save_settings(),
+        }
+    }
+
+    fn browse(&mut self) {
+        if self.browsing.is_running() {
+            return;
+        }
+        let dialog = rfd::AsyncFileDialog::new().set_title("Open models or a scene").pick_files();
+        self.browsing.start(&self.ctx, move || {
+            let files = pollster::block_on(dialog).unwrap_or_default();
+            files.iter().map(|file| file.path().into()).collect()
+        });
+    }
+
+    fn copy_measurement(&mut self) {
+        if let Some([from, to]) = self.state.measurement() {
+            let [x, y, z] = (to - from).to_array();
+            self.ctx.copy_text(format!("length {} dx {x} dy {y} dz {z}", from.distance(to)));
+            self.state.notice = Some(Notice::Success("The measurement is copied".into()));
+        }
+    }
+
+    fn draw_scene(&mut self, time: f64) {
+        let Some(frame) = self.state.frame(time) else { return };
+        let is_new_scene = self.renderer.draw(&mut self.scene.canvas, &frame);
+        self.compare.request(&self.renderer.gpu, &self.scene.canvas, &self.state, is_new_scene);
+        if let Some(above) = &self.panels.from_above {
+            let from_above = Frame {
+                selection: frame.selection,
+                scale: frame.scale * OVERVIEW_SCALE,
+                up: frame.up,
+                ..Frame::new(frame.world, &above.camera, &above.view)
+            };
+            self.renderer.draw(&mut self.overview.canvas, &from_above);
+        }
+        self.painter.follow(&self.renderer.gpu, &self.scene);
+        self.painter.follow(&self.renderer.gpu, &self.overview);
+        if self.renderer.shaders.uses(Live::Time) {
+            self.ctx.request_repaint();
+        }
+        self.end_trial();
+    }
+}

@@ -1,0 +1,260 @@
+//! What the mouse does: clicks, drags and the wheel.
+
+use std::collections::BTreeSet;
+
+use glam::{DAffine3, DVec2, DVec3};
+
+use super::{
+    Button, Modifiers, State, Tool,
+    gesture::{Drag, Gesture, Held, Press, Region, Slide},
+    history::{Edit, Moved},
+};
+
+/// A press that has never strayed further than this, in pixels times the scale factor, is a click.
+const WOBBLE: f64 = 4.0;
+const DOUBLE_CLICK_SECONDS: f64 = 0.35;
+/// The sine of five degrees. A level plane that is seen at a flatter angle cannot be aimed at.
+const EDGE_ON: f64 = 0.087;
+/// Near the horizon one pixel spans any distance, so a drag goes no further than this many times what is in view.
+const FURTHEST_SLIDE: f64 = 50.0;
+/// A drag across a thousand pixels orbits about once.
+const RADIANS_PER_PIXEL: f64 = 0.006;
+/// Each notch of the wheel leaves this share of the distance.
+const ZOOM_PER_NOTCH: f64 = 0.9;
+/// One event zooms by no more than this, however hard a touchpad is flung.
+const MOST_NOTCHES: f64 = 20.0;
+/// The wheel does not zoom towards background that lies further off than this many times the camera's target.
+const FURTHEST_BACKGROUND: f64 = 4.0;
+
+impl State {
+    /// What the mouse will do now.
+    pub fn hint(&self) -> &'static str {
+        match (self.drag(), self.tool) {
+            (Some(Drag::Orbit), _) => "Orbiting",
+            (Some(Drag::Pan), _) => "Panning",
+            (Some(Drag::Slide(_)), _) => "Moving level with the floor. Hold Shift for up and down; Esc cancels",
+            (Some(Drag::Region(_)), _) => "Release to select. Shift adds, Ctrl toggles, Esc cancels",
+            (_, Tool::Box) => "Drag a box to select. Shift adds, Ctrl toggles, the right button orbits",
+            (_, Tool::Lasso) => "Draw around what to select. Shift adds, Ctrl toggles, the right button orbits",
+            (_, Tool::Measure) if self.measured.len() == 1 => "Click the second point. It snaps to vertices and edges",
+            (_, Tool::Measure) => "Click the first point to measure from. It snaps to vertices and edges",
+            _ if self.grabbable().is_some() => "Drag to move the selection. Alt+click selects what is behind",
+            _ if self.hovered().is_some() => "Click to select. Shift adds, Ctrl toggles, a double click sets the pivot",
+            _ => "Drag to orbit. The wheel zooms, the middle button pans, a click clears the selection",
+        }
+    }
+
+    /// The point under the cursor, if it lies on a selected object.
+    fn grabbable(&self) -> Option<DVec3> {
+        let is_selected = self.selection.indices().contains(&self.hovered()?);
+        is_selected.then_some(self.hover.hit?.point)
+    }
+
+    pub(super) fn press(&mut self, button: Button, time: f64) {
+        // A release can be lost while another window has the mouse.
+        if self.gesture.as_ref().is_some_and(|gesture| gesture.press.button == button) {
+            self.cancel_gesture();
+        }
+        if self.gesture.is_some() {
+            return;
+        }
+        let Some(pixel) = self.hover.pixel else { return };
+        let drag = match (button, self.tool, self.grabbable()) {
+            (Button::Middle, ..) => Drag::Pan,
+            (Button::Left, Tool::Box | Tool::Lasso, _) => {
+                let before = self.selection.indices().clone();
+                Drag::Region(Region { before, outline: vec![pixel], is_previewed: true })
+            }
+            (Button::Left, Tool::Pointer, Some(grabbed)) => Drag::Slide(self.grab(grabbed, pixel)),
+            _ => Drag::Orbit,
+        };
+        self.gesture = Some(Gesture { press: Press { button, time, pixel }, reached: None, drag });
+        self.notice = None;
+    }
+
+    fn grab(&self, grabbed: DVec3, pixel: DVec2) -> Slide {
+        let world = &self.world;
+        let selected = self.selection.indices().iter().copied();
+        let movable = selected.filter(|&index| world.can_move(index) && !world.scene.is_hidden(index));
+        let up = self.camera.up.normalize();
+        Slide {
+            grabbed,
+            is_edge_on: self.view.as_ref().is_none_or(|view| view.ray_through(pixel).direction.dot(up).abs() < EDGE_ON),
+            shift: DVec3::ZERO,
+            objects: movable.map(|index| Held { index, from: world.object(index).world_from_object() }).collect(),
+        }
+    }
+
+    /// Carries on any drag, or starts one if a press has strayed too far for a click.
+    pub(super) fn drag_to(&mut self, cursor: DVec2) {
+        let to = cursor.floor() + 0.5;
+        let wobble = WOBBLE * self.scale;
+        let is_drag = |gesture: &mut Gesture| gesture.reached.is_some() || gesture.press.pixel.distance(to) > wobble;
+        let Some(mut gesture) = self.gesture.take_if(is_drag) else { return };
+        let start = gesture.press.pixel;
+        let step = to - gesture.reached.unwrap_or(start);
+        match &mut gesture.drag {
+            Drag::Orbit => {
+                let pivot = self.pivot.unwrap_or(self.camera.target);
+                let turn = step * RADIANS_PER_PIXEL / self.scale;
+                self.steer().orbit(pivot, turn);
+            }
+            Drag::Pan => {
+                let share_of_height = step / f64::from(self.size[1].max(1));
+                self.steer().pan(share_of_height);
+            }
+            Drag::Slide(slide) => self.slide_to(slide, to),
+            Drag::Region(region) => {
+                match self.tool {
+                    Tool::Lasso => region.outline.push(to),
+                    _ => region.outline = vec![start, to.with_y(start.y), to, to.with_x(start.x)],
+                }
+                region.is_previewed &= gesture.reached == Some(to);
+            }
+        }
+        gesture.reached = Some(to);
+        self.gesture = Some(gesture);
+    }
+
+    fn slide_to(&mut self, slide: &mut Slide, pixel: DVec2) {
+        slide.shift += self.step_under(slide.grabbed + slide.shift, pixel, slide.is_edge_on).unwrap_or_default();
+        for held in &slide.objects {
+            // An object at the limit of the world's size stays where it is.
+            drop(self.world.place(held.index, DAffine3::from_translation(slide.shift) * held.from));
+        }
+    }
+
+    /// The step that takes `point` under `pixel`: level with the floor, or with Shift straight up or down.
+    fn step_under(&self, point: DVec3, pixel: DVec2, is_edge_on: bool) -> Option<DVec3> {
+        let view = self.view.as_ref()?;
+        let up = self.camera.up.normalize();
+        let ray = view.ray_through(pixel);
+        // Seen edge on, a level plane has no point under the cursor, and the object follows it sideways.
+        let is_upright = self.modifiers.shift || is_edge_on;
+        let normal = if is_upright { view.forward().reject_from_normalized(up).try_normalize()? } else { up };
+        let t = (point - ray.origin).dot(normal) / ray.direction.dot(normal);
+        let size_in_view = self.camera.distance().max(point.distance(ray.origin).min(self.camera.height()));
+        let is_within_reach = t > 0.0 && t < FURTHEST_SLIDE * size_in_view;
+        let step = ray.at(t) - point;
+        let step =
+            if self.modifiers.shift { step.project_onto_normalized(up) } else { step.reject_from_normalized(up) };
+        is_within_reach.then_some(step)
+    }
+
+    /// Selects what the region holds so far. It is the one costly step of a drag, so a frame takes it once.
+    pub fn preview_region(&mut self) {
+        let Some(Gesture { drag: Drag::Region(region), .. }) = &mut self.gesture else { return };
+        let Some(view) = &self.view else { return };
+        if region.is_previewed {
+            return;
+        }
+        region.is_previewed = true;
+        let found = match (self.tool, &region.outline[..]) {
+            (Tool::Box, [first, _, opposite, _]) => self.world.query().in_box(view, [*first, *opposite], self.box_mode),
+            _ => self.world.query().in_lasso(view, &region.outline),
+        };
+        let found = found.unwrap_or_default().into_iter().map(|id| id.index()).collect();
+        self.selection.set(combine(&region.before, found, self.modifiers));
+    }
+
+    pub(super) fn release(&mut self, button: Button) {
+        self.preview_region();
+        let Some(gesture) = self.gesture.take_if(|gesture| gesture.press.button == button) else { return };
+        if button == Button::Left && gesture.reached.is_none() {
+            self.click(gesture.press);
+        } else if let Drag::Slide(slide) = gesture.drag {
+            self.record(slide);
+        }
+    }
+
+    fn record(&mut self, slide: Slide) {
+        if slide.shift == DVec3::ZERO || slide.objects.is_empty() {
+            return;
+        }
+        let moved =
+            |Held { index, from }| Moved { object: index, from, to: self.world.object(index).world_from_object() };
+        self.history.record(Edit::Move(slide.objects.into_iter().map(moved).collect()));
+    }
+
+    /// Puts back what a drag has changed, and returns whether there was one.
+    pub(super) fn cancel_gesture(&mut self) -> bool {
+        let Some(Gesture { drag, reached: Some(_), .. }) = self.gesture.take() else { return false };
+        match drag {
+            Drag::Slide(slide) => slide.objects.iter().for_each(|held| drop(self.world.place(held.index, held.from))),
+            Drag::Region(region) => self.selection.set(region.before),
+            Drag::Orbit | Drag::Pan => {}
+        }
+        true
+    }
+
+    fn click(&mut self, press: Press) {
+        if self.tool == Tool::Measure {
+            self.measure();
+        } else if self.modifiers.alt {
+            self.choose(self.next_behind());
+        } else {
+            if self.is_second_click(press) && !self.modifiers.ctrl {
+                self.set_pivot();
+            }
+            self.last_click = Some(press);
+            self.choose(self.hovered());
+        }
+    }
+
+    /// Sets an end of the measured line. A third point starts a new line.
+    fn measure(&mut self) {
+        let Some(snap) = self.hover.snap else { return };
+        if self.measured.len() == 2 {
+            self.measured.clear();
+        }
+        self.measured.push(snap.point);
+    }
+
+    /// The object on the cursor's ray that lies behind the last selected one, or else the nearest.
+    fn next_behind(&self) -> Option<usize> {
+        let on_ray = self.hover.through.iter().map(|hit| hit.object().index());
+        let objects: Vec<_> = on_ray.filter(|&index| !self.world.scene.is_background(index)).collect();
+        let last_selected = objects.iter().rposition(|index| self.selection.indices().contains(index));
+        let behind = last_selected.and_then(|place| objects.get(place + 1));
+        behind.or(objects.first()).copied()
+    }
+
+    fn is_second_click(&self, press: Press) -> bool {
+        self.last_click.is_some_and(|first| {
+            press.time - first.time < DOUBLE_CLICK_SECONDS && press.pixel.distance(first.pixel) <= WOBBLE * self.scale
+        })
+    }
+
+    fn set_pivot(&mut self) {
+        self.pivot = self.hover.hit.map(|hit| hit.point);
+        if let Some(pivot) = self.pivot {
+            self.camera.focus(pivot);
+        }
+    }
+
+    /// Selects an object or nothing, as the modifiers say. Background counts as nothing.
+    pub(super) fn choose(&mut self, index: Option<usize>) {
+        let chosen = index.into_iter().filter(|&index| !self.world.scene.is_background(index)).collect();
+        self.selection.set(combine(self.selection.indices(), chosen, self.modifiers));
+    }
+
+    /// Zooms towards the point under the cursor, or where there is none nearby, one as far away as the target.
+    pub(super) fn zoom(&mut self, notches: f64) {
+        let (Some(view), Some(pixel)) = (&self.view, self.hover.pixel) else { return };
+        let distance = self.camera.distance();
+        let centre = match self.hover.hit {
+            Some(hit) if self.hovered().is_some() || hit.t < FURTHEST_BACKGROUND * distance => hit.point,
+            _ => view.ray_through(pixel).at(distance),
+        };
+        self.steer().zoom(centre, ZOOM_PER_NOTCH.powf(notches.clamp(-MOST_NOTCHES, MOST_NOTCHES)));
+    }
+}
+
+/// The selection after `chosen` was picked: Ctrl toggles, Shift adds, and neither replaces.
+fn combine(before: &BTreeSet<usize>, chosen: BTreeSet<usize>, held: Modifiers) -> BTreeSet<usize> {
+    match held {
+        Modifiers { ctrl: true, .. } => before ^ &chosen,
+        Modifiers { shift: true, .. } => before | &chosen,
+        _ => chosen,
+    }
+}

@@ -1,0 +1,117 @@
+//! The heat map's legend: the four counts, a histogram of the errors, and the marked pixel's two answers.
+
+use egui::{Align2, Color32, Pos2, Rect, RichText, TextStyle, Ui, Vec2};
+
+use super::{
+    inspector,
+    style::{CAUTION, FAULT, ROW_HEIGHT, row, strip},
+};
+use crate::{
+    app::{Command, State, action::Action, compare::Compare, verdict::Verdict},
+    verify::{Class, DECADES, DepthReport},
+};
+
+const WIDTH: f32 = 290.0;
+/// The height of the histogram's tallest bar, and of the lines of text above and below its bars, in points.
+const TALLEST_BAR: f32 = 43.0;
+const LABEL_HEIGHT: f32 = 13.0;
+const BAR_COLOR: Color32 = Color32::from_rgb(120, 140, 175);
+
+pub(super) fn show(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Action>) {
+    ui.set_width(WIDTH);
+    let pinned_dump = compare.pinned_dump(state);
+    match pinned_dump {
+        Some(dump) => ui.strong(format!("Picks against the dump, as {}", dump.report.kind())),
+        None => ui.strong("Picks against the GPU"),
+    };
+    if let Some(dump) = &compare.dump
+        && pinned_dump.is_none()
+        && ui.button("Back to the dump").clicked()
+    {
+        actions.push(Command::Pin(Box::new(dump.view.clone())).into());
+    }
+    let Some(verdict) = compare.verdict(state) else {
+        ui.weak("Comparing…");
+        return;
+    };
+    for class in Class::ALL {
+        count(ui, class, verdict.comparison.summary.counts[class]);
+    }
+    ui.weak("Relative error of t; brighter pixels have more");
+    histogram(ui, &verdict.histogram);
+    remarks(ui, verdict, pinned_dump.map(|dump| &dump.report));
+    ui.separator();
+    match compare.marked {
+        Some(place) if place < verdict.worst.len() => marked_pixel(ui, verdict, place, compare.source(state), state),
+        _ => _ = ui.weak("W steps through the worst pixels"),
+    }
+}
+
+fn count(ui: &mut Ui, class: Class, pixels: usize) {
+    let rect = strip(ui, ROW_HEIGHT);
+    let [red, green, blue] = class.color();
+    let swatch = Rect::from_min_size(rect.min, Vec2::splat(ROW_HEIGHT)).shrink(1.0);
+    let font = TextStyle::Body.resolve(ui.style());
+    let color = ui.visuals().text_color();
+    ui.painter().rect_filled(swatch, 2.0, Color32::from_rgb(red, green, blue));
+    ui.painter().text(rect.left_center() + Vec2::X * 20.0, Align2::LEFT_CENTER, class.name(), font.clone(), color);
+    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, pixels, font, color);
+}
+
+/// The bars' heights are logarithmic, so that one pixel shows beside a million.
+fn histogram(ui: &mut Ui, bins: &[usize; DECADES]) {
+    let rect = strip(ui, TALLEST_BAR + 2.0 * LABEL_HEIGHT + 1.0);
+    let width = rect.width() / DECADES as f32;
+    let base = rect.bottom() - LABEL_HEIGHT;
+    let heights = bins.map(|count| (count as f32).ln_1p());
+    let tallest = heights.into_iter().fold(1.0, f32::max);
+    let label = |bottom: Pos2, text: String| {
+        let font = TextStyle::Small.resolve(ui.style());
+        ui.painter().text(bottom, Align2::CENTER_BOTTOM, text, font, ui.visuals().weak_text_color());
+    };
+    for (bin, &count) in bins.iter().enumerate() {
+        let left = rect.left() + width * bin as f32;
+        let top = base - 1.0 - TALLEST_BAR * heights[bin] / tallest;
+        ui.painter().rect_filled(Rect::from_x_y_ranges(left + 1.0..=left + width - 1.0, top..=base), 0.0, BAR_COLOR);
+        let short_count = if count >= 10_000 { format!("{}k", count / 1000) } else { count.to_string() };
+        label(Pos2::new(left + width / 2.0, top), short_count);
+        if bin > 0 {
+            label(Pos2::new(left, rect.bottom()), format!("1e-{}", DECADES - bin));
+        }
+    }
+}
+
+/// Says what was checked, and what explains a failure. `report` is that of a dump.
+fn remarks(ui: &mut Ui, verdict: &Verdict, report: Option<&DepthReport>) {
+    let summary = &verdict.comparison.summary;
+    ui.weak(format!("{}.", summary.scope()));
+    if summary.has_faults() && summary.mismatches() == 0 {
+        ui.colored_label(CAUTION, format!("No verdict: {}.", summary.reason()));
+    }
+    if verdict.sphere_gap.pixels > 0 {
+        let percent = 100.0 * verdict.sphere_gap.share;
+        ui.colored_label(CAUTION, format!("Spheres are drawn up to {percent:.2}% of their radius too small."));
+    }
+    if let Some(report) = report
+        && (summary.mismatches() > 0 || !summary.shows_something)
+    {
+        for finding in report.diagnosis() {
+            ui.colored_label(FAULT, finding.message());
+        }
+        if report.diagnosis().is_empty() {
+            ui.colored_label(FAULT, "It does not match, and none of the usual mistakes explains it.");
+        }
+    }
+}
+
+/// `place` is the pixel's among the worst, and `source` names what the picks are compared with.
+fn marked_pixel(ui: &mut Ui, verdict: &Verdict, place: usize, source: &str, state: &State) {
+    let index = verdict.worst[place];
+    let answers = verdict.answers(index);
+    let pixel = verdict.comparison.view.centre_of(index);
+    let heading = format!("{} of {}, at {}, {}", place + 1, verdict.worst.len(), pixel.x, pixel.y);
+    row(ui, "Worst", RichText::new(heading).strong());
+    row(ui, "Pick", inspector::answer(&state.world, answers.picked));
+    row(ui, source, inspector::answer(&state.world, answers.drawn));
+    row(ui, "Difference", inspector::difference(answers));
+}

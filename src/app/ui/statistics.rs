@@ -1,0 +1,39 @@
+//! The Stats tab: what the last pick and the last frame have cost.
+
+use std::time::Duration;
+
+use egui::Ui;
+
+use super::style::row;
+use crate::{
+    app::{Command, State, action::Action},
+    render::PassTimes,
+};
+
+pub(in crate::app) struct Statistics<'a> {
+    /// The CPU time of the last frame.
+    pub frame_time: Duration,
+    pub draws: usize,
+    pub adapter: &'a str,
+    pub pass_times: &'a PassTimes,
+}
+
+pub(super) fn show(ui: &mut Ui, statistics: &Statistics, state: &State, actions: &mut Vec<Action>) {
+    let hover = &state.hover;
+    row(ui, "Objects", state.world.items.len().to_string());
+    row(ui, "Pick", format!("{:.1} µs", hover.pick_time.as_secs_f64() * 1e6));
+    row(ui, "Visited", format!("{} nodes, {} primitives", hover.trace.nodes().len(), hover.trace.primitives()));
+    row(ui, "Frame", format!("{:.1} ms on the CPU", statistics.frame_time.as_secs_f64() * 1e3));
+    row(ui, "Draw calls", statistics.draws.to_string());
+    row(ui, "Adapter", statistics.adapter);
+    for (pass, time) in statistics.pass_times {
+        row(ui, &format!("  {pass}"), format!("{:.2} ms on the GPU", time.as_secs_f64() * 1e3));
+    }
+    if statistics.pass_times.is_empty() {
+        ui.weak("This adapter gives no GPU times.");
+    }
+    let mut shows_nodes = state.shows_nodes;
+    if ui.checkbox(&mut shows_nodes, "Draw the boxes that the ray entered").changed() {
+        actions.push(Command::SwitchNodes.into());
+    }
+}

@@ -1,0 +1,99 @@
+//! The View tab: where the camera looks from, what the picture shows, and what is culled or cut away.
+
+use clap::ValueEnum;
+use egui::{Response, Slider, SliderClamping, Ui};
+use glam::{DVec3, DVec4};
+
+use crate::{
+    app::{Command, State, action::Action},
+    pick::{Bounds, Cull},
+    render::{Show, Spheres},
+    world::Lens,
+};
+
+pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let mut on_click = |response: Response, command: Command| {
+        if response.clicked() {
+            actions.push(command.into());
+        }
+    };
+    ui.horizontal(|ui| {
+        for (name, side) in [("Front", DVec3::Z), ("Side", DVec3::X), ("Top", DVec3::Y)] {
+            on_click(ui.button(name), Command::LookFrom(side));
+        }
+        on_click(ui.button("Frame"), Command::Frame);
+    });
+    on_click(checkbox(ui, matches!(state.camera.lens, Lens::Ortho(_)), "Orthographic"), Command::SwitchLens);
+    on_click(checkbox(ui, state.camera.up.normalize() == DVec3::Z, "Z is up"), Command::SwitchUp);
+    on_click(
+        checkbox(ui, state.spheres == Spheres::Faceted, "Faceted spheres (320 triangles)"),
+        Command::SwitchSpheres,
+    );
+    ui.separator();
+    ui.horizontal_wrapped(|ui| {
+        for &show in Show::value_variants() {
+            on_click(ui.selectable_label(state.show == show, format!("{show:?}")), Command::Show(show));
+        }
+    });
+    ui.separator();
+    ui.horizontal(|ui| {
+        ui.label("Cull");
+        for (cull, name, help) in [
+            (Cull::None, "Nothing", "Both sides of every surface are drawn and picked"),
+            (Cull::Back, "Back faces", "Only the front of each surface is drawn and picked"),
+            (Cull::SingleSided, "As the file says", "The backs of glTF materials that are not double-sided are culled"),
+        ] {
+            on_click(ui.selectable_label(state.world.cull == cull, name).on_hover_text(help), Command::Cull(cull));
+        }
+    });
+    let plane = section(ui, state);
+    if plane != state.world.scene.section {
+        actions.push(Command::Section(plane.map(Into::into)).into());
+    }
+}
+
+/// A checkbox that only shows a value, which a command then changes.
+fn checkbox(ui: &mut Ui, mut is_on: bool, name: &str) -> Response {
+    ui.checkbox(&mut is_on, name)
+}
+
+/// Returns the section plane as the user wants it now.
+fn section(ui: &mut Ui, state: &State) -> Option<DVec4> {
+    let objects = state.world.scene.loose_bounds();
+    let bounds = if objects.is_empty() { Bounds::around(state.camera.target, DVec3::ONE) } else { objects };
+    let mut plane = state.world.scene.section;
+    ui.horizontal(|ui| {
+        ui.label("Section");
+        if ui.selectable_label(plane.is_none(), "Off").clicked() {
+            plane = None;
+        }
+        for (name, axis) in ["X", "Y", "Z"].into_iter().zip(DVec3::AXES) {
+            let is_across_axis = plane.is_some_and(|plane| plane.truncate().normalize().abs() == axis);
+            if ui.selectable_label(is_across_axis, name).clicked() {
+                plane = Some((-axis).extend(axis.dot(bounds.centre())));
+            }
+        }
+        if ui.add_enabled(plane.is_some(), egui::Button::new("Flip")).clicked() {
+            plane = plane.map(|plane| -plane);
+        }
+    });
+    if let Some(plane) = &mut plane {
+        slide_through(ui, plane, bounds);
+    }
+    plane
+}
+
+/// A slider that moves `plane` through `bounds`. It runs along the normal's positive sense, so that on an axis it
+/// reads as a coordinate.
+fn slide_through(ui: &mut Ui, plane: &mut DVec4, bounds: Bounds) {
+    let normal = plane.truncate();
+    let along = normal.normalize() * normal.element_sum().signum();
+    let middle = bounds.centre().dot(along);
+    let reach = bounds.half().dot(along.abs());
+    let mut place = -plane.w / normal.dot(along);
+    ui.spacing_mut().slider_width = 200.0;
+    let slider = Slider::new(&mut place, middle - reach..=middle + reach).clamping(SliderClamping::Edits);
+    if ui.add(slider.smart_aim(false)).changed() {
+        plane.w = -place * normal.dot(along);
+    }
+}

@@ -1,0 +1,79 @@
+//! The outcome of comparing picks with a picture, in the form that the panels show.
+
+use crate::{
+    pick::Scene,
+    render::object_of_id,
+    verify::{Class, Comparison, DECADES, DepthReport, SphereGap},
+};
+
+/// How many of the worst pixels can be stepped through.
+pub(super) const WORST: usize = 50;
+
+/// Another renderer's depth, compared with the picks.
+pub(crate) struct Dump {
+    pub comparison: Comparison,
+    pub report: DepthReport,
+}
+
+/// What a pick or a picture has at one pixel.
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    /// The index of the object. A miss has none, and nor has a dump, which holds no ids.
+    pub object: Option<usize>,
+    /// It is infinite for a miss.
+    pub distance: f64,
+}
+
+/// Both answers for one pixel, and how they compare.
+#[derive(Clone, Copy)]
+pub(super) struct Answers {
+    pub picked: Seen,
+    pub drawn: Seen,
+    pub class: Class,
+}
+
+/// A whole view, compared.
+pub(super) struct Verdict {
+    pub comparison: Comparison,
+    pub histogram: [usize; DECADES],
+    /// The indices of the pixels with the largest errors, the worst first.
+    pub worst: Vec<usize>,
+    pub heat_map: egui::TextureHandle,
+    pub sphere_gap: SphereGap,
+    /// The GPU's id image, which is empty for a dump.
+    ids: Vec<u32>,
+}
+
+impl Verdict {
+    pub fn new(ctx: &egui::Context, scene: &Scene, comparison: Comparison, ids: Vec<u32>) -> Self {
+        Self {
+            histogram: comparison.histogram(),
+            worst: comparison.worst(WORST),
+            heat_map: heat_map(ctx, &comparison),
+            sphere_gap: SphereGap::of(scene, &comparison, &ids),
+            comparison,
+            ids,
+        }
+    }
+
+    /// The answers for the pixel with this index.
+    pub fn answers(&self, pixel: usize) -> Answers {
+        let Comparison { picks, drawn, classes, .. } = &self.comparison;
+        Answers {
+            picked: Seen { object: picks.object_at(pixel), distance: picks.distances[pixel] },
+            drawn: Seen { object: self.ids.get(pixel).copied().and_then(object_of_id), distance: drawn[pixel] },
+            class: classes[pixel],
+        }
+    }
+}
+
+/// A dump may be larger than any texture, and then only every few of its rows and columns are shown.
+fn heat_map(ctx: &egui::Context, comparison: &Comparison) -> egui::TextureHandle {
+    let [width, height] = comparison.view.size.map(|side| side as usize);
+    let step = width.max(height).div_ceil(ctx.input(|input| input.max_texture_side));
+    let whole = comparison.heat_map();
+    let rows = whole.as_chunks::<3>().0.chunks(width).step_by(step);
+    let rgb: Vec<u8> = rows.flat_map(|row| row.iter().step_by(step)).flatten().copied().collect();
+    let image = egui::ColorImage::from_rgb([width.div_ceil(step), height.div_ceil(step)], &rgb);
+    ctx.load_texture("heat map", image, egui::TextureOptions::NEAREST)
+}

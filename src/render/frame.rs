@@ -1,0 +1,73 @@
+//! What the renderer is asked to draw.
+
+use glam::{DVec2, DVec3};
+
+use crate::{
+    pick::{Hit, View},
+    world::{Camera, Selection, World},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Spheres {
+    /// The fragment shader finds the true surface
+    #[default]
+    Exact,
+    /// 320 triangles, which lie up to 1.8% of the radius inside it
+    Faceted,
+}
+
+/// What the picture shows. The variants are in the order of the `SHOW_` constants in `common.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Show {
+    #[default]
+    Shaded,
+    Depth,
+    Normals,
+    Ids,
+    Stencil,
+    Wireframe,
+}
+
+/// All that a frame shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame<'a> {
+    pub world: &'a World,
+    /// It has reversed depth and a plain view space, as those of [`Camera::view`] and [`View::with_planes`] do.
+    pub view: &'a View,
+    pub up: DVec3,
+    /// The distance to what the camera looks at, which sizes the floor's grid.
+    pub distance: f64,
+    pub selection: Option<&'a Selection>,
+    /// The index of the object that gets the hover's outline.
+    pub hovered: Option<usize>,
+    /// The cursor's pixel, for shaders that read it.
+    pub cursor: Option<DVec2>,
+    /// What lies under the cursor, for shaders that read it.
+    pub hit: Option<Hit>,
+    /// The shaders' clock, in seconds.
+    pub time: f64,
+    /// The window's scale factor, which widens lines and outlines.
+    pub scale: f64,
+    pub spheres: Spheres,
+    pub show: Show,
+}
+
+impl<'a> Frame<'a> {
+    /// A shaded frame in which nothing is hovered or selected.
+    pub fn new(world: &'a World, camera: &Camera, view: &'a View) -> Self {
+        Self {
+            world,
+            view,
+            up: camera.up,
+            distance: camera.distance(),
+            selection: None,
+            hovered: None,
+            cursor: None,
+            hit: None,
+            time: 0.0,
+            scale: 1.0,
+            spheres: Spheres::Exact,
+            show: Show::Shaded,
+        }
+    }
+}

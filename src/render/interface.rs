@@ -1,0 +1,121 @@
+//! The data that shaders are given, laid out as their WGSL twins are.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
+
+/// The size of the buffer for `Params`, which leaves the user's struct room to grow.
+pub(super) const PARAMS_BYTES: usize = 4096;
+/// The time is one f32, but OpenGL wants uniforms in multiples of 16 bytes.
+const TIME_BYTES: usize = 16;
+/// The sizes of the bindings of group 0, in their order.
+pub(super) const UNIFORM_SIZES: [usize; 4] = [size_of::<Camera>(), PARAMS_BYTES, size_of::<Pointer>(), TIME_BYTES];
+
+/// The id by which the GPU knows an object. A cleared target holds 0, so that stands for no object.
+pub(super) fn id_of_object(index: Option<usize>) -> u32 {
+    index.map_or(0, |index| index as u32 + 1)
+}
+
+/// The index of the object that the GPU knows by this id.
+pub(crate) fn object_of_id(id: u32) -> Option<usize> {
+    (id as usize).checked_sub(1)
+}
+
+/// See `Camera` in `common.wgsl`. A column of a 3x3 matrix takes the room of four numbers.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Camera {
+    pub clip_from_view: [f32; 16],
+    pub shadow_from_view: [f32; 16],
+    pub world_from_view: [[f32; 4]; 3],
+    pub origin_from_ndc: [[f32; 4]; 3],
+    pub direction_from_ndc: [[f32; 4]; 3],
+    pub section: [f32; 4],
+    pub up: [f32; 3],
+    pub distance: f32,
+    pub light: [f32; 3],
+    pub shadow_texel: f32,
+    pub size: [f32; 2],
+    pub depths: [f32; 2],
+    pub scale: f32,
+    pub show: u32,
+    pub perspective: u32,
+    pub padding: u32,
+}
+
+/// See `Pointer` in `common.wgsl`.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Pointer {
+    pub hit: [f32; 3],
+    pub object: u32,
+    pub cursor: [f32; 2],
+    pub padding: [u32; 2],
+}
+
+/// See `Material` in `surface.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Material {
+    pub color: [f32; 4],
+    pub wrap: [u32; 2],
+    pub alpha: u32,
+    pub cutoff: f32,
+    pub textured: u32,
+    pub nearest: u32,
+    pub padding: [u32; 2],
+}
+
+/// See `Instance` in `object.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    pub rows: [[f32; 4]; 3],
+    pub id: u32,
+    pub color: [u8; 4],
+    /// For a sphere, |eye|² - 1 in the space where it is the unit sphere. WGSL calls it `extra`.
+    pub power_of_eye: f32,
+}
+
+impl Instance {
+    pub const LAYOUT: VertexBufferLayout<'static> = VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: VertexStepMode::Instance,
+        attributes: &vertex_attr_array![
+            4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Uint32, 8 => Unorm8x4, 9 => Float32
+        ],
+    };
+}
+
+/// See `Vertex` in `mesh.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [i8; 4],
+    pub uv: [f32; 2],
+    pub color: [u8; 4],
+}
+
+impl Vertex {
+    pub const LAYOUT: VertexBufferLayout<'static> = VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: VertexStepMode::Vertex,
+        attributes: &vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Float32x2, 3 => Unorm8x4],
+    };
+}
+
+/// One end of an edge of a wireframe that is culled. See `vertex_culled` in `wireframe.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct EdgeEnd {
+    pub position: [f32; 3],
+    pub face_normal: [f32; 3],
+}
+
+impl EdgeEnd {
+    pub const LAYOUT: VertexBufferLayout<'static> = VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: VertexStepMode::Vertex,
+        attributes: &vertex_attr_array![0 => Float32x3, 1 => Float32x3],
+    };
+}

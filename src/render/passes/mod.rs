@@ -1,0 +1,16 @@
+//! The passes of a frame, in their order: the shadow map, the scene, the picture and the hover.
+//!
+//! Each has a `Key` that lists all that it depends on, and draws again only when that has changed.
+
+mod hover;
+mod inputs;
+mod outline;
+mod picture;
+mod scene;
+mod shadow;
+
+pub(super) use hover::HoverPass;
+pub(super) use inputs::Content;
+pub(super) use picture::PicturePass;
+pub(super) use scene::ScenePass;
+pub(super) use shadow::ShadowPass;

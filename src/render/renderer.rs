@@ -1,0 +1,110 @@
+//! The order of the passes.
+
+use glam::DVec2;
+
+use super::{
+    Frame, Gpu, PassTimes, Readback, Settings, Shaders,
+    meshes::Meshes,
+    passes::{Content, HoverPass, PicturePass, ScenePass, ShadowPass},
+    readback::Download,
+    recorder::Recorder,
+    targets::Targets,
+    timer::Timer,
+    uniforms::{self, Uniforms},
+};
+
+/// Holds what all views of a world share.
+pub(crate) struct Renderer {
+    pub gpu: Gpu,
+    pub shaders: Shaders,
+    pub settings: Settings,
+    meshes: Option<Meshes>,
+    shadow: ShadowPass,
+}
+
+/// One view's targets, and the passes that keep them up to date.
+pub(crate) struct Canvas {
+    targets: Targets,
+    uniforms: Uniforms,
+    scene: ScenePass,
+    picture: PicturePass,
+    hover: HoverPass,
+    timer: Timer,
+    /// How many draws the last frame that changed anything took.
+    pub draws: usize,
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu, shaders: Shaders, settings: Settings) -> Self {
+        Self { shadow: ShadowPass::new(&gpu), meshes: None, gpu, shaders, settings }
+    }
+
+    /// Brings `canvas` up to date, and returns whether its ids and depth were drawn again.
+    ///
+    /// Each pass draws only if something that it depends on has changed, so a hover costs just the last.
+    pub fn draw(&mut self, canvas: &mut Canvas, frame: &Frame) -> bool {
+        let Self { gpu, shaders, settings, meshes, shadow } = self;
+        canvas.resize(gpu, frame.view.size);
+        let Canvas { targets, uniforms, scene, picture, hover, timer, draws } = canvas;
+        meshes.take_if(|meshes| meshes.world != frame.world.identity);
+        let meshes = meshes.get_or_insert_with(|| Meshes::new(gpu, frame.world));
+        let encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut recorder = Recorder { gpu, frame, shaders, meshes, timer, encoder, draws: 0 };
+        let content = Content::new(frame, shaders, settings);
+
+        shadow.update(&mut recorder, &content);
+        let camera = uniforms::camera(frame, frame.view, content.light, shadow.sun());
+        uniforms.write(gpu, frame, &camera, &content.params);
+        let is_new_scene = scene.update(&mut recorder, targets, uniforms, content, camera, shadow);
+        picture.update(&mut recorder, targets, uniforms, scene);
+        let is_new_output = hover.update(&mut recorder, targets, uniforms, picture);
+
+        if is_new_output {
+            *draws = recorder.draws;
+        }
+        recorder.timer.submit(gpu, recorder.encoder);
+        is_new_scene
+    }
+}
+
+impl Canvas {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            targets: Targets::new(gpu, [1, 1]),
+            uniforms: Uniforms::new(gpu),
+            scene: ScenePass::default(),
+            picture: PicturePass::default(),
+            hover: HoverPass::default(),
+            timer: Timer::new(gpu),
+            draws: 0,
+        }
+    }
+
+    fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) {
+        if self.targets.size != size {
+            self.targets = Targets::new(gpu, size);
+        }
+    }
+
+    /// The finished frame, in sRGB. It is another texture after a change of size.
+    pub fn output(&self) -> &wgpu::TextureView {
+        &self.targets.output
+    }
+
+    /// Starts to read the last frame's ids and depth, or those of the pixel with this centre.
+    pub fn read(&self, gpu: &Gpu, pixel: Option<DVec2>) -> Readback {
+        let view = self.scene.view().expect("a frame is drawn before it is read");
+        Readback::start(gpu, &self.targets, view, pixel)
+    }
+
+    /// Each pass's last known time on the GPU.
+    pub fn pass_times(&mut self, gpu: &Gpu) -> &PassTimes {
+        self.timer.collect(gpu);
+        &self.timer.times
+    }
+
+    /// The last frame's pixels.
+    pub fn colors(&self, gpu: &Gpu) -> Result<Vec<[u8; 4]>, String> {
+        Download::start(gpu, &self.targets.output, [0; 2], self.targets.size).wait(gpu)
+    }
+}
