@@ -5,6 +5,7 @@ mod docs;
 #[path = "../drivers/mod.rs"]
 mod drivers;
 mod foreign;
+mod imports;
 mod layers;
 #[cfg(unix)]
 mod outputs;
