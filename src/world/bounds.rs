@@ -29,6 +29,12 @@ impl World {
         let visible = (0..self.items.len()).filter(|&index| !self.scene.is_hidden(index));
         main_cluster(visible.map(|index| self.object(index))).unwrap_or_else(|| self.scene.loose_bounds())
     }
+
+    /// The same for one object, whose mesh may hold both the survey and the marker.
+    pub fn framing_bounds_of(&self, index: usize) -> Bounds {
+        let object = self.object(index);
+        main_cluster([object].into_iter()).unwrap_or_else(|| object.loose_bounds())
+    }
 }
 
 /// Bounds around one point within an object's tight bounds: a corner of a mesh, or the centre of a solid.

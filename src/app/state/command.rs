@@ -65,7 +65,7 @@ impl State {
     }
 
     fn frame_selection(&mut self) {
-        let each = self.selection.indices().iter().map(|&index| self.world.object(index).loose_bounds());
+        let each = self.selection.indices().iter().map(|&index| self.world.framing_bounds_of(index));
         let selected = each.fold(Bounds::EMPTY, Bounds::union);
         let bounds = if selected.is_empty() { self.world.framing_bounds() } else { selected };
         let size = self.size;

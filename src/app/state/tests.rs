@@ -307,6 +307,21 @@ fn the_first_view_and_framing_all_leave_out_a_far_marker() {
 }
 
 #[test]
+fn framing_a_selected_mesh_leaves_out_its_far_marker() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("survey.obj");
+    let marker = "v 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf 1 2 3\n";
+    let survey = "v 500000 0 5000000\nv 500040 0 5000000\nv 500000 40 5000000\nf 4 5 6\n";
+    std::fs::write(&path, [marker, survey].concat()).unwrap();
+    let mut user = User::new();
+    user.state.open(World::open(&[path], &Default::default()).unwrap());
+    user.state.camera.eye = DVec3::ONE;
+    user.run(Command::Select(0));
+    user.run(Command::Frame);
+    assert!(user.selected() == "survey" && user.state.camera.eye.distance(DVec3::new(5e5, 0.0, 5e6)) < 200.0);
+}
+
+#[test]
 fn a_saved_floor_stays_where_it_was_and_never_hides_the_model() {
     let folder = tempfile::tempdir().unwrap();
     let model = folder.path().join("fin.obj");

@@ -26,7 +26,7 @@ pub(super) use style::context;
 pub(super) use tabs::Tab;
 
 use super::{Input, State, action::Action, backup::Backup, compare::Compare, question::Question};
-use crate::load::Progress;
+use crate::{load::Progress, pick::Bounds, render::Latest};
 
 /// All that the panels show in one frame.
 pub(super) struct Shown<'a> {
@@ -49,7 +49,9 @@ pub(super) struct Panels {
     tab: Tab,
     parts: parts::List,
     messages: cards::Messages,
-    overview: overview::Overview,
+    /// What the overview shows and the section's slider spans, and the world's revision that it was worked out for.
+    bounds: Bounds,
+    revision: Latest<u64>,
     /// The view that the overview wants drawn, while there is room for it.
     pub from_above: Option<FromAbove>,
 }
@@ -60,7 +62,8 @@ impl Panels {
             tab,
             parts: Default::default(),
             messages: Default::default(),
-            overview: Default::default(),
+            bounds: Bounds::EMPTY,
+            revision: Latest::default(),
             from_above: None,
         }
     }
@@ -69,12 +72,16 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, viewport: Rect, mut shown: Shown) -> Vec<Action> {
         let mut actions = Vec::new();
         let state = shown.state;
+        // Finding the bounds takes time in a large world, so they wait for the end of a drag.
+        if !state.is_dragging() && self.revision.update(state.world.revision) {
+            self.bounds = state.world.framing_bounds();
+        }
         overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
         fixed(ui, Panel::right("side"), SIDE, Margin::symmetric(12, 10)).show(ui, |ui| {
             // A child takes no room of its own, so nothing that is too wide can push the other panels about.
             let ui = &mut ui.new_child(egui::UiBuilder::new());
             inspector::show(ui, state, shown.compare);
-            self.from_above = self.overview.show(ui, shown.overview_texture, state);
+            self.from_above = overview::show(ui, shown.overview_texture, state, self.bounds);
             self.show_tabs(ui, &mut shown, &mut actions);
         });
         fixed(ui, Panel::top("tools"), TOOLBAR, Margin::symmetric(8, 5)).show(ui, |ui| {
@@ -99,7 +106,7 @@ impl Panels {
         scrolling.show(ui, |ui| match self.tab {
             Tab::Controls => tabs::controls(ui),
             Tab::Parts => {}
-            Tab::View => view::show(ui, state, actions),
+            Tab::View => view::show(ui, state, self.bounds, actions),
             Tab::Shaders => shaders::show(ui, &mut shown.tunables, actions),
             Tab::Stats => statistics::show(ui, &shown.statistics, state, actions),
         });

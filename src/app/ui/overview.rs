@@ -11,7 +11,6 @@ use super::{
 use crate::{
     app::{State, state::Hover},
     pick::{Bounds, View},
-    render::Latest,
     world::{Camera, Lens},
 };
 
@@ -32,46 +31,28 @@ pub(in crate::app) struct FromAbove {
     pub view: View,
 }
 
-pub(super) struct Overview {
-    /// What the view must show of the world, and the revision that this was worked out for.
-    bounds: Bounds,
-    revision: Latest<u64>,
-}
-
-impl Default for Overview {
-    fn default() -> Self {
-        Self { bounds: Bounds::EMPTY, revision: Latest::default() }
+/// Shows `bounds` and the eye. Returns the view that `texture` is to be drawn from.
+pub(super) fn show(ui: &mut Ui, texture: TextureId, state: &State, bounds: Bounds) -> Option<FromAbove> {
+    let height = HEIGHT.min(ui.available_height() - ROOM_FOR_TABS);
+    if height < LEAST_HEIGHT {
+        return None;
     }
-}
+    let rect = strip(ui, height);
+    let pixels = (rect.size() * ui.pixels_per_point()).round();
+    let above = FromAbove::new(bounds, &state.camera, [pixels.x as u32, pixels.y as u32])?;
+    let view = state.view.as_ref()?;
 
-impl Overview {
-    /// Returns the view that `texture` is to show.
-    pub fn show(&mut self, ui: &mut Ui, texture: TextureId, state: &State) -> Option<FromAbove> {
-        let height = HEIGHT.min(ui.available_height() - ROOM_FOR_TABS);
-        if height < LEAST_HEIGHT {
-            return None;
-        }
-        // Finding the bounds takes time in a large world, so they wait for the end of a drag.
-        if !state.is_dragging() && self.revision.update(state.world.revision) {
-            self.bounds = state.world.framing_bounds();
-        }
-        let rect = strip(ui, height);
-        let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let above = FromAbove::new(self.bounds, &state.camera, [pixels.x as u32, pixels.y as u32])?;
-        let view = state.view.as_ref()?;
-
-        let painter = ui.painter_at(rect);
-        let projector = Projector { view: &above.view, rect };
-        let reach = LINE_LENGTH * above.camera.height();
-        image(&painter, texture, rect, Color32::WHITE);
-        field_of_view(&painter, &projector, view, reach);
-        cursor_ray(&painter, &projector, view, &state.hover, reach);
-        painter.circle(projector.point(view.eye()), 4.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
-        let font = egui::TextStyle::Small.resolve(ui.style());
-        let corner = rect.left_top() + Vec2::new(6.0, 4.0);
-        painter.text(corner, egui::Align2::LEFT_TOP, "From above", font, Color32::from_gray(220));
-        Some(above)
-    }
+    let painter = ui.painter_at(rect);
+    let projector = Projector { view: &above.view, rect };
+    let reach = LINE_LENGTH * above.camera.height();
+    image(&painter, texture, rect, Color32::WHITE);
+    field_of_view(&painter, &projector, view, reach);
+    cursor_ray(&painter, &projector, view, &state.hover, reach);
+    painter.circle(projector.point(view.eye()), 4.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));
+    let font = egui::TextStyle::Small.resolve(ui.style());
+    let corner = rect.left_top() + Vec2::new(6.0, 4.0);
+    painter.text(corner, egui::Align2::LEFT_TOP, "From above", font, Color32::from_gray(220));
+    Some(above)
 }
 
 fn field_of_view(painter: &Painter, projector: &Projector, view: &View, reach: f64) {

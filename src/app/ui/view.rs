@@ -11,7 +11,8 @@ use crate::{
     world::Lens,
 };
 
-pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+/// The section can be moved through `bounds`.
+pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, actions: &mut Vec<Action>) {
     let mut on_click = |response: Response, command: Command| {
         if response.clicked() {
             actions.push(command.into());
@@ -46,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             on_click(ui.selectable_label(state.world.cull == cull, name).on_hover_text(help), Command::Cull(cull));
         }
     });
-    let plane = section(ui, state);
+    let plane = section(ui, state, bounds);
     if plane != state.world.scene.section {
         actions.push(Command::Section(plane.map(Into::into)).into());
     }
@@ -58,8 +59,7 @@ fn checkbox(ui: &mut Ui, mut is_on: bool, name: &str) -> Response {
 }
 
 /// Returns the section plane as the user wants it now.
-fn section(ui: &mut Ui, state: &State) -> Option<DVec4> {
-    let objects = state.world.scene.loose_bounds();
+fn section(ui: &mut Ui, state: &State, objects: Bounds) -> Option<DVec4> {
     let bounds = if objects.is_empty() { Bounds::around(state.camera.target, DVec3::ONE) } else { objects };
     let mut plane = state.world.scene.section;
     ui.horizontal(|ui| {
