@@ -97,6 +97,26 @@ fn pick_lists_crossings_and_finds_the_closest_point() {
 }
 
 #[test]
+fn culling_holds_for_every_command_and_the_flag_overrides_the_file() {
+    let desk = desk();
+    // The sign has its back to the camera, and covers a ball.
+    let objects = json!([
+        {"name": "sign", "shape": "model", "path": "sign.obj", "rotation": [0, 180, 0], "position": [1, -1, 0]},
+        {"name": "ball", "shape": "sphere", "radius": 0.5, "position": [0, 0, -2]},
+    ]);
+    let camera = json!({"eye": [0, 0, 10], "target": [0, 0, 0]});
+    desk.write("scene.json", json!({"camera": camera, "cull": "back", "objects": objects}).to_string());
+    for (flag, name, distance) in [("", "ball", 11.505), ("--cull none", "sign", 10.0), ("--cull file", "sign", 10.0)] {
+        assert_eq!(desk.json(&format!("pick {FRONT} --pixel 100.5,100.5 {flag}"))["hit"]["name"], name);
+        assert_eq!(desk.json(&format!("select {FRONT} --box 0,0,200,200 {flag}"))["names"], json!([name]));
+        assert_eq!(desk.run(&format!("render {FRONT} -o a.png --depth-out a.npy {flag}")).status, 0);
+        assert!((floats(&desk.path("a.npy"))[100 * 200 + 100] - distance).abs() < 1e-3, "{flag}");
+        assert_eq!(desk.json(&format!("verify {FRONT} {flag}"))["passed"], true);
+        assert_eq!(desk.json(&format!("verify {FRONT} --depth a.npy {flag}"))["passed"], true);
+    }
+}
+
+#[test]
 fn each_repeated_pixel_gets_a_line() {
     let ran = desk().run(&format!("pick {FRONT} --pixel 155,95 --pixel 1,1 --pixel 100,100"));
     let first_words = Vec::from_iter(ran.out.lines().filter_map(|line| line.split(' ').next()));

@@ -117,5 +117,7 @@ fn every_fault_of_an_earlier_release_is_mended() {
 
 #[test]
 fn what_users_of_other_pickers_report_is_right_here() {
-    check_cases("reports", "select-");
+    for prefix in ["query-", "cull-", "select-", "precision-"] {
+        check_cases("reports", prefix);
+    }
 }
