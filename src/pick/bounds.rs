@@ -100,9 +100,12 @@ impl Aabb {
 }
 
 impl From<Bounds> for Aabb {
-    /// Rounds outwards.
+    /// Rounds outwards, and past the subnormal numbers next to zero, which some CPUs compute with very slowly.
     fn from(bounds: Bounds) -> Self {
-        Self { min: bounds.min.as_vec3a().map(f32::next_down), max: bounds.max.as_vec3a().map(f32::next_up) }
+        Self {
+            min: bounds.min.as_vec3a().map(|min| min.next_down().min(min - f32::MIN_POSITIVE)),
+            max: bounds.max.as_vec3a().map(|max| max.next_up().max(max + f32::MIN_POSITIVE)),
+        }
     }
 }
 

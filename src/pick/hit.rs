@@ -13,9 +13,22 @@ pub struct Hit {
     pub(crate) normal: DVec3,
     pub(crate) face: u32,
     pub(super) is_front: bool,
-    pub(super) weights: Option<[f64; 2]>,
-    pub(super) uv: Option<[f64; 2]>,
+    pub(super) on_triangle: OnTriangle,
     pub(super) tag: u64,
+}
+
+/// Where on a triangle a hit lies. As one enum it keeps a hit within 128 bytes, above which copying one is a call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum OnTriangle {
+    No,
+    /// The weights are those of its second and third vertices.
+    Plain {
+        weights: [f64; 2],
+    },
+    Textured {
+        weights: [f64; 2],
+        uv: [f64; 2],
+    },
 }
 
 impl Hit {
@@ -42,12 +55,15 @@ impl Hit {
 
     /// For a mesh, the triangle's position in the list that it was made from.
     pub fn triangle(&self) -> Option<usize> {
-        self.weights.map(|_| self.face as usize)
+        self.barycentrics().map(|_| self.face as usize)
     }
 
     /// For a mesh, the weights of the triangle's three vertices, which add up to 1.
     pub fn barycentrics(&self) -> Option<[f64; 3]> {
-        self.weights.map(all_weights)
+        match self.on_triangle {
+            OnTriangle::No => None,
+            OnTriangle::Plain { weights } | OnTriangle::Textured { weights, .. } => Some(all_weights(weights)),
+        }
     }
 
     /// Whether the ray met the [front](crate::Cull) of the surface. It did not if it started inside a solid.
@@ -57,7 +73,7 @@ impl Hit {
 
     /// For a mesh [with texture coordinates](crate::Shape::with_uvs), those at the point. They are not wrapped.
     pub fn uv(&self) -> Option<[f64; 2]> {
-        self.uv
+        if let OnTriangle::Textured { uv, .. } = self.on_triangle { Some(uv) } else { None }
     }
 
     /// The object's [tag](crate::Scene::set_tag).

@@ -87,12 +87,12 @@ impl Object {
 
     /// Whether no bounds can hold it, as with a plane.
     pub fn is_endless(&self) -> bool {
-        self.shape().0.bounds(&self.world_from_object()).is_none()
+        self.shape().0.is_endless()
     }
 
     /// Bounds that hold it, found at once. They are empty if it is endless.
     pub fn loose_bounds(&self) -> Bounds {
-        self.shape().0.bounds(&self.world_from_object()).unwrap_or(Bounds::EMPTY)
+        self.shape().0.bounds(&self.world_from_object())
     }
 
     /// The least bounds that hold it. For a mesh that takes a look at every vertex, those of empty triangles too.
@@ -158,20 +158,35 @@ impl Object {
         cull: Cull,
         watcher: &mut impl Watcher,
     ) -> Option<Crossing> {
-        let (placed, effect) = match &self.form {
-            Form::Particle(sphere) => return sphere.first_crossing(simd, &self.local_ray(ray), cull, watcher),
-            Form::Placed(placed, effect) => (placed, *effect),
-        };
-        let flattened = if effect == Linear::Flattening { Some(self.through_flattened(placed, ray)?) } else { None };
-        let local = flattened.map_or_else(
+        match &self.form {
+            Form::Particle(sphere) => sphere.first_crossing(simd, &self.local_ray(ray), cull, watcher),
+            Form::Placed(placed, Linear::Flattening) => self.first_flattened_crossing(simd, placed, ray, cull),
+            Form::Placed(placed, _) => {
+                watcher.space(|| self.world_from_object());
+                let crossing = placed.shape.0.first_crossing(simd, &self.local_ray(ray), cull, watcher);
+                watcher.space(|| DAffine3::IDENTITY);
+                crossing
+            }
+        }
+    }
+
+    /// The same for an object that is known to be endless.
+    #[inline(always)]
+    pub(super) fn first_crossing_if_endless<S: Simd>(&self, simd: S, ray: &Ray, cull: Cull) -> Option<Crossing> {
+        let Form::Placed(placed, _) = &self.form else { return None };
+        placed.shape.0.first_crossing_if_endless(simd, &self.local_ray(ray), cull)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn first_flattened_crossing<S: Simd>(&self, simd: S, placed: &Placed, ray: &Ray, cull: Cull) -> Option<Crossing> {
+        let Flattened { t, line } = self.through_flattened(placed, ray)?;
+        let mesh = placed.shape.as_mesh()?;
+        let crossing = simd.vectorize(
             #[inline(always)]
-            || self.local_ray(ray),
-            |flattened| flattened.line,
-        );
-        watcher.space(|| self.world_from_object());
-        let crossing = placed.shape.0.first_crossing(simd, &local, cull, watcher);
-        watcher.space(|| DAffine3::IDENTITY);
-        crossing.map(|crossing| Crossing { t: flattened.map_or(crossing.t, |flattened| flattened.t), ..crossing })
+            || mesh.first_crossing(simd, &line, cull, &mut ()),
+        )?;
+        Some(Crossing { t, ..crossing })
     }
 
     /// Every crossing of a world-space ray, front or back, in any order.
@@ -238,7 +253,6 @@ impl Object {
         matches!(&self.form, Form::Placed(placed, Linear::Regular) if placed.linear.determinant() < 0.0)
     }
 
-    #[cold]
     fn through_flattened(&self, placed: &Placed, ray: &Ray) -> Option<Flattened> {
         let cofactors = cofactors(&placed.linear);
         let lost_axis = DVec3::from([0, 1, 2].map(|axis| cofactors.col(axis).length())).max_position();
@@ -255,7 +269,7 @@ impl Object {
         // The line runs as the ray does, and starts well before the mesh.
         let direction =
             cofactors.transpose_mul_vec3(plane_normal * ray.direction.dot(plane_normal).signum()).normalize();
-        let bounds = placed.shape.0.bounds(&DAffine3::IDENTITY)?;
+        let bounds = placed.shape.0.bounds(&DAffine3::IDENTITY);
         let start = point + direction * ((bounds.centre() - point).dot(direction) - 2.0 * bounds.half().length());
         let line = Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
         (ray.spans(t) && t.is_finite()).then_some(Flattened { t, line })

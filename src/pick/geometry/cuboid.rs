@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3};
 
 use super::{
     interface::{Content, Crossing, Face, Geometry, Group, Piece},
-    solid::{Wall, Walls},
+    solid::{Chord, End, Wall},
 };
 use crate::pick::{Bounds, Cull, Ray, bvh::Watcher};
 
@@ -22,7 +22,7 @@ impl Cuboid {
     /// The line is within the box where it is between the two faces of every axis. An axis that it is parallel to is
     /// decided by the origin alone, so no 0/0 arises.
     #[inline(always)]
-    fn walls(&self, ray: &Ray) -> Option<Walls> {
+    fn chord(&self, ray: &Ray) -> Option<Chord<impl Fn(End) -> Wall>> {
         let is_parallel = ray.direction.cmpeq(DVec3::ZERO);
         if (is_parallel & ray.origin.abs().cmpgt(self.half)).any() {
             return None;
@@ -33,33 +33,34 @@ impl Cuboid {
         if enter.max_element() > leave.min_element() {
             return None;
         }
-        Some(Walls {
-            enter: wall(enter.max_element(), enter.max_position(), -ray.direction),
-            leave: wall(leave.min_element(), leave.min_position(), ray.direction),
-        })
+        let wall_at = move |end: End| match end {
+            End::Enter => wall(enter.max_position(), -ray.direction),
+            End::Leave => wall(leave.min_position(), ray.direction),
+        };
+        Some(Chord { enter: enter.max_element(), leave: leave.min_element(), wall_at })
     }
 }
 
 /// The face across `axis` on the side that `outwards` points to.
 #[inline(always)]
-fn wall(t: f64, axis: usize, outwards: DVec3) -> Wall {
+fn wall(axis: usize, outwards: DVec3) -> Wall {
     let is_positive = outwards.to_array()[axis] > 0.0;
-    Wall { t, face: 2 * axis as u32 + u32::from(is_positive), normal: DVec3::AXES[axis] }
+    Wall { face: 2 * axis as u32 + u32::from(is_positive), normal: DVec3::AXES[axis] }
 }
 
 impl Geometry for Cuboid {
-    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds> {
-        Some(Bounds::around(DVec3::ZERO, self.half).transformed(world_from_shape))
+    fn bounds(&self, world_from_shape: &DAffine3) -> Bounds {
+        Bounds::around(DVec3::ZERO, self.half).transformed(world_from_shape)
     }
 
     #[inline(always)]
     fn first_crossing<S: Simd>(&self, _: S, ray: &Ray, cull: Cull, _: &mut impl Watcher) -> Option<Crossing> {
-        self.walls(ray)?.first_crossing(ray, cull)
+        self.chord(ray)?.first_crossing(ray, cull)
     }
 
     fn crossings(&self, ray: &Ray, each: &mut dyn FnMut(Crossing)) {
-        if let Some(walls) = self.walls(ray) {
-            walls.crossings(ray).for_each(each);
+        if let Some(chord) = self.chord(ray) {
+            chord.crossings(ray).for_each(each);
         }
     }
 

@@ -10,8 +10,8 @@ use crate::pick::{
 };
 
 pub(crate) trait Geometry {
-    /// Bounds that hold the shape once it is placed in the world. An endless shape has none.
-    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds>;
+    /// Bounds that hold the shape once it is placed in the world. They are empty if it is endless.
+    fn bounds(&self, world_from_shape: &DAffine3) -> Bounds;
 
     /// The first crossing within the ray's range that `cull` keeps. This is what a pick's time is spent in.
     ///
@@ -24,6 +24,12 @@ pub(crate) trait Geometry {
     /// Gives `each` the pieces that the surface is made of, on which regions, snapping, the closest point and `verify`
     /// work. A shape with many pieces gives groups in their place, and is asked again for each group that matters.
     fn open(&self, group: Option<Group>, each: &mut dyn FnMut(Content));
+
+    /// Whether no bounds can hold it.
+    #[inline(always)]
+    fn is_endless(&self) -> bool {
+        false
+    }
 
     /// Whether [`Cull::SingleSided`] takes away the back of a face.
     fn is_single_sided(&self, _face: u32) -> bool {

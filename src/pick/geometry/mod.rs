@@ -83,8 +83,18 @@ fn positive(values: [impl Real; 3], what: &'static str) -> Result<DVec3, Error> 
     if values.min_element() > 0.0 { Ok(values) } else { Err(Error::NotPositive(what)) }
 }
 
+impl Kind {
+    /// [`Geometry::first_crossing`] for a shape that is known to be endless, which compiles to far less code.
+    #[inline(always)]
+    pub(super) fn first_crossing_if_endless<S: Simd>(&self, simd: S, ray: &Ray, cull: Cull) -> Option<Crossing> {
+        with_geometry!(self, geometry => {
+            if geometry.is_endless() { geometry.first_crossing(simd, ray, cull, &mut ()) } else { None }
+        })
+    }
+}
+
 impl Geometry for Kind {
-    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds> {
+    fn bounds(&self, world_from_shape: &DAffine3) -> Bounds {
         with_geometry!(self, geometry => geometry.bounds(world_from_shape))
     }
 
@@ -99,6 +109,10 @@ impl Geometry for Kind {
 
     fn open(&self, group: Option<Group>, each: &mut dyn FnMut(Content)) {
         with_geometry!(self, geometry => geometry.open(group, each));
+    }
+
+    fn is_endless(&self) -> bool {
+        with_geometry!(self, geometry => geometry.is_endless())
     }
 
     fn is_single_sided(&self, face: u32) -> bool {

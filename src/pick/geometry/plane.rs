@@ -18,8 +18,13 @@ impl Plane {
 }
 
 impl Geometry for Plane {
-    fn bounds(&self, _: &DAffine3) -> Option<Bounds> {
-        None
+    fn bounds(&self, _: &DAffine3) -> Bounds {
+        Bounds::EMPTY
+    }
+
+    #[inline(always)]
+    fn is_endless(&self) -> bool {
+        true
     }
 
     /// A ray that lies in the plane touches it at once, as one that starts inside a solid does.

@@ -6,44 +6,51 @@ use glam::DVec3;
 use super::interface::Crossing;
 use crate::pick::{Cull, Ray};
 
-/// Where a whole line passes through a solid. Either wall may lie behind the ray's origin.
-#[derive(Clone, Copy)]
-pub(super) struct Walls {
-    pub enter: Wall,
-    pub leave: Wall,
+/// Where a whole line passes through a solid. Either end may lie behind the ray's origin.
+pub(super) struct Chord<F: Fn(End) -> Wall> {
+    pub enter: f64,
+    pub leave: f64,
+    /// It is asked only about an end that is hit, which spares a pick the work for the other.
+    pub wall_at: F,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    Enter,
+    Leave,
+}
+
 pub(super) struct Wall {
-    pub t: f64,
     pub face: u32,
     /// It may have any length and either sign.
     pub normal: DVec3,
 }
 
-impl Walls {
+impl<F: Fn(End) -> Wall> Chord<F> {
     /// A solid's inside counts as a hit at the origin of a ray that starts there, if the ray asks for that.
     #[inline(always)]
-    pub fn first_crossing(self, ray: &Ray, cull: Cull) -> Option<Crossing> {
-        if ray.spans(self.enter.t) {
-            Some(self.enter.crossing(true))
+    pub fn first_crossing(&self, ray: &Ray, cull: Cull) -> Option<Crossing> {
+        if ray.spans(self.enter) {
+            Some(self.crossing(End::Enter))
         } else if cull.drops_back(|| false) {
             None
-        } else if ray.hits_insides && ray.spans(0.0) && self.enter.t < 0.0 && self.leave.t > 0.0 {
-            Some(Wall { t: 0.0, face: 0, normal: DVec3::ZERO }.crossing(false))
+        } else if ray.hits_insides && ray.spans(0.0) && self.enter < 0.0 && self.leave > 0.0 {
+            Some(Crossing { t: 0.0, face: 0, normal: DVec3::ZERO, is_front: false, weights: None })
+        } else if ray.spans(self.leave) {
+            Some(self.crossing(End::Leave))
         } else {
-            ray.spans(self.leave.t).then(|| self.leave.crossing(false))
+            None
         }
     }
 
-    pub fn crossings(self, ray: &Ray) -> impl Iterator<Item = Crossing> {
-        [self.enter.crossing(true), self.leave.crossing(false)].into_iter().filter(|crossing| ray.spans(crossing.t))
+    pub fn crossings(&self, ray: &Ray) -> impl Iterator<Item = Crossing> {
+        [End::Enter, End::Leave].into_iter().map(|end| self.crossing(end)).filter(|crossing| ray.spans(crossing.t))
     }
-}
 
-impl Wall {
     #[inline(always)]
-    fn crossing(self, is_front: bool) -> Crossing {
-        Crossing { t: self.t, face: self.face, normal: self.normal, is_front, weights: None }
+    fn crossing(&self, end: End) -> Crossing {
+        let Wall { face, normal } = (self.wall_at)(end);
+        let t = if end == End::Enter { self.enter } else { self.leave };
+        Crossing { t, face, normal, is_front: end == End::Enter, weights: None }
     }
 }

@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3};
 
 use super::{
     interface::{Content, Crossing, FAR_WALL, Geometry, Group, NEAR_WALL, Piece},
-    solid::{Wall, Walls},
+    solid::{Chord, End, Wall},
 };
 use crate::pick::{Bounds, Cull, Ray, bvh::Watcher};
 
@@ -17,7 +17,7 @@ pub(crate) struct Sphere {
 impl Sphere {
     /// Measured from the point of closest approach, which keeps its precision when the sphere is small and far away.
     #[inline(always)]
-    fn walls(&self, ray: &Ray) -> Option<Walls> {
+    fn chord(&self, ray: &Ray) -> Option<Chord<impl Fn(End) -> Wall>> {
         let speed_squared = ray.direction.length_squared();
         let middle = -ray.origin.dot(ray.direction) / speed_squared;
         let closest = ray.at(middle);
@@ -26,27 +26,28 @@ impl Sphere {
             return None;
         }
         let half = (half_chord_squared / speed_squared).sqrt();
-        Some(Walls {
-            enter: Wall { t: middle - half, face: NEAR_WALL, normal: closest - ray.direction * half },
-            leave: Wall { t: middle + half, face: FAR_WALL, normal: closest + ray.direction * half },
-        })
+        let wall_at = move |end: End| match end {
+            End::Enter => Wall { face: NEAR_WALL, normal: closest - ray.direction * half },
+            End::Leave => Wall { face: FAR_WALL, normal: closest + ray.direction * half },
+        };
+        Some(Chord { enter: middle - half, leave: middle + half, wall_at })
     }
 }
 
 impl Geometry for Sphere {
-    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds> {
+    fn bounds(&self, world_from_shape: &DAffine3) -> Bounds {
         let stretches = DVec3::from([0, 1, 2].map(|axis| world_from_shape.matrix3.row(axis).length()));
-        Some(Bounds::around(world_from_shape.translation, stretches * self.radius))
+        Bounds::around(world_from_shape.translation, stretches * self.radius)
     }
 
     #[inline(always)]
     fn first_crossing<S: Simd>(&self, _: S, ray: &Ray, cull: Cull, _: &mut impl Watcher) -> Option<Crossing> {
-        self.walls(ray)?.first_crossing(ray, cull)
+        self.chord(ray)?.first_crossing(ray, cull)
     }
 
     fn crossings(&self, ray: &Ray, each: &mut dyn FnMut(Crossing)) {
-        if let Some(walls) = self.walls(ray) {
-            walls.crossings(ray).for_each(each);
+        if let Some(chord) = self.chord(ray) {
+            chord.crossings(ray).for_each(each);
         }
     }
 

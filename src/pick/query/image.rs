@@ -118,9 +118,12 @@ impl Query<'_> {
             }
             return winners;
         };
-        let every_ray = u64::MAX >> (RAYS - rays.len());
         for (id, object) in self.endless() {
-            self.cast_singly(simd, id, object, every_ray, rays, &mut winners);
+            for index in 0..rays.len() {
+                if let Some(crossing) = object.first_crossing_if_endless(simd, &rays[index], self.cull) {
+                    winners.offer(rays, index, id, crossing.t);
+                }
+            }
         }
         packet.walk(
             simd,
@@ -129,33 +132,21 @@ impl Query<'_> {
             #[inline(always)]
             |index, entering, rays| {
                 let Some((id, object)) = self.accepted(index) else { return };
-                if !self.cast_together(simd, id, object, entering, rays, &mut winners) {
-                    self.cast_singly(simd, id, object, entering, rays, &mut winners);
+                if self.cast_together(simd, id, object, entering, rays, &mut winners) {
+                    return;
+                }
+                for index in Bits(entering) {
+                    if let Some(crossing) = object.first_crossing(simd, &rays[index], self.cull, &mut ()) {
+                        winners.offer(rays, index, id, crossing.t);
+                    }
                 }
             },
         );
         winners
     }
 
-    /// Casts into an object the rays whose bits are set in `entering`.
-    #[inline(always)]
-    fn cast_singly<S: Simd>(
-        &self,
-        simd: S,
-        id: ObjectId,
-        object: &Object,
-        entering: u64,
-        rays: &mut [Ray],
-        winners: &mut Winners,
-    ) {
-        for index in Bits(entering) {
-            if let Some(crossing) = object.first_crossing(simd, &rays[index], self.cull, &mut ()) {
-                winners.offer(rays, index, id, crossing.t);
-            }
-        }
-    }
-
-    /// The same as one packet, if the object is a mesh that gains from that. Otherwise it returns false.
+    /// Casts the rays whose bits are set in `entering` as one packet, if the object is a mesh that gains from that.
+    /// Otherwise it returns false.
     #[inline(always)]
     fn cast_together<S: Simd>(
         &self,

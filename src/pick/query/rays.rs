@@ -8,6 +8,7 @@ use crate::pick::{
     Hit, Object, ObjectId, Ray, Real, View,
     bvh::{Probe, Watcher},
     geometry::Crossing,
+    hit::OnTriangle,
 };
 
 /// Fewer rays than this are not worth handing to another thread.
@@ -95,7 +96,18 @@ impl<'a> Query<'a> {
     /// Takes a crossing of `ray` to world space.
     #[inline(always)]
     pub(super) fn hit(&self, Found { id, object, crossing }: Found, ray: &Ray) -> Hit {
-        let normal = object.world_normal(crossing.normal).normalize_or(-ray.direction);
+        let mut normal = object.world_normal(crossing.normal);
+        // A floor's normal already has length 1, and is spared a root and a division.
+        if normal.length_squared() != 1.0 {
+            normal = normal.normalize_or(-ray.direction);
+        }
+        let on_triangle = match crossing.weights {
+            None => OnTriangle::No,
+            Some(weights) => match object.uv(&crossing) {
+                None => OnTriangle::Plain { weights },
+                Some(uv) => OnTriangle::Textured { weights, uv },
+            },
+        };
         Hit {
             object: id,
             // Adding zero turns -0 into 0.
@@ -104,8 +116,7 @@ impl<'a> Query<'a> {
             normal: normal * -normal.dot(ray.direction).signum() + 0.0,
             face: crossing.face,
             is_front: crossing.is_front,
-            weights: crossing.weights,
-            uv: object.uv(&crossing),
+            on_triangle,
             tag: self.scene.tag_at(id.index()),
         }
     }
@@ -149,7 +160,7 @@ impl<'a> Query<'a> {
         for index in scene.endless() {
             watcher.tests(|| 1);
             if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
-                && let Some(crossing) = object.first_crossing(simd, &ray, self.cull, watcher)
+                && let Some(crossing) = object.first_crossing_if_endless(simd, &ray, self.cull)
             {
                 take(&mut ray, Found { id, object, crossing });
             }

@@ -29,7 +29,7 @@ struct Search {
 
 impl Geometry for Mesh {
     /// It is tight unless the mesh is turned.
-    fn bounds(&self, world_from_shape: &DAffine3) -> Option<Bounds> {
+    fn bounds(&self, world_from_shape: &DAffine3) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for island in self.islands() {
             // The pivot goes into the transform, so that the boxes are not rounded far from the origin.
@@ -37,7 +37,7 @@ impl Geometry for Mesh {
             let boxes = island.tree.top().map(|aabb| Bounds::from(aabb).transformed(&world_from_stored));
             bounds = boxes.fold(bounds, Bounds::union);
         }
-        Some(bounds)
+        bounds
     }
 
     /// Of crossings at the same distance, the lowest triangle wins.
