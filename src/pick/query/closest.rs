@@ -136,12 +136,16 @@ impl Measure for Target {
         DAffine3 { translation: world_from_local.translation - self.point, ..world_from_local }
     }
 
-    fn least_distance(&self, bounds: Bounds) -> f64 {
-        bounds.gap_from_origin().length()
+    fn counted(&self, offset: DVec3) -> DVec3 {
+        offset
     }
 
-    fn excludes(&self, bounds: Bounds, world_from_local: &DAffine3) -> bool {
-        self.section.is_some()
-            && Convex::new(self.point, self.section).side(bounds.transformed(world_from_local)) == Side::Outside
+    fn distance(&self, length: f64, _: f64) -> f64 {
+        length
+    }
+
+    fn excludes(&self, bounds: Bounds, object: Option<&Object>) -> bool {
+        let in_world = || object.map_or(bounds, |object| bounds.transformed(&object.world_from_object()));
+        self.section.is_some() && Convex::new(self.point, self.section).side(in_world()) == Side::Outside
     }
 }

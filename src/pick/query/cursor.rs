@@ -12,11 +12,12 @@ use super::{
     options::Query,
 };
 use crate::pick::{
-    Bounds, Convex, Geometry, Hit, ObjectId, Ray, View,
+    Bounds, Convex, Geometry, Hit, Object, ObjectId, Ray, View,
     polygon::{Side, nearest_share},
 };
 
-/// Testing branches against occluders costs several rays each, so it starts only after this many hidden candidates.
+/// Testing a branch against an occluder costs several rays. Within a mesh that starts only after this many hidden
+/// candidates.
 const HIDDEN_BEFORE_PRUNING: usize = 16;
 /// This many are enough for the two triangles of a wall, and a floor.
 const MOST_OCCLUDERS: usize = 3;
@@ -40,7 +41,7 @@ pub(super) struct Cursor<'a> {
     occluders: VecDeque<Occluder>,
 }
 
-/// A face with no holes that hid a candidate. What lies behind it makes a convex region.
+/// A face with no holes that hid a candidate, or that lies under the cursor. What lies behind it makes a convex region.
 #[derive(Clone, Copy, PartialEq)]
 struct Occluder {
     object: ObjectId,
@@ -126,8 +127,7 @@ impl<'a> Cursor<'a> {
     pub fn note_occluder(&mut self, hit: &Hit) {
         self.hidden_candidates += 1;
         let occluder = Occluder { object: hit.object, face: hit.face };
-        if self.hidden_candidates > HIDDEN_BEFORE_PRUNING && !self.occluders.contains(&occluder) && self.is_convex(hit)
-        {
+        if !self.occluders.contains(&occluder) && self.is_convex(hit) {
             self.occluders.push_front(occluder);
             self.occluders.truncate(MOST_OCCLUDERS);
         }
@@ -161,20 +161,26 @@ impl Measure for Cursor<'_> {
         self.pixel_from_offset * DAffine3 { translation, ..world_from_local }
     }
 
+    fn counted(&self, offset: DVec3) -> DVec3 {
+        offset.with_z(0.0)
+    }
+
     /// In pixels.
-    fn least_distance(&self, bounds: Bounds) -> f64 {
-        let gap = bounds.gap_from_origin().truncate().length();
+    fn distance(&self, length: f64, most_z: f64) -> f64 {
         match self.view.is_perspective() {
-            true if bounds.max.z <= 0.0 => f64::INFINITY,
-            true => gap / bounds.max.z,
-            false => gap,
+            true if most_z <= 0.0 => f64::INFINITY,
+            true => length / most_z,
+            false => length,
         }
     }
 
-    fn excludes(&self, bounds: Bounds, world_from_local: &DAffine3) -> bool {
+    fn excludes(&self, bounds: Bounds, object: Option<&Object>) -> bool {
+        let world_from_local = object.map_or(DAffine3::IDENTITY, Object::world_from_object);
         let is_behind = |&occluder: &Occluder| {
             bounds.corners().into_iter().all(|corner| self.hides(occluder, world_from_local.transform_point3(corner)))
         };
-        self.region.side(bounds.transformed(world_from_local)) == Side::Outside || self.occluders.iter().any(is_behind)
+        let is_worth_rays = object.is_none() || self.hidden_candidates > HIDDEN_BEFORE_PRUNING;
+        self.region.side(bounds.transformed(&world_from_local)) == Side::Outside
+            || is_worth_rays && self.occluders.iter().any(is_behind)
     }
 }

@@ -28,8 +28,9 @@ impl Query<'_> {
         if exact.is_some_and(|hit| !self.scene.is_background(hit.object.index())) {
             return exact;
         }
-        let nearby = Cursor::new(self, view, pixel, radius).and_then(|mut cursor| cursor.find(NearbyObject::default()));
-        nearby.or(exact)
+        let Some(mut cursor) = Cursor::new(self, view, pixel, radius) else { return exact };
+        exact.inspect(|hit| cursor.note_occluder(hit));
+        cursor.find(NearbyObject::default()).or(exact)
     }
 }
 

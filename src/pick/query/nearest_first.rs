@@ -2,25 +2,58 @@
 
 use std::{cmp::Ordering, collections::BinaryHeap};
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use super::options::Query;
 use crate::pick::{
-    Bounds, Geometry, Object, ObjectId, Piece,
+    Bounds, Face, Geometry, Object, ObjectId, Piece,
     bvh::Child,
     geometry::{Content, Group},
 };
+
+/// A bound on the relative error of a distance.
+const ROUNDING: f64 = 1e-12;
+
+/// A search of a large mesh comes upon about this many branches, and room for them is taken at once.
+const USUAL_BRANCHES: usize = 1024;
 
 /// What distance means: from a point in the world, or from a pixel on the screen.
 pub(super) trait Measure {
     /// From a space that is placed in the world to the space in which distances are measured.
     fn measured_from(&self, world_from_local: DAffine3) -> DAffine3;
 
-    /// No point of these bounds, which are in that space, is nearer than this.
-    fn least_distance(&self, bounds: Bounds) -> f64;
+    /// The part of an offset in that space that counts towards a distance.
+    fn counted(&self, offset: DVec3) -> DVec3;
 
-    /// Whether nothing within these bounds can matter, however near it is.
-    fn excludes(&self, bounds: Bounds, world_from_local: &DAffine3) -> bool;
+    /// The least distance of a point whose counted offset is at least `length`, and whose z is at most `most_z`.
+    fn distance(&self, length: f64, most_z: f64) -> f64;
+
+    /// Whether nothing within these bounds can matter, however near it is. They hold whole objects if there is no
+    /// `object`, and otherwise some of its pieces, in its own space.
+    fn excludes(&self, bounds: Bounds, object: Option<&Object>) -> bool;
+}
+
+/// No point of a box is nearer than the plane that touches it and is square to the way to its middle.
+fn least_distance_of_box(measure: &impl Measure, bounds: Bounds, measured_from_local: &DAffine3) -> f64 {
+    let middle = measured_from_local.transform_point3(bounds.centre());
+    let spread_along = |way: DVec3| measured_from_local.matrix3.transpose_mul_vec3(way).abs().dot(bounds.half());
+    let way = measure.counted(middle).normalize_or_zero();
+    // That is rounded in proportion to the middle's distance, and must never come out too large.
+    let length = way.dot(middle) * (1.0 - ROUNDING) - spread_along(way);
+    measure.distance(length.max(0.0), middle.z + spread_along(DVec3::Z))
+}
+
+/// The same for a face.
+fn least_distance_of_face(measure: &impl Measure, face: &Face, measured_from_local: &DAffine3) -> f64 {
+    let corners = face.corners.iter().map(|&corner| measured_from_local.transform_point3(corner));
+    let way = measure.counted(measured_from_local.transform_point3(face.corners[0])).normalize_or_zero();
+    let mut length = f64::INFINITY;
+    let mut most_z = f64::NEG_INFINITY;
+    for corner in corners {
+        length = length.min(way.dot(corner) * (1.0 - ROUNDING));
+        most_z = most_z.max(corner.z);
+    }
+    measure.distance(length.max(0.0), most_z)
 }
 
 /// A piece of an object, in the object's own space.
@@ -58,7 +91,11 @@ enum Branch<'a> {
 
 impl<'a> NearestFirst<'a> {
     pub fn new(query: &'a Query<'a>, measure: &impl Measure) -> Self {
-        let mut search = Self { query, heap: BinaryHeap::new(), branches: Vec::new() };
+        let mut search = Self {
+            query,
+            heap: BinaryHeap::with_capacity(USUAL_BRANCHES),
+            branches: Vec::with_capacity(USUAL_BRANCHES),
+        };
         search.open_objects(measure, Child::ROOT, f64::INFINITY);
         for (id, object) in query.endless() {
             search.open_pieces(measure, id, object, None, f64::INFINITY);
@@ -73,12 +110,12 @@ impl<'a> NearestFirst<'a> {
             match self.branches[place].take()? {
                 Branch::Piece(piece) => return Some(piece),
                 Branch::Objects(child, bounds) => {
-                    if !measure.excludes(bounds, &DAffine3::IDENTITY) {
+                    if !measure.excludes(bounds, None) {
                         self.open_objects(measure, child, horizon);
                     }
                 }
                 Branch::Pieces { id, object, group, bounds } => {
-                    if !measure.excludes(bounds, &object.world_from_object()) {
+                    if !measure.excludes(bounds, Some(object)) {
                         self.open_pieces(measure, id, object, Some(group), horizon);
                     }
                 }
@@ -93,7 +130,7 @@ impl<'a> NearestFirst<'a> {
                 let measured_from_world = measure.measured_from(DAffine3::IDENTITY);
                 for (child, aabb) in self.query.scene.tree.children(node) {
                     let bounds = Bounds::from(aabb);
-                    let distance = measure.least_distance(bounds.transformed(&measured_from_world));
+                    let distance = least_distance_of_box(measure, bounds, &measured_from_world);
                     self.push(distance, horizon, Branch::Objects(child, bounds));
                 }
             }
@@ -116,15 +153,12 @@ impl<'a> NearestFirst<'a> {
         let measured_from_object = measure.measured_from(object.world_from_object());
         object.shape().0.open(group, &mut |content| match content {
             Content::Group(group, bounds) => {
-                let distance = measure.least_distance(bounds.transformed(&measured_from_object));
+                let distance = least_distance_of_box(measure, bounds, &measured_from_object);
                 self.push(distance, horizon, Branch::Pieces { id, object, group, bounds });
             }
             Content::Piece(piece) => {
                 let distance = match &piece {
-                    Piece::Face(face) => {
-                        let corners = face.corners.iter().map(|&corner| measured_from_object.transform_point3(corner));
-                        measure.least_distance(Bounds::of(corners))
-                    }
+                    Piece::Face(face) => least_distance_of_face(measure, face, &measured_from_object),
                     // Such a piece is a whole object, whose turn has already come.
                     Piece::Ball { .. } | Piece::Plane => 0.0,
                 };

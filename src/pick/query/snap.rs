@@ -76,12 +76,11 @@ impl Query<'_> {
     /// such an edge, else the surface at `pixel`. A diagonal across a flat face is no edge.
     pub fn snap<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>, radius: f64) -> Option<Snap> {
         let pixel = input::pixel(pixel);
-        if let Some(mut cursor) = Cursor::new(self, view, pixel, radius)
-            && let Some(snap) = cursor.find(Vertices::default()).or_else(|| cursor.find(Edges::default()))
-        {
-            return Some(snap);
-        }
-        self.pick(view, pixel).map(|hit| Snap { kind: SnapKind::Surface, object: hit.object, point: hit.point })
+        let exact = self.pick(view, pixel);
+        let on_surface = exact.map(|hit| Snap { kind: SnapKind::Surface, object: hit.object, point: hit.point });
+        let Some(mut cursor) = Cursor::new(self, view, pixel, radius) else { return on_surface };
+        exact.inspect(|hit| cursor.note_occluder(hit));
+        cursor.find(Vertices::default()).or_else(|| cursor.find(Edges::default())).or(on_surface)
     }
 }
 
