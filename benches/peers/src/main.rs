@@ -1,6 +1,7 @@
 //! raypick beside its peers. `docs/performance.md` describes each measure.
 
 mod casters;
+mod cursor;
 mod embree;
 mod files;
 mod memory;
@@ -19,7 +20,7 @@ use scenes::Description;
 use serde_json::{Value, json};
 
 const SCENES: [&str; 5] = ["demo", "spheres", "mixed", "mesh", "instances"];
-const OTHERS: [&str; 3] = ["frames", "diagnosis", "files"];
+const OTHERS: [&str; 4] = ["cursor", "frames", "diagnosis", "files"];
 
 /// Prints each row as it comes, and keeps it for the JSON.
 struct Table {
@@ -95,6 +96,7 @@ fn run() -> Result<(), String> {
     models.iter().try_for_each(|model| picks::run(model, &mut table))?;
     for name in known.filter(|name| parts.is_empty() || parts.contains(name)) {
         match name {
+            "cursor" => cursor::run(&mut table).map_err(|error| error.to_string()),
             "frames" => program::frames(&program, folder.path(), &mut table),
             "diagnosis" => program::diagnosis(&program, folder.path(), &mut table),
             "files" => files::run(&program, folder.path(), &mut table),
