@@ -2,7 +2,10 @@
 //!
 //! No frame waits for a readback. Each is kept with the scene and the view that it was drawn from.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use glam::DVec2;
 
@@ -19,6 +22,9 @@ use crate::{
     world::World,
 };
 
+/// If a pixel takes longer than this to classify, the answers for the pixel before it are no longer shown.
+const SLOW_PIXEL: Duration = Duration::from_millis(250);
+
 #[derive(Default)]
 pub(super) struct Compare {
     pub shows_heat_map: bool,
@@ -33,6 +39,9 @@ pub(super) struct Compare {
     under_cursor: Option<Answers>,
     probed: Latest<Option<Probed>>,
     probe: Option<Probe>,
+    /// The pixel rule visits every face in a pixel. Seen from afar that can be millions, so no frame waits for it.
+    classifying: Job<Option<Answers>>,
+    classifying_since: Option<Instant>,
 
     whole_view: Option<Judged>,
     /// The drawing whose whole view was last read back.
@@ -178,9 +187,16 @@ impl Compare {
     /// Takes in what has arrived.
     pub fn collect(&mut self, ctx: &egui::Context, gpu: &Gpu, state: &State) {
         if let Some(probe) = self.probe.take_if(|probe| probe.readback.is_ready()) {
-            self.under_cursor = probe.answers(gpu);
+            let gpu = gpu.clone();
+            self.classifying.start(ctx, move || probe.answers(&gpu));
+            self.classifying_since = Some(Instant::now());
         }
-        if state.hover.pixel.is_none() || state.is_dragging() {
+        if let Some(answers) = self.classifying.finished() {
+            self.under_cursor = answers;
+            self.classifying_since = None;
+        }
+        let is_slow = self.classifying_since.is_some_and(|start| start.elapsed() > SLOW_PIXEL);
+        if is_slow || state.hover.pixel.is_none() || state.is_dragging() {
             self.under_cursor = None;
         }
         if let Some(reading) = self.reading.take_if(|reading| reading.readback.is_ready()) {
@@ -223,6 +239,7 @@ impl Compare {
     fn request_pixel(&mut self, gpu: &Gpu, canvas: &Canvas, state: &State) {
         let wanted = state.hover.pixel.map(|pixel| Probed { drawing: self.drawings, pixel });
         if self.probe.is_none()
+            && !self.classifying.is_running()
             && self.probed.update(wanted)
             && let Some(pixel) = state.hover.pixel
         {
