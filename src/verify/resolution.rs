@@ -6,7 +6,7 @@ use super::{
     class::Class,
     drawn::{Drawn, Surface},
     numbers::{median, scattered},
-    rule::classify,
+    rule::Pixel,
 };
 use crate::pick::{PickImage, Query, Ray, View};
 
@@ -33,13 +33,14 @@ pub(super) fn resolution(
     let sample: Vec<usize> = scattered(candidates.len(), PIXELS).map(|place| candidates[place]).collect();
 
     let resolution_at = |index: usize| {
-        let pixel = view.centre_of(index);
-        let Drawn::Surface(drawn) = drawn_at(index, &view.ray_through(pixel)) else { return None };
+        let centre = view.centre_of(index);
+        let Drawn::Surface(drawn) = drawn_at(index, &view.ray_through(centre)) else { return None };
         let object = drawn.object.and(picks.object_at(index));
-        let is_mismatch = |error: f64| {
+        let mut pixel = Pixel::new(query, view, centre);
+        let mut is_mismatch = |error: f64| {
             let distance = picks.distances[index] * (1.0 + error);
             let wrong = Surface { distance, range: drawn.range.scaled(distance / drawn.distance), object, ..drawn };
-            classify(query, view, pixel, Drawn::Surface(wrong)) == Class::Mismatch
+            pixel.classify(Drawn::Surface(wrong)) == Class::Mismatch
         };
         Some(least_error(|error| is_mismatch(error) && is_mismatch(-error)))
     };
@@ -47,7 +48,7 @@ pub(super) fn resolution(
         .map(|error| if error < GREATEST_ERROR { error } else { f64::INFINITY })
 }
 
-fn least_error(is_caught: impl Fn(f64) -> bool) -> f64 {
+fn least_error(mut is_caught: impl FnMut(f64) -> bool) -> f64 {
     let mut missed = LEAST_ERROR;
     let mut caught = GREATEST_ERROR;
     for _ in 0..HALVINGS {

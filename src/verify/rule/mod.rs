@@ -23,24 +23,11 @@ use crate::pick::{Hit, Piece, Query, Ray, View};
 
 /// The class of the pixel whose centre is at `pixel`.
 pub(crate) fn classify(query: &Query, view: &View, pixel: DVec2, drawn: Drawn) -> Class {
-    let ray = view.ray_through(pixel);
-    let hit = query.nearest(&ray);
-    if drawn.is(hit.map(Pick::from)) {
-        return Class::Agree;
-    }
-    let mut pixel = Pixel { square: Square::new(query, view, pixel), ray, hit, sheets: BTreeMap::new() };
-    match drawn {
-        Drawn::Background { clear_to } => pixel.classify_background(clear_to),
-        Drawn::Surface(surface) => pixel.classify_surface(surface),
-        Drawn::Either { clear_to, surface } => match pixel.classify_surface(surface) {
-            Class::Mismatch => pixel.classify_background(clear_to),
-            class => class,
-        },
-    }
+    Pixel::new(query, view, pixel).classify(drawn)
 }
 
-/// A pixel at which the picture does not simply have what the centre ray hits.
-struct Pixel<'a> {
+/// One pixel. It can be asked about many drawn values, and finds each object's sheets only once.
+pub(super) struct Pixel<'a> {
     square: Square<'a>,
     ray: Ray,
     hit: Option<Hit>,
@@ -48,7 +35,26 @@ struct Pixel<'a> {
     sheets: BTreeMap<usize, Vec<Sheet>>,
 }
 
-impl Pixel<'_> {
+impl<'a> Pixel<'a> {
+    pub fn new(query: &'a Query, view: &'a View, centre: DVec2) -> Self {
+        let ray = view.ray_through(centre);
+        Self { square: Square::new(query, view, centre), ray, hit: query.nearest(&ray), sheets: BTreeMap::new() }
+    }
+
+    pub fn classify(&mut self, drawn: Drawn) -> Class {
+        if drawn.is(self.hit.map(Pick::from)) {
+            return Class::Agree;
+        }
+        match drawn {
+            Drawn::Background { clear_to } => self.classify_background(clear_to),
+            Drawn::Surface(surface) => self.classify_surface(surface),
+            Drawn::Either { clear_to, surface } => match self.classify_surface(surface) {
+                Class::Mismatch => self.classify_background(clear_to),
+                class => class,
+            },
+        }
+    }
+
     fn classify_background(&mut self, clear_to: f64) -> Class {
         if self.is_surely_hidden(clear_to) { Class::Mismatch } else { Class::Edge }
     }
