@@ -46,7 +46,8 @@ fn moved_onto_ray(in: Varyings) -> Varyings {
     let change = sideways * position_steps;
     let pixels = vec2f(determinant(mat2x2f(change[1], miss)), determinant(mat2x2f(miss, change[0]))) / determinant(change);
     // What snapping accounts for is left alone, since the plane of a tiny face is a poor guide beyond it.
-    let is_astray = length(pixels) > 0.045 && length(pixels) < 1e6;
+    let pixel_size = 2.0 * abs(vec2f(camera.direction_from_ndc[0].x, camera.direction_from_ndc[1].y)) / camera.size;
+    let is_astray = any(abs(miss) > 0.055 * pixel_size) && length(pixels) < 1e6;
     let slide = select(vec2f(0.0), pixels, is_astray && camera.perspective != 0u);
 
     var moved = in;

@@ -56,11 +56,11 @@ impl<'a> Pixel<'a> {
     }
 
     fn classify_background(&mut self, clear_to: f64) -> Class {
-        if self.is_surely_hidden(clear_to) { Class::Mismatch } else { Class::Edge }
+        if self.is_surely_hidden(clear_to, None) { Class::Mismatch } else { Class::Edge }
     }
 
     fn classify_surface(&mut self, surface: Surface) -> Class {
-        if self.is_surely_hidden(surface.range.near - surface.depth_test_rounding) {
+        if self.is_surely_hidden(surface.range.near - surface.depth_test_rounding, Some(surface)) {
             return Class::Mismatch;
         }
         if let Some(hit) = self.hit
@@ -90,17 +90,20 @@ impl<'a> Pixel<'a> {
     }
 
     /// A sheet that cannot miss the pixel lies on its centre ray, so only the objects on that ray are asked.
-    fn is_surely_hidden(&mut self, distance: f64) -> bool {
+    fn is_surely_hidden(&mut self, distance: f64, surface: Option<Surface>) -> bool {
         let Some(nearest) = self.hit.filter(|hit| hit.t < distance) else { return false };
-        if self.object_surely_hides(nearest, distance) {
+        if self.object_surely_hides(nearest.object.index(), distance, surface) {
             return true;
         }
         let in_front = self.square.query.all(&Ray { far: self.ray.far.min(distance), ..self.ray });
-        in_front.into_iter().any(|hit| self.object_surely_hides(hit, distance))
+        in_front.into_iter().any(|hit| self.object_surely_hides(hit.object.index(), distance, surface))
     }
 
-    fn object_surely_hides(&mut self, hit: Hit, distance: f64) -> bool {
-        self.sheets_of(hit.object.index()).iter().any(|sheet| sheet.surely_hides(distance))
+    /// A sheet does not hide what one of its own faces may have drawn, since that face is then what covers the pixel.
+    fn object_surely_hides(&mut self, object: usize, distance: f64, surface: Option<Surface>) -> bool {
+        let own_surface = surface.filter(|surface| surface.may_be_of(object));
+        let may_have_drawn_it = |sheet: &Sheet| own_surface.is_some_and(|surface| sheet.is_witness(surface.range));
+        self.sheets_of(object).iter().any(|sheet| sheet.surely_hides(distance) && !may_have_drawn_it(sheet))
     }
 
     fn sheets_of(&mut self, index: usize) -> &[Sheet] {

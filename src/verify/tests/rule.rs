@@ -71,7 +71,8 @@ fn a_silhouette_can_miss_and_a_fold_cannot() {
     let silhouette = strips(&[&[[-9.0, 10.0], [WITHIN, 10.0], [-9.0, 11.0]]]);
     let fold = strips(&[&[[-9.0, 10.0], [0.04, 10.0], [-0.04, 10.5], [9.0, 11.0]]]);
     assert_eq!([blank(&silhouette), blank(&fold)], [Edge, Mismatch]);
-    assert_eq!([showing(&fold, 0, 10.5), showing(&fold, 0, 10.7)], [Agree, Mismatch]);
+    // The middle face's plane reaches 10.64 at the square's side, behind all that the sheet has there.
+    assert_eq!([10.5, 10.6, 10.7].map(|t| showing(&fold, 0, t)), [Agree, Edge, Mismatch]);
 
     let cube = |gap: f64| scene_of([(Shape::cuboid([2.0; 3]).unwrap(), at(gap - 1.0, 0.0, -10.0))]);
     assert_eq!([blank(&cube(WITHIN)), blank(&cube(BEYOND))], [Edge, Mismatch]);
