@@ -120,7 +120,7 @@ impl<'a> Picker<'a> {
         let [x, y] = pixel;
         let [width, height] = view.size;
         if !(0.0..=f64::from(width)).contains(&x) || !(0.0..=f64::from(height)).contains(&y) {
-            log(&format!("warning: the pixel lies outside the viewport of {width}x{height}"));
+            log(&format!("warning: the pixel lies outside the viewport of {width}x{height}: {x},{y}"));
         }
         let mut answer = self.along(&view.ray(pixel)?);
         if let Some(radius) = self.args.radius
@@ -167,9 +167,10 @@ impl<'a> Picker<'a> {
             Some(hit) => writeln!(out, "{}", hit.text())?,
             None => writeln!(out, "miss")?,
         }
-        // The hit that has been printed is the first in the list on its object.
+        // The hit that has been printed is not repeated. One on the inside of a solid is no crossing.
         let hits = answer.hits.as_deref().unwrap_or_default();
-        let printed = answer.hit.as_ref().and_then(|hit| hits.iter().position(|other| other.name == hit.name));
+        let is_same = |a: &PrintedHit, b: &PrintedHit| a.name == b.name && (a.t == b.t || !self.args.crossings);
+        let printed = answer.hit.as_ref().and_then(|hit| hits.iter().position(|other| is_same(hit, other)));
         for (place, hit) in hits.iter().enumerate() {
             if Some(place) != printed {
                 writeln!(out, "  then {}", hit.text())?;

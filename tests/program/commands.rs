@@ -256,3 +256,9 @@ fn a_closed_pipe_and_a_full_disk_end_cleanly() {
     desk.shell(limited).assert_fails(2, "common.wgsl: cannot write it");
     assert_eq!(desk.path("look").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_ray_that_starts_inside_a_solid_lists_its_way_out() {
+    let out = Desk::new().run("pick --ray 0,1,0,0,1,0 --crossings").out;
+    assert!(out.starts_with("blue ball  t 0 ") && out.contains("\n  then blue ball  t 1 "), "{out}");
+}
