@@ -119,16 +119,7 @@ impl Object {
 
     /// Its radius in its own space, if it is a ball.
     pub fn ball_radius(&self) -> Option<f64> {
-        let mut found = None;
-        self.pieces_within(
-            |_| false,
-            |piece| {
-                if let Piece::Ball { radius } = piece {
-                    found = Some(radius);
-                }
-            },
-        );
-        found
+        if let Kind::Sphere(sphere) = self.shape().0 { Some(sphere.radius) } else { None }
     }
 
     /// Gives `each` the pieces of its surface, except for groups of them whose bounds `wanted` refuses. Both are in
@@ -253,12 +244,17 @@ impl Object {
         matches!(&self.form, Form::Placed(placed, Linear::Regular) if placed.linear.determinant() < 0.0)
     }
 
+    /// Where a ray meets the plane that the transform presses a mesh into, if it does so within its range.
     fn through_flattened(&self, placed: &Placed, ray: &Ray) -> Option<Flattened> {
+        // Each cofactor column is the cross product of two of the matrix's. The longest is the plane's best normal.
         let cofactors = cofactors(&placed.linear);
         let lost_axis = DVec3::from([0, 1, 2].map(|axis| cofactors.col(axis).length())).max_position();
         let plane_normal = cofactors.col(lost_axis).normalize();
         let origin = ray.origin - self.position;
         let t = -origin.dot(plane_normal) / ray.direction.dot(plane_normal);
+        if !(ray.spans(t) && t.is_finite()) {
+            return None;
+        }
 
         // With the normal in place of the lost column the matrix has an inverse, which gives one point of the line.
         let mut restored = placed.linear;
@@ -272,7 +268,7 @@ impl Object {
         let bounds = placed.shape.0.bounds(&DAffine3::IDENTITY);
         let start = point + direction * ((bounds.centre() - point).dot(direction) - 2.0 * bounds.half().length());
         let line = Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
-        (ray.spans(t) && t.is_finite()).then_some(Flattened { t, line })
+        Some(Flattened { t, line })
     }
 }
 

@@ -32,7 +32,7 @@ impl Geometry for Plane {
     fn first_crossing<S: Simd>(&self, _: S, ray: &Ray, cull: Cull, _: &mut impl Watcher) -> Option<Crossing> {
         let lies_in_it = ray.origin.y == 0.0 && ray.direction.y == 0.0 && ray.hits_insides;
         let crossing = Self::crossing_at(ray, if lies_in_it { ray.near } else { -ray.origin.y / ray.direction.y })?;
-        (crossing.is_front || !cull.drops_back(|| false)).then_some(crossing)
+        (crossing.is_front || cull != Cull::Back).then_some(crossing)
     }
 
     fn crossings(&self, ray: &Ray, each: &mut dyn FnMut(Crossing)) {

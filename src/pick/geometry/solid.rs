@@ -32,7 +32,7 @@ impl<F: Fn(End) -> Wall> Chord<F> {
     pub fn first_crossing(&self, ray: &Ray, cull: Cull) -> Option<Crossing> {
         if ray.spans(self.enter) {
             Some(self.crossing(End::Enter))
-        } else if cull.drops_back(|| false) {
+        } else if cull == Cull::Back {
             None
         } else if ray.hits_insides && ray.spans(0.0) && self.enter < 0.0 && self.leave > 0.0 {
             Some(Crossing { t: 0.0, face: 0, normal: DVec3::ZERO, is_front: false, weights: None })

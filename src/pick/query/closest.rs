@@ -44,14 +44,13 @@ impl Query<'_> {
         let target = Target { point, section };
         let rank = |hit: &Hit| (hit.t, hit.object, hit.face);
 
-        let mut search = NearestFirst::new(self, &target);
+        let mut search = NearestFirst::new(self, &target, f64::INFINITY);
         let mut best: Option<Hit> = None;
-        let mut limit = f64::INFINITY;
-        while let Some(placed) = search.next(&target, limit, limit) {
-            if let Some(hit) =
-                self.closest_on(&target, &placed).filter(|hit| best.is_none_or(|best| rank(hit) < rank(&best)))
+        while let Some(placed) = search.next_within(&target, search.radius) {
+            if let Some(hit) = self.closest_on(&target, &placed)
+                && best.is_none_or(|best| rank(&hit) < rank(&best))
             {
-                limit = hit.t;
+                search.radius = hit.t;
                 best = Some(hit);
             }
         }
@@ -99,19 +98,11 @@ impl Target {
 
     /// If the section cuts away the closest point of the whole ball, the closest point of the cut's rim is taken.
     fn closest_on_ball(&self, placement: &DAffine3, radius: f64) -> Option<Closest> {
-        let on_ellipsoid = |centre: DVec3, offset_from_centre: &dyn Fn(DVec3) -> DVec3| {
-            let centre = placement.transform_point3(centre);
-            centre + offset_from_centre(-centre)
-        };
+        let centre = placement.translation;
         let axes = DVec3::AXES.map(|axis| placement.transform_vector3(axis * radius));
-        let mut offset = on_ellipsoid(DVec3::ZERO, &|target| ellipsoid::closest_point(axes, target));
+        let mut offset = centre + ellipsoid::closest_point(axes, -centre);
         if let Some(plane) = self.section.filter(|_| !self.keeps(offset)) {
-            let normal = placement.matrix3.transpose_mul_vec3(plane.truncate());
-            let centre = normal * (-plane.dot(placement.translation.extend(1.0)) / normal.length_squared());
-            let rim_radius = Some((radius * radius - centre.length_squared()).sqrt()).filter(|&radius| radius > 0.0)?;
-            let (u, v) = normal.normalize().any_orthonormal_pair();
-            let axes = [u, v].map(|axis| placement.transform_vector3(axis * rim_radius));
-            offset = on_ellipsoid(centre, &|target| ellipsoid::closest_point(axes, target));
+            offset = closest_on_rim(placement, radius, plane)?;
         }
         let local_from_measured = placement.inverse();
         let is_outside = local_from_measured.translation.length() >= radius;
@@ -129,6 +120,22 @@ impl Target {
         }
         offset.is_finite().then_some(Closest { offset, face: 0, normal: DVec3::Y, weights: None })
     }
+}
+
+/// The point nearest to the origin of the circle in which `plane` cuts a placed ball. There is none if it misses.
+fn closest_on_rim(placement: &DAffine3, radius: f64, plane: DVec4) -> Option<DVec3> {
+    // In the ball's own space, the circle lies about the foot of the perpendicular from its centre.
+    let normal = placement.matrix3.transpose_mul_vec3(plane.truncate());
+    let foot = normal * (-plane.dot(placement.translation.extend(1.0)) / normal.length_squared());
+    if foot.length() >= radius {
+        return None;
+    }
+    let rim_radius = (radius * radius - foot.length_squared()).sqrt();
+    let (u, v) = normal.normalize().any_orthonormal_pair();
+
+    let centre = placement.transform_point3(foot);
+    let axes = [u, v].map(|axis| placement.transform_vector3(axis * rim_radius));
+    Some(centre + ellipsoid::closest_point(axes, -centre))
 }
 
 impl Measure for Target {

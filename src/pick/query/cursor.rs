@@ -41,11 +41,14 @@ pub(super) struct Cursor<'a> {
     occluders: VecDeque<Occluder>,
 }
 
-/// A face with no holes that hid a candidate, or that lies under the cursor. What lies behind it makes a convex region.
+/// A face that hid a candidate, or that lies under the cursor. It is flat or a whole wall of a ball, and has no holes,
+/// so what lies behind it makes a convex region: a box is hidden if its corners are.
 #[derive(Clone, Copy, PartialEq)]
 struct Occluder {
     object: ObjectId,
     face: u32,
+    /// That of a flat face. It tells apart the faces of a curved wall, which may share their number.
+    normal: Option<DVec3>,
 }
 
 /// What a search around the cursor looks for.
@@ -78,26 +81,39 @@ impl<'a> Cursor<'a> {
         })
     }
 
+    /// Tests the candidates nearest first, and returns the first answer.
     pub fn find<G: Goal<'a>>(&mut self, mut goal: G) -> Option<G::Answer> {
-        let mut pieces = NearestFirst::new(self.query, self);
+        let mut pieces = NearestFirst::new(self.query, self, self.radius);
         let mut candidates = BinaryHeap::<ByDistance<G::Candidate>>::new();
         loop {
-            let limit = candidates.peek().map_or(self.radius, |nearest| nearest.distance);
-            let Some(placed) = pieces.next(self, limit, self.radius) else {
-                if let Some(answer) = goal.test(self, candidates.pop()?.value) {
-                    return Some(answer);
-                }
-                continue;
-            };
-            if !self.query.is_culled(placed.object, &placed.piece, self.view) {
-                goal.candidates(self, &placed, &mut |pixel, value| {
-                    let distance = pixel.distance(self.centre);
-                    if distance <= self.radius && pixel.clamp(DVec2::ZERO, self.view.extent()) == pixel {
-                        candidates.push(ByDistance { distance, value });
-                    }
-                });
+            // A candidate's turn comes once no piece is left that could have a nearer one.
+            while let Some(piece) = pieces.next_within(self, candidates.peek().map_or(self.radius, |it| it.distance)) {
+                self.add_candidates(&mut goal, &piece, &mut candidates);
+            }
+            let nearest = candidates.pop()?;
+            if let Some(answer) = goal.test(self, nearest.value) {
+                return Some(answer);
             }
         }
+    }
+
+    /// Adds those of a piece's candidates that are drawn within the disc and the viewport.
+    fn add_candidates<G: Goal<'a>>(
+        &self,
+        goal: &mut G,
+        placed: &PlacedPiece<'a>,
+        candidates: &mut BinaryHeap<ByDistance<G::Candidate>>,
+    ) {
+        if self.query.is_culled(placed.object, &placed.piece, self.view) {
+            return;
+        }
+        goal.candidates(self, placed, &mut |pixel, value| {
+            let distance = pixel.distance(self.centre);
+            let is_in_viewport = pixel.clamp(DVec2::ZERO, self.view.extent()) == pixel;
+            if distance <= self.radius && is_in_viewport {
+                candidates.push(ByDistance { distance, value });
+            }
+        });
     }
 
     /// Where a world point is drawn.
@@ -126,20 +142,22 @@ impl<'a> Cursor<'a> {
     /// Remembers what hid a candidate.
     pub fn note_occluder(&mut self, hit: &Hit) {
         self.hidden_candidates += 1;
-        let occluder = Occluder { object: hit.object, face: hit.face };
-        if !self.occluders.contains(&occluder) && self.is_convex(hit) {
+        if let Some(occluder) = self.occluder_at(hit).filter(|occluder| !self.occluders.contains(occluder)) {
             self.occluders.push_front(occluder);
             self.occluders.truncate(MOST_OCCLUDERS);
         }
     }
 
-    /// Whether all that lies behind the face of a hit makes a convex region. Holes spoil that, and so does a cut
-    /// through a ball.
-    fn is_convex(&self, hit: &Hit) -> bool {
-        let Ok(object) = self.query.scene.object(hit.object) else { return false };
-        let is_uncut =
-            || self.view.clip_range().cut(self.query.scene.section).side(object.loose_bounds()) == Side::Inside;
-        !object.shape().0.has_holes() && (object.ball_radius().is_none() || is_uncut())
+    /// The face of a hit, unless one can see through it by a hole, or into it by a cut through a ball.
+    fn occluder_at(&self, hit: &Hit) -> Option<Occluder> {
+        let object = self.query.scene.object(hit.object).ok()?;
+        let is_ball = object.ball_radius().is_some();
+        let kept = self.view.clip_range().cut(self.query.scene.section);
+        let is_cut_ball = is_ball && kept.side(object.loose_bounds()) != Side::Inside;
+        if is_cut_ball || object.shape().0.has_holes() {
+            return None;
+        }
+        Some(Occluder { object: hit.object, face: hit.face, normal: if is_ball { None } else { Some(hit.normal) } })
     }
 
     /// The ray through a world point, which ends just before it.
@@ -151,7 +169,9 @@ impl<'a> Cursor<'a> {
 
     fn hides(&self, occluder: Occluder, point: DVec3) -> bool {
         let nearest = || self.query.nearest_where(&self.ray_short_of(point), |id| id == occluder.object);
-        self.view.clip(point).w > 0.0 && nearest().is_some_and(|hit| hit.face == occluder.face)
+        let is_on_it =
+            |hit: Hit| hit.face == occluder.face && occluder.normal.is_none_or(|normal| normal == hit.normal);
+        self.view.clip(point).w > 0.0 && nearest().is_some_and(is_on_it)
     }
 }
 

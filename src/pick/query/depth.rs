@@ -1,14 +1,8 @@
 //! How deep a view reaches into a scene. Nothing outside the view bears on that.
 
-use std::cell::Cell;
-
 use glam::DVec2;
 
-use crate::pick::{
-    Ray, Scene, View,
-    bounds::{Aabb, Bounds},
-    polygon::Side,
-};
+use crate::pick::{Ray, Scene, View, bounds::Bounds, bvh::Child, polygon::Side};
 
 impl Scene {
     /// How far before or behind an orthographic eye anything in view may lie.
@@ -31,19 +25,20 @@ impl Scene {
     pub(crate) fn depth_of_objects(&self, view: &View) -> f64 {
         let forward = view.forward();
         let frustum = view.frustum(DVec2::ZERO, view.extent());
-        let reach = Cell::new(0.0_f64);
-        let extend_to = |depth: f64| reach.set(reach.get().max(depth));
-        let mut enter = |_, aabb: Aabb| {
-            let bounds = Bounds::from(aabb);
-            let depth = (bounds.centre() - view.eye()).dot(forward).abs() + bounds.half().dot(forward.abs());
-            match frustum.side(bounds) {
-                Side::Crossing if depth > reach.get() => return Some(depth),
-                Side::Inside => extend_to(depth),
-                _ => {}
+        let mut reach: f64 = 0.0;
+        let mut pending = vec![0];
+        while let Some(node) = pending.pop() {
+            for (child, aabb) in self.tree.children(node) {
+                let bounds = Bounds::from(aabb);
+                let depth = (bounds.centre() - view.eye()).dot(forward).abs() + bounds.half().dot(forward.abs());
+                match (frustum.side(bounds), child) {
+                    (Side::Outside, _) => {}
+                    // Its deepest part may be out of view, so only its children can tell.
+                    (Side::Crossing, Child::Node(node)) if depth > reach => pending.push(node),
+                    _ => reach = reach.max(depth),
+                }
             }
-            None
-        };
-        self.tree.descend(0.0, &mut enter, &mut |depth, _| extend_to(depth));
-        reach.get()
+        }
+        reach
     }
 }

@@ -71,6 +71,8 @@ pub(super) struct ByDistance<T> {
 
 pub(super) struct NearestFirst<'a> {
     query: &'a Query<'a>,
+    /// Whatever lies further than this is dropped for good.
+    pub radius: f64,
     /// Places in `branches`, which is apart so that the heap moves little memory.
     heap: BinaryHeap<ByDistance<usize>>,
     branches: Vec<Option<Branch<'a>>>,
@@ -90,33 +92,34 @@ enum Branch<'a> {
 }
 
 impl<'a> NearestFirst<'a> {
-    pub fn new(query: &'a Query<'a>, measure: &impl Measure) -> Self {
+    pub fn new(query: &'a Query<'a>, measure: &impl Measure, radius: f64) -> Self {
         let mut search = Self {
             query,
+            radius,
             heap: BinaryHeap::with_capacity(USUAL_BRANCHES),
             branches: Vec::with_capacity(USUAL_BRANCHES),
         };
-        search.open_objects(measure, Child::ROOT, f64::INFINITY);
+        search.open_objects(measure, Child::ROOT);
         for (id, object) in query.endless() {
-            search.open_pieces(measure, id, object, None, f64::INFINITY);
+            search.open_pieces(measure, id, object, None);
         }
         search
     }
 
-    /// The next piece that may lie within `limit`. Nothing beyond `horizon` will ever be asked for.
-    pub fn next(&mut self, measure: &impl Measure, limit: f64, horizon: f64) -> Option<PlacedPiece<'a>> {
+    /// The next piece that may lie within `limit`.
+    pub fn next_within(&mut self, measure: &impl Measure, limit: f64) -> Option<PlacedPiece<'a>> {
         while self.heap.peek()?.distance <= limit {
             let place = self.heap.pop()?.value;
             match self.branches[place].take()? {
                 Branch::Piece(piece) => return Some(piece),
                 Branch::Objects(child, bounds) => {
                     if !measure.excludes(bounds, None) {
-                        self.open_objects(measure, child, horizon);
+                        self.open_objects(measure, child);
                     }
                 }
                 Branch::Pieces { id, object, group, bounds } => {
                     if !measure.excludes(bounds, Some(object)) {
-                        self.open_pieces(measure, id, object, Some(group), horizon);
+                        self.open_pieces(measure, id, object, Some(group));
                     }
                 }
             }
@@ -124,37 +127,30 @@ impl<'a> NearestFirst<'a> {
         None
     }
 
-    fn open_objects(&mut self, measure: &impl Measure, child: Child, horizon: f64) {
+    fn open_objects(&mut self, measure: &impl Measure, child: Child) {
         match child {
             Child::Node(node) => {
                 let measured_from_world = measure.measured_from(DAffine3::IDENTITY);
                 for (child, aabb) in self.query.scene.tree.children(node) {
                     let bounds = Bounds::from(aabb);
                     let distance = least_distance_of_box(measure, bounds, &measured_from_world);
-                    self.push(distance, horizon, Branch::Objects(child, bounds));
+                    self.push(distance, Branch::Objects(child, bounds));
                 }
             }
             Child::Leaf(index) => {
                 if let Some((id, object)) = self.query.accepted(index) {
-                    self.open_pieces(measure, id, object, None, horizon);
+                    self.open_pieces(measure, id, object, None);
                 }
             }
         }
     }
 
-    fn open_pieces(
-        &mut self,
-        measure: &impl Measure,
-        id: ObjectId,
-        object: &'a Object,
-        group: Option<Group>,
-        horizon: f64,
-    ) {
+    fn open_pieces(&mut self, measure: &impl Measure, id: ObjectId, object: &'a Object, group: Option<Group>) {
         let measured_from_object = measure.measured_from(object.world_from_object());
         object.shape().0.open(group, &mut |content| match content {
             Content::Group(group, bounds) => {
                 let distance = least_distance_of_box(measure, bounds, &measured_from_object);
-                self.push(distance, horizon, Branch::Pieces { id, object, group, bounds });
+                self.push(distance, Branch::Pieces { id, object, group, bounds });
             }
             Content::Piece(piece) => {
                 let distance = match &piece {
@@ -162,13 +158,13 @@ impl<'a> NearestFirst<'a> {
                     // Such a piece is a whole object, whose turn has already come.
                     Piece::Ball { .. } | Piece::Plane => 0.0,
                 };
-                self.push(distance, horizon, Branch::Piece(PlacedPiece { id, object, piece }));
+                self.push(distance, Branch::Piece(PlacedPiece { id, object, piece }));
             }
         });
     }
 
-    fn push(&mut self, distance: f64, horizon: f64, branch: Branch<'a>) {
-        if distance <= horizon {
+    fn push(&mut self, distance: f64, branch: Branch<'a>) {
+        if distance <= self.radius {
             self.heap.push(ByDistance { distance, value: self.branches.len() });
             self.branches.push(Some(branch));
         }

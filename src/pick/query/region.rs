@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::options::Query;
 use crate::pick::{
-    Bounds, Convex, Error, Object, ObjectId, Piece, Real, View,
+    Bounds, Convex, Cull, Error, Object, ObjectId, Piece, Real, View,
     bvh::Bits,
     input,
     polygon::{Side, edges},
@@ -43,8 +43,10 @@ impl<'a> BoxTest<'a> {
     pub fn new(query: &'a Query, view: &'a View, [a, b]: [DVec2; 2], mode: BoxMode) -> Self {
         let section = query.scene.section;
         let frustum = view.frustum(a.min(b), a.max(b).max(a.min(b) + LEAST_BOX));
-        let outsides =
-            frustum.outsides().filter(|_| mode == BoxMode::Inside).map(|outside| outside.cut(section)).collect();
+        let outsides = match mode {
+            BoxMode::Inside => frustum.outsides().map(|outside| outside.cut(section)).collect(),
+            BoxMode::Crossing | BoxMode::Visible => Vec::new(),
+        };
         Self { query, view, region: frustum.cut(section), outsides }
     }
 
@@ -98,7 +100,7 @@ impl Query<'_> {
         let mut doubtful: Vec<usize> = self.scene.endless().collect();
         self.scene.near_region(&test.region, |index, side| {
             // An object whose bounds lie in the box needs no test, unless it may show nothing but backs.
-            let is_sure = side == Side::Inside && !self.cull.drops_back(|| true);
+            let is_sure = side == Side::Inside && self.cull == Cull::None;
             if is_sure { selected.push(index) } else { doubtful.push(index) }
         });
         doubtful.retain(|&index| self.scene.at(index).is_some_and(|(_, object)| test.selects(object)));

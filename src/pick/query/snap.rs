@@ -195,8 +195,10 @@ fn is_flat(object: &Object, [start, end]: [DVec3; 2]) -> bool {
     });
     let Some(&first) = wings.first() else { return false };
     let is_in_line = |wing: &DVec3| {
-        let allowed = LEAST_BEND * first.length() * wing.length() + rounding * (first.length() + wing.length());
-        first.cross(*wing).length() <= allowed
+        let sine_of_bend = first.normalize().cross(wing.normalize()).length();
+        // Moving a wing's tip by `rounding` turns the wing by that over its length.
+        let bend_from_rounding = rounding / first.length() + rounding / wing.length();
+        sine_of_bend <= LEAST_BEND + bend_from_rounding
     };
     wings.iter().all(is_in_line) && wings.iter().any(|wing| wing.dot(first) < 0.0)
 }

@@ -43,21 +43,23 @@ impl Island {
         Self { pivot, triangle_count, tree, blocks: groups.map(|group| block(&items[group])).collect() }
     }
 
-    /// Follows its vertices to new places, and keeps the tree's structure. It returns false if some triangle lacks or
-    /// lacked an area, since the tree then holds the wrong ones and must be built again.
-    pub(super) fn refit(&mut self, pivot: DVec3, corners: &(dyn Fn(u32) -> Corners + Sync)) -> bool {
+    /// Whether its tree holds just the triangles that have an area with these corners, so that it can be refitted.
+    pub(super) fn can_refit(&self, corners: &(dyn Fn(u32) -> Corners + Sync)) -> bool {
         let in_tree: usize = self.blocks.iter().map(|block| block.triangles().count()).sum();
+        let blocks = self.blocks.par_iter().with_min_len(bvh::PARALLEL / bvh::WIDTH);
+        in_tree == self.triangle_count && blocks.all(|block| block.triangles().map(corners).all(has_area))
+    }
+
+    /// Follows its vertices to new places, and keeps the tree's structure.
+    pub(super) fn refit(&mut self, pivot: DVec3, corners: &(dyn Fn(u32) -> Corners + Sync)) {
         let rewrite = |block: &mut Block| {
             *block = Block::new(block.triangles().map(|triangle| (triangle, corners(triangle))));
-            let mut triangles = block.triangles().map(corners);
-            triangles.try_fold(Aabb::EMPTY, |all, corners| has_area(corners).then(|| all.union(bounds_of(corners))))
+            block.triangles().map(corners).map(bounds_of).fold(Aabb::EMPTY, Aabb::union)
         };
         let blocks = self.blocks.par_iter_mut().with_min_len(bvh::PARALLEL / bvh::WIDTH);
-        let leaves: Option<Vec<Aabb>> = blocks.map(rewrite).collect();
-        let Some(leaves) = leaves.filter(|_| in_tree == self.triangle_count) else { return false };
+        let leaves: Vec<Aabb> = blocks.map(rewrite).collect();
         self.tree.refit(&leaves);
         self.pivot = pivot;
-        true
     }
 
     /// The boxes at the top of its tree, in the shape's space.

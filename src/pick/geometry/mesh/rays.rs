@@ -183,7 +183,7 @@ impl Mesh {
         for lane in Bits(search.shear.candidates(simd, block)) {
             if let Some(crossing) = search.shear.confirm(block, lane)
                 && ray.spans(crossing.t)
-                && search.best.as_ref().is_none_or(|best| crossing.t < best.t || crossing.face < best.face)
+                && search.best.as_ref().is_none_or(|best| (crossing.t, crossing.face) < (best.t, best.face))
                 && (!cull.drops_back(|| self.is_single_sided(crossing.face)) || crossing.is_front)
                 && self.is_solid(&crossing)
             {

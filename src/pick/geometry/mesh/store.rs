@@ -74,8 +74,9 @@ impl Mesh {
         {
             let pivot = pivot_for(bounds);
             self.positions = vertices.iter().map(|&position| relative(position, pivot)).collect();
-            if island.refit(pivot, &|triangle| stored_corners(&self.positions, self.triangles[triangle as usize])) {
-                return;
+            let corners = |triangle: u32| stored_corners(&self.positions, self.triangles[triangle as usize]);
+            if island.can_refit(&corners) {
+                return island.refit(pivot, &corners);
             }
         }
         (self.positions, self.islands) = build(vertices.len(), &vertex, &self.triangles, bounds);
