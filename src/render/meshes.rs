@@ -154,7 +154,9 @@ impl Meshes {
         let mut islands: Vec<Vec<Piece>> = mesh.islands().iter().map(|_| Vec::new()).collect();
         for Run { triangles: run, material } in &appearance.runs {
             let island_of = |&number: &u32| mesh.island_of(number as usize);
-            let mut numbers: Vec<u32> = (run.start as u32..run.end as u32).collect();
+            // No ray hits a triangle with no area, but snapping can give it some on the screen, at a wild depth.
+            let mut numbers: Vec<u32> =
+                run.clone().filter(|&number| mesh.has_area(number)).map(|number| number as u32).collect();
             numbers.sort_by_key(island_of);
             for in_island in numbers.chunk_by(|a, b| island_of(a) == island_of(b)) {
                 for numbers in in_island.chunks(gpu.max_buffer() / MOST_BYTES_PER_TRIANGLE) {

@@ -84,7 +84,7 @@ pub(super) fn pivot_for(bounds: Bounds) -> DVec3 {
     DVec3::select(nearest.abs().cmpgt(size), nearest, DVec3::ZERO)
 }
 
-fn has_area(corners: Corners) -> bool {
+pub(super) fn has_area(corners: Corners) -> bool {
     let [a, b, c] = corners.map(|corner| Vec3A::from(corner).as_dvec3());
     (b - a).cross(c - a) != DVec3::ZERO
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     clusters,
-    island::{Island, pivot_for},
+    island::{Island, has_area, pivot_for},
     mask::Mask,
 };
 use crate::pick::{
@@ -117,6 +117,11 @@ impl Mesh {
             Islands::One(_) => 0,
             Islands::Many { of_vertex, .. } => of_vertex[vertex].into(),
         }
+    }
+
+    /// Whether a triangle can be hit at all.
+    pub fn has_area(&self, triangle: usize) -> bool {
+        has_area(stored_corners(&self.positions, self.triangles[triangle]))
     }
 
     /// A vertex in the shape's space.

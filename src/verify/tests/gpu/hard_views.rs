@@ -77,6 +77,16 @@ fn a_stray_object_out_of_view(studio: &mut Studio) {
     assert_passes(studio, &world, camera([3.0, 4.0, 8.0], Lens::Ortho(5.0)), None);
 }
 
+fn triangles_with_no_area(studio: &mut Studio) {
+    let sliver = |n: i32| format!("v {n} -90 7\nv {n} 11 7\nv {n} 90 7\nf -3 -2 -1\n");
+    let file = String::from_iter((-90..90).map(sliver)) + "v 0 0 900\nv 1 0 900\nv 0 1 900\nf -3 -2 -1\n";
+    let world =
+        world_with(json!([{"shape": "model", "path": "a.obj", "rotation": [0, 0, 30]}]), &[("a.obj", file.into())]);
+    let camera = camera([20.0, 30.0, 160.0], Lens::Fov(60.0));
+    let picture = studio.draw(&world, &camera, &camera.view_of(SIZE, &world.scene).unwrap());
+    assert!(world.triangles() == 181 && picture.ids.iter().all(|&id| id == 0));
+}
+
 /// A floor with random holes, from far larger than a pixel to far smaller, over another floor.
 fn a_fine_mask(studio: &mut Studio) {
     let mut rng = fastrand::Rng::with_seed(5);
@@ -126,6 +136,7 @@ fn right_pictures_that_strain_a_rasteriser_pass() {
         a_near_plane_behind_the_eye(studio);
         vast_and_thin_objects(studio);
         a_stray_object_out_of_view(studio);
+        triangles_with_no_area(studio);
         a_fine_mask(studio);
     });
 }
