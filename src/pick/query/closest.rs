@@ -1,9 +1,11 @@
 //! The point of any surface that is closest to a given one.
 
+use std::cmp::Reverse;
+
 use glam::{DAffine3, DVec3, DVec4};
 
 use super::{
-    ellipsoid,
+    ellipsoid::Ellipsoid,
     nearest_first::{Measure, NearestFirst, PlacedPiece},
     options::Query,
     rays::Found,
@@ -14,6 +16,11 @@ use crate::pick::{
     input,
     polygon::{Side, barycentrics, edges, nearest_share},
 };
+
+/// Distances that differ by less than this share are the same but for rounding.
+const TIE: f64 = 1e-12;
+/// Cosines are compared in steps of this size, so that rounding does not choose between faces of one plane.
+const COSINE_STEP: f64 = 1e-6;
 
 /// The point that is searched from. Distances are measured in world units, with it as the origin.
 struct Target {
@@ -42,15 +49,14 @@ impl Query<'_> {
         let point = input::vector(point.into(), "point").ok()?;
         let section = self.scene.section.map(|plane| plane.truncate().extend(plane.dot(point.extend(1.0))));
         let target = Target { point, section };
-        let rank = |hit: &Hit| (hit.t, hit.object, hit.face);
 
         let mut search = NearestFirst::new(self, &target, f64::INFINITY);
         let mut best: Option<Hit> = None;
         while let Some(placed) = search.next_within(&target, search.radius) {
             if let Some(hit) = self.closest_on(&target, &placed)
-                && best.is_none_or(|best| rank(&hit) < rank(&best))
+                && best.is_none_or(|best| target.prefers(&hit, &best))
             {
-                search.radius = hit.t;
+                search.radius = hit.t * (1.0 + TIE);
                 best = Some(hit);
             }
         }
@@ -74,6 +80,15 @@ impl Query<'_> {
 }
 
 impl Target {
+    /// Faces that meet at the closest point tie. The one that is most square to the target tells which side that is on.
+    fn prefers(&self, hit: &Hit, other: &Hit) -> bool {
+        let rank = |hit: &Hit| {
+            let cosine = hit.normal.dot((self.point - hit.point).normalize_or_zero());
+            (hit.object, Reverse((cosine / COSINE_STEP).round() as i64), hit.face)
+        };
+        if (hit.t - other.t).abs() > TIE * other.t { hit.t < other.t } else { rank(hit) < rank(other) }
+    }
+
     fn keeps(&self, offset: DVec3) -> bool {
         self.section.is_none_or(|plane| plane.dot(offset.extend(1.0)) >= 0.0)
     }
@@ -96,13 +111,16 @@ impl Target {
         Some(Closest { offset, face: face.number, normal: face.normal(), weights })
     }
 
-    /// If the section cuts away the closest point of the whole ball, the closest point of the cut's rim is taken.
+    /// If the section cuts away the closest point of the whole ball, it is on the cut's rim or on the far side.
     fn closest_on_ball(&self, placement: &DAffine3, radius: f64) -> Option<Closest> {
         let centre = placement.translation;
         let axes = DVec3::AXES.map(|axis| placement.transform_vector3(axis * radius));
-        let mut offset = centre + ellipsoid::closest_point(axes, -centre);
+        let ellipsoid = Ellipsoid::new(axes, -centre);
+        let mut offset = centre + ellipsoid.closest_point();
         if let Some(plane) = self.section.filter(|_| !self.keeps(offset)) {
-            offset = closest_on_rim(placement, radius, plane)?;
+            let on_far_side = ellipsoid.second_closest_point().map(|point| centre + point).filter(|&it| self.keeps(it));
+            let on_rim = closest_on_rim(placement, radius, plane);
+            offset = on_far_side.into_iter().chain(on_rim).min_by(|a, b| a.length().total_cmp(&b.length()))?;
         }
         let local_from_measured = placement.inverse();
         let is_outside = local_from_measured.translation.length() >= radius;
@@ -135,7 +153,7 @@ fn closest_on_rim(placement: &DAffine3, radius: f64, plane: DVec4) -> Option<DVe
 
     let centre = placement.transform_point3(foot);
     let axes = [u, v].map(|axis| placement.transform_vector3(axis * rim_radius));
-    Some(centre + ellipsoid::closest_point(axes, -centre))
+    Some(centre + Ellipsoid::new(axes, -centre).closest_point())
 }
 
 impl Measure for Target {

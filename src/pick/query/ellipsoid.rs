@@ -1,42 +1,87 @@
-//! The closest point of an ellipse or an ellipsoid, which is what a transform makes of a circle or a sphere.
+//! The closest points of an ellipse or an ellipsoid, which is what a transform makes of a circle or a sphere.
+//!
+//! With axes aᵢ at right angles, the shortest first, its points are Σ wᵢ aᵢ where Σ wᵢ² = 1. Where the distance to a
+//! target p is least, wᵢ = aᵢ·p / (|aᵢ|² − |a₀|² + s) for one common shift s. The closest point has a positive shift.
+//! At most one other point is closer than all around it, and its shift lies between |a₀|² − |a₁|² and zero.
 
 use glam::DVec3;
 
 /// Each sweep over the pairs of axes squares what is left of their skew, so a few reach f64's precision.
 const SWEEPS: usize = 8;
-/// Halving a range of 1 to 1e-300 in its logarithm this often leaves less than f64's precision.
-const HALVINGS: usize = 64;
+/// A search over shifts takes this many steps, which leaves less than f64's precision.
+const STEPS: usize = 100;
+/// A shift this small stands for zero.
 const LEAST_SHIFT: f64 = 1e-300;
 
-/// The point nearest to `target` among all sums of `axes`, two or three, whose weights make a unit vector.
-pub(super) fn closest_point<const N: usize>(axes: [DVec3; N], target: DVec3) -> DVec3 {
-    // Measured in units of the longest axis, so that no square leaves f64's range.
-    let unit = axes.iter().map(|axis| axis.length()).fold(0.0, f64::max);
-    let mut axes = principal_axes(axes.map(|axis| axis / unit));
-    axes.sort_unstable_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-    let pulls = axes.map(|axis| axis.dot(target / unit));
+/// The sums of two or three axes whose weights make a unit vector, as seen from one target.
+pub(super) struct Ellipsoid<const N: usize> {
+    /// In units of the longest, so that no square leaves f64's range.
+    axes: [DVec3; N],
+    target: DVec3,
+    unit: f64,
+}
 
-    // At the closest point, each weight is its axis's pull over its squared length plus one common multiplier.
-    // Written as a shift from the least multiplier that can be, the weights shrink as it grows.
-    let excesses = axes.map(|axis| axis.length_squared() - axes[0].length_squared());
-    let weights_at = |shift: f64| -> [f64; N] { std::array::from_fn(|axis| pulls[axis] / (excesses[axis] + shift)) };
-    let squared_sum = |weights: &[f64]| weights.iter().map(|weight| weight * weight).sum::<f64>();
-    let mut too_small = LEAST_SHIFT;
-    let mut large_enough = pulls.iter().map(|pull| pull.abs()).sum::<f64>() + 1.0;
-    for _ in 0..HALVINGS {
-        let middle = too_small.sqrt() * large_enough.sqrt();
-        if squared_sum(&weights_at(middle)) > 1.0 {
-            too_small = middle;
-        } else {
-            large_enough = middle;
+impl<const N: usize> Ellipsoid<N> {
+    /// `target` is relative to its centre, as the points that it gives are.
+    pub fn new(axes: [DVec3; N], target: DVec3) -> Self {
+        let unit = axes.iter().map(|axis| axis.length()).fold(0.0, f64::max);
+        let mut axes = principal_axes(axes.map(|axis| axis / unit));
+        axes.sort_unstable_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        Self { axes, target: target / unit, unit }
+    }
+
+    pub fn closest_point(&self) -> DVec3 {
+        let large_shift = 1.0 + N as f64 * self.target.length() * self.axes[N - 1].length();
+        self.point(self.shift_of_unit_weights(large_shift), 1.0)
+    }
+
+    /// The other point that is closer than all around it, on the far side of the shortest axis, if there is one.
+    pub fn second_closest_point(&self) -> Option<DVec3> {
+        // Over its range of shifts, the sum of the squared weights falls to one least value and rises again.
+        let mut low = self.axes[0].length_squared() - self.axes[1].length_squared();
+        let mut high = -LEAST_SHIFT;
+        for _ in 0..STEPS {
+            let third = (high - low) / 3.0;
+            if self.squared_sum(low + third) < self.squared_sum(high - third) {
+                high -= third;
+            } else {
+                low += third;
+            }
         }
+        (low < 0.0 && self.squared_sum(low) <= 1.0).then(|| self.point(self.shift_of_unit_weights(low), -1.0))
     }
-    let mut weights = weights_at(large_enough);
-    // A target deep inside, with no pull along the shortest axis, leaves the weights short. That axis takes the rest.
-    if too_small == LEAST_SHIFT {
-        weights[0] = (1.0 - squared_sum(&weights[1..])).max(0.0).sqrt();
+
+    fn weights(&self, shift: f64) -> [f64; N] {
+        self.axes.map(|axis| axis.dot(self.target) / (axis.length_squared() - self.axes[0].length_squared() + shift))
     }
-    axes.into_iter().zip(weights).map(|(axis, weight)| axis * weight).sum::<DVec3>() * unit
+
+    fn squared_sum(&self, shift: f64) -> f64 {
+        self.weights(shift).iter().map(|weight| weight * weight).sum()
+    }
+
+    /// The shift between zero and `outer` at which the squared weights sum to 1. At `outer` they must sum to less.
+    fn shift_of_unit_weights(&self, mut outer: f64) -> f64 {
+        let mut inner = LEAST_SHIFT.copysign(outer);
+        for _ in 0..STEPS {
+            let middle = (inner.abs().sqrt() * outer.abs().sqrt()).copysign(outer);
+            if self.squared_sum(middle) > 1.0 {
+                inner = middle;
+            } else {
+                outer = middle;
+            }
+        }
+        outer
+    }
+
+    /// For a target deep inside, and square to the shortest axis, no shift makes the weights long enough. That axis
+    /// then takes the rest, with the sign of `side`.
+    fn point(&self, shift: f64, side: f64) -> DVec3 {
+        let mut weights = self.weights(shift);
+        if weights[0] == 0.0 && shift.abs() < 2.0 * LEAST_SHIFT {
+            weights[0] = side * (1.0 - self.squared_sum(shift)).max(0.0).sqrt();
+        }
+        self.axes.into_iter().zip(weights).map(|(axis, weight)| axis * weight).sum::<DVec3>() * self.unit
+    }
 }
 
 /// Axes at right angles that span the same ellipsoid. Turning a pair of axes within their own ellipse keeps the shape,

@@ -71,3 +71,16 @@ fn the_closest_point_lies_on_what_the_section_keeps() {
         assert_near(scene.query().closest_point([-1.0, 3.0, 0.0]).unwrap().point(), expected, 1e-12);
     }
 }
+
+#[test]
+fn the_far_side_of_a_cut_ellipsoid_can_be_closer_than_the_rim() {
+    let (mut scene, _) = scene_of([(ball(), DMat4::from_scale(DVec3::new(10.0, 1.0, 10.0)).to_cols_array())]);
+    scene.set_section(Some([0.0, -1.0, 0.0, 0.0])).unwrap();
+    assert_near(scene.query().closest_point([0.0, 2.0, 0.0]).unwrap().point(), [0.0, -1.0, 0.0], 1e-9);
+}
+
+#[test]
+fn at_an_edge_the_face_that_is_most_square_to_the_point_is_taken() {
+    let hit = scene_of([(cube(), IDENTITY)]).0.query().closest_point([-1.0, 3.0, 0.0]).unwrap();
+    assert_eq!((hit.t(), hit.normal(), hit.front()), (2.0, [0.0, 1.0, 0.0], true));
+}
