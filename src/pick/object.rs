@@ -262,9 +262,8 @@ impl Object {
         let mut point = restored.inverse() * (origin + ray.direction * t);
         point[lost_axis] = 0.0;
 
-        // The line runs as the ray does, and starts well before the mesh.
-        let direction =
-            cofactors.transpose_mul_vec3(plane_normal * ray.direction.dot(plane_normal).signum()).normalize();
+        // The line starts well before the mesh.
+        let direction = collapsed_direction(&cofactors, plane_normal * ray.direction.dot(plane_normal).signum());
         let bounds = placed.shape.0.bounds(&DAffine3::IDENTITY);
         let start = point + direction * ((bounds.centre() - point).dot(direction) - 2.0 * bounds.half().length());
         let line = Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
@@ -278,6 +277,12 @@ struct Flattened {
     t: f64,
     /// The line of the mesh's own space that is pressed onto that point.
     line: Ray,
+}
+
+/// The direction that a matrix of rank 2 takes to zero, from its cofactors: all their rows lie along it. Of its two signs,
+/// it has the one that meets the fronts of the same faces as `world_direction` does.
+fn collapsed_direction(cofactors: &DMat3, world_direction: DVec3) -> DVec3 {
+    cofactors.transpose_mul_vec3(world_direction).normalize()
 }
 
 fn check_reach(bounds: Bounds) -> Result<(), Error> {

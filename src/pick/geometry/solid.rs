@@ -10,7 +10,7 @@ use crate::pick::{Cull, Ray};
 pub(super) struct Chord<F: Fn(End) -> Wall> {
     pub enter: f64,
     pub leave: f64,
-    /// It is asked only about an end that is hit, which spares a pick the work for the other.
+    /// A pick asks it only about the end that is hit, and so is spared the work for the other.
     pub wall_at: F,
 }
 

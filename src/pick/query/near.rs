@@ -99,7 +99,7 @@ fn aim_within_edges(cursor: &Cursor, corners: &[DVec3], aim_at: &mut impl FnMut(
 /// A world-space polygon just within the outline of a ball. One that the eye is in has none.
 fn rim(cursor: &Cursor, ball: &Object, radius: f64) -> Option<[DVec3; RIM_SIDES]> {
     let ray = ball.local_ray(&cursor.view.ray_through(cursor.centre));
-    // The outline is a circle about an axis through the eye, this share of the radius from the centre.
+    // The outline is a circle about an axis through the eye. Its plane lies `rise` radii from the centre, towards the eye.
     let (axis, rise) = match cursor.view.is_perspective() {
         true => (ray.origin, radius / ray.origin.length()),
         false => (ray.direction, 0.0),

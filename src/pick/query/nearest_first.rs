@@ -25,7 +25,8 @@ pub(super) trait Measure {
     /// The part of an offset in that space that counts towards a distance.
     fn counted(&self, offset: DVec3) -> DVec3;
 
-    /// The least distance of a point whose counted offset is at least `length`, and whose z is at most `most_z`.
+    /// The least distance of a point whose counted offset is at least `length`, and whose z is at most `most_z`. On a
+    /// screen in perspective, z is the depth, and a length is that over z in pixels. Elsewhere z plays no part.
     fn distance(&self, length: f64, most_z: f64) -> f64;
 
     /// Whether nothing within these bounds can matter, however near it is. They hold whole objects if there is no
