@@ -33,6 +33,9 @@ fn vertex(in: Vertex, instance: Instance) -> Varyings {
     return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id);
 }
 
+// Whether this driver needs `moved_onto_ray`. On others it could only do harm, since their slivers give it noise.
+override misplaces_faces_behind_eye: bool = false;
+
 // Some rasterisers interpolate a triangle that reaches behind the eye as if its pixels lay elsewhere. What they give
 // still lies in the triangle's plane, so this slides it along that plane until it is on the pixel's own ray.
 fn moved_onto_ray(in: Varyings) -> Varyings {
@@ -48,12 +51,13 @@ fn moved_onto_ray(in: Varyings) -> Varyings {
     // What snapping accounts for is left alone, since the plane of a tiny face is a poor guide beyond it.
     let pixel_size = 2.0 * abs(vec2f(camera.direction_from_ndc[0].x, camera.direction_from_ndc[1].y)) / camera.size;
     let is_astray = any(abs(miss) > 0.055 * pixel_size) && length(pixels) < 1e6;
-    let slide = select(vec2f(0.0), pixels, is_astray && camera.perspective != 0u);
-
+    if !(misplaces_faces_behind_eye && is_astray && camera.perspective != 0u) {
+        return in;
+    }
     var moved = in;
-    moved.position += position_steps * slide;
-    moved.uv += uv_steps * slide;
-    moved.clearness += dot(clearness_steps, slide);
+    moved.position += position_steps * pixels;
+    moved.uv += uv_steps * pixels;
+    moved.clearness += dot(clearness_steps, pixels);
     return moved;
 }
 
@@ -84,8 +88,8 @@ fn scene(in: Varyings) -> Pixel {
     return paint(in);
 }
 
-// Takes the place of `scene` wherever the rasteriser's own depth will not do: for objects that may reach behind the
-// eye, and on OpenGL, whose clip depth runs from -1 to 1, which rounds a reversed depth away.
+// Takes the place of `scene` wherever the rasteriser's own depth will not do: on SwiftShader for objects that may
+// reach behind the eye, and on OpenGL, whose clip depth runs from -1 to 1, which rounds a reversed depth away.
 @fragment
 fn scene_at_depth(in: Varyings) -> PixelAtDepth {
     return at_depth(paint(moved_onto_ray(in)));

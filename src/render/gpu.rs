@@ -63,6 +63,11 @@ impl Gpu {
         self.check().and(waited.map(drop).map_err(|error| format!("the GPU failed: {error}")))
     }
 
+    /// Whether it interpolates a face that reaches behind the eye at the wrong place: see `mesh.wgsl`.
+    pub(super) fn misplaces_faces_behind_eye(&self) -> bool {
+        self.name.contains("SwiftShader")
+    }
+
     pub fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }

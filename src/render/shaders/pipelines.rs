@@ -55,6 +55,9 @@ pub(super) const OPTIONAL_ENTRIES: [&str; 2] = [ENTRY_AT_DEPTH, ENTRY_CULLED];
 const CULLS_BACK: &str = "culls_back";
 const IS_MIRRORED: &str = "is_mirrored";
 
+/// The overridable constant of `mesh.wgsl` that turns on its mending of faces behind the eye.
+const MISPLACES_FACES: &str = "misplaces_faces_behind_eye";
+
 /// What a file may have or lack, and still be drawn with.
 pub(super) struct Options {
     entry_points: Vec<String>,
@@ -141,7 +144,7 @@ impl Pipe {
     pub(super) fn fragment_entry(self, gpu: &Gpu, options: &Options) -> &'static str {
         match self {
             Mesh | MeshAroundEye | MeshBlend if gpu.is_opengl => ENTRY_AT_DEPTH,
-            MeshAroundEye | MeshBlend if options.has_entry(ENTRY_AT_DEPTH) => ENTRY_AT_DEPTH,
+            MeshAroundEye | MeshBlend if gpu.misplaces_faces_behind_eye() && options.has_entry(ENTRY_AT_DEPTH) => ENTRY_AT_DEPTH,
             _ => self.required_fragment_entry(),
         }
     }
@@ -161,6 +164,7 @@ impl Pipe {
         };
         let mut constants = vec![
             (guard_band::CONSTANT, f64::from(gpu.max_side())),
+            (MISPLACES_FACES, f64::from(gpu.misplaces_faces_behind_eye())),
             (CULLS_BACK, f64::from(faces != Faces::Both)),
             (IS_MIRRORED, f64::from(faces == Faces::MirroredFront)),
         ];
