@@ -144,7 +144,9 @@ impl Pipe {
     pub(super) fn fragment_entry(self, gpu: &Gpu, options: &Options) -> &'static str {
         match self {
             Mesh | MeshAroundEye | MeshBlend if gpu.is_opengl => ENTRY_AT_DEPTH,
-            MeshAroundEye | MeshBlend if gpu.misplaces_faces_behind_eye() && options.has_entry(ENTRY_AT_DEPTH) => ENTRY_AT_DEPTH,
+            MeshAroundEye | MeshBlend if gpu.misplaces_faces_behind_eye() && options.has_entry(ENTRY_AT_DEPTH) => {
+                ENTRY_AT_DEPTH
+            }
             _ => self.required_fragment_entry(),
         }
     }

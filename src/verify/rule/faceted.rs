@@ -94,13 +94,15 @@ pub(super) fn sheets(square: &Square, mut faces: Vec<SeenFace>) -> Vec<Sheet> {
 
 /// Whether some ray of the square may pass by a sheet.
 ///
-/// A sheet covers the whole square unless it has an edge with all its faces to one side. That is an open edge or a
-/// silhouette. Across a silhouette the number of crossings changes by two, so an odd number never falls to zero.
+/// A sheet that covers one ray of the square covers them all, unless it has an edge there with all its faces to one
+/// side. That is an open edge or a silhouette.
+///
+/// Across a silhouette the number of crossings changes by two, so an odd number never falls to zero.
 fn may_end(square: &Square, faces: &[&SeenFace], edges: &[&Edge]) -> bool {
     let has_one_sided_edge = edges.iter().any(|edge| edge.left == 0 || edge.right == 0);
     let has_open_edge = edges.iter().any(|edge| edge.distinct % 2 == 1);
-    let crossings = || faces.iter().filter(|face| !face.is_repeat && face.covers_probe(square)).count();
-    has_one_sided_edge && (has_open_edge || crossings() % 2 == 0)
+    let crossings = faces.iter().filter(|face| !face.is_repeat && face.covers_probe(square)).count();
+    crossings == 0 || has_one_sided_edge && (has_open_edge || crossings % 2 == 0)
 }
 
 fn mark_repeats(faces: &mut [SeenFace]) {

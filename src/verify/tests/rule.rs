@@ -111,6 +111,15 @@ fn a_culled_face_neither_hides_nor_is_a_witness() {
 }
 
 #[test]
+fn a_face_that_only_its_own_rounding_brings_into_the_square_hides_nothing() {
+    // Its far corner gives it a rounding of 0.05, while the edge beside the square has next to none.
+    let corners = [[BEYOND, -9.0, -10.0], [BEYOND, 9.0, -10.0], [1e5, 0.0, -10.0]];
+    let beside = Shape::mesh(&corners, [[0, 1, 2]]).unwrap();
+    let scene = scene_of([beside, strip(&[[-4.0, 12.0], [4.0, 28.0]])].map(|shape| (shape, DMat4::IDENTITY)));
+    assert_eq!(showing(&scene, 1, 20.1), Agree);
+}
+
+#[test]
 fn a_tie_needs_both_objects_to_be_there() {
     let wall: &[[f64; 2]] = &[[-9.0, 10.0], [9.0, 10.0]];
     let mut scene = strips(&[wall, wall, &[[-9.0, 12.0], [9.0, 12.0]], wall]);
