@@ -7,7 +7,7 @@ use super::*;
 const KEYS: &str = "Escape F H B L M T 1 3 5 7 U V W S Z Y Enter Tab Space";
 
 /// Sends `count` inputs, about 20 to a frame. Each frame fails on any validation error.
-fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) {
+fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize, mut after_frame: impl FnMut()) {
     let (mut events, mut cursor, mut hovers) = (Vec::new(), Pos2::ZERO, 0);
     for _ in 0..count {
         match rng.u32(0..1_000) {
@@ -50,6 +50,7 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize) 
             _ => {
                 window.frame(std::mem::take(&mut events)).unwrap();
                 hovers += usize::from(window.app.state.hover.hit.is_some());
+                after_frame();
             }
         }
     }
@@ -65,25 +66,36 @@ fn start(gpu: Gpu, folder: &Path) -> Offscreen {
 #[test]
 fn random_input_on_a_real_adapter() {
     let folder = tempfile::tempdir().unwrap();
-    exercise(&mut start(Gpu::headless().unwrap(), folder.path()), folder.path(), &mut Rng::with_seed(2), 3_000);
+    exercise(&mut start(Gpu::headless().unwrap(), folder.path()), folder.path(), &mut Rng::with_seed(2), 3_000, || ());
+}
+
+#[cfg(target_os = "linux")]
+fn resident_kib() -> f64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
 }
 
 /// On the device that validates and does not draw, and in a process of its own, whose memory is its alone.
+/// A leak raises the median over the frames. The peak says only how many background jobs happened to overlap.
 #[test]
 #[cfg(target_os = "linux")]
 fn a_hundred_thousand_random_inputs_leave_memory_flat() {
     if std::env::var_os("RAYPICK_ALONE").is_none() {
         let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        // With fixed thresholds, glibc hands freed memory back, so what is resident is what is in use.
+        alone.env("MALLOC_MMAP_THRESHOLD_", "65536").env("MALLOC_TRIM_THRESHOLD_", "65536");
         let output = alone.args(["--exact", std::thread::current().name().unwrap()]).env("RAYPICK_ALONE", "1").output();
         let report = String::from_utf8(output.unwrap().stdout).unwrap();
         return assert!(report.contains("ok. 1 passed"), "{report}");
     }
     let (folder, rng) = (tempfile::tempdir().unwrap(), &mut Rng::with_seed(1));
     let window = &mut start(Gpu::validator(), folder.path());
-    let peaks = [(); 4].map(|()| {
-        exercise(window, folder.path(), rng, 25_000);
-        let status = fs::read_to_string("/proc/self/status").unwrap();
-        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<f64>().unwrap()
+    let medians = [(); 4].map(|()| {
+        let mut resident = Vec::new();
+        exercise(window, folder.path(), rng, 25_000, || resident.push(resident_kib()));
+        resident.sort_by(f64::total_cmp);
+        resident[resident.len() / 2]
     });
-    assert!(peaks[3] < 1.15 * peaks[1], "the peak grew through {peaks:?} KiB");
+    println!("The median memory of each quarter is {medians:?} KiB.");
+    assert!(medians[3] < 1.15 * medians[1], "memory grew");
 }
