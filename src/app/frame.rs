@@ -11,12 +11,9 @@ use super::{
     state::Notice,
     ui::{self, Faults, Shown, Statistics, Tunables},
 };
-use crate::render::{Frame, Live};
 
 /// Nothing wakes the window when a readback arrives, so it looks this often while one is on its way.
 const READBACK_POLL: Duration = Duration::from_millis(20);
-/// Outlines are this much thinner in the small view from above.
-const OVERVIEW_SCALE: f64 = 0.5;
 
 impl App {
     /// Takes in `input`, and draws into `target` if there is one.
@@ -150,26 +147,5 @@ impl App {
             self.ctx.copy_text(format!("length {} dx {x} dy {y} dz {z}", from.distance(to)));
             self.state.notice = Some(Notice::Success("The measurement is copied".into()));
         }
-    }
-
-    fn draw_scene(&mut self, time: f64) {
-        let Some(frame) = self.state.frame(time) else { return };
-        let is_new_scene = self.renderer.draw(&mut self.scene.canvas, &frame);
-        self.compare.request(&self.renderer.gpu, &self.scene.canvas, &self.state, is_new_scene);
-        if let Some(above) = &self.panels.from_above {
-            let from_above = Frame {
-                selection: frame.selection,
-                scale: frame.scale * OVERVIEW_SCALE,
-                up: frame.up,
-                ..Frame::new(frame.world, &above.camera, &above.view)
-            };
-            self.renderer.draw(&mut self.overview.canvas, &from_above);
-        }
-        self.painter.follow(&self.renderer.gpu, &self.scene);
-        self.painter.follow(&self.renderer.gpu, &self.overview);
-        if self.renderer.shaders.uses(Live::Time) {
-            self.ctx.request_repaint();
-        }
-        self.end_trial();
     }
 }

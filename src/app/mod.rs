@@ -8,6 +8,7 @@ mod backup;
 mod bench;
 mod compare;
 mod document;
+mod drawing;
 mod events;
 mod frame;
 mod job;

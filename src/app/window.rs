@@ -189,12 +189,10 @@ impl Open {
         let mut config = surface.get_default_config(&adapter, 0, 0).ok_or("the GPU cannot draw into the window")?;
         // egui blends in sRGB, so it wants a format that does not convert.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        config.format = surface
-            .get_capabilities(&adapter)
-            .formats
-            .into_iter()
-            .find(|format| plain.contains(format))
-            .unwrap_or(config.format);
+        let offered = surface.get_capabilities(&adapter);
+        config.format = offered.formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        // The painter copies into a surface that allows it.
+        config.usage |= offered.usages & wgpu::TextureUsages::COPY_DST;
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let max_side = gpu.max_side();
