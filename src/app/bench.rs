@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{Input, State, offscreen::Offscreen};
 use crate::{
     pick::{BoxMode, BoxTest, Scene, View},
-    render::{Renderer, Sources},
+    render::{Canvas, Frame, Gpu, Renderer, Settings, Shaders, Sources},
     world::{Camera, Random, World},
 };
 
@@ -24,6 +24,7 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 const FEW_RUNS: usize = 3;
 const SOME_RUNS: usize = 5;
 const MANY_RUNS: usize = 61;
+const PREPARE_RUNS: usize = 15;
 const RELOAD_RUNS: usize = 7;
 /// Picks are timed on this many pixels that show an object, of at most `TRIED_PIXELS` random ones.
 const TIMED_PIXELS: usize = 5000;
@@ -38,6 +39,8 @@ const TOO_FEW: &str = "too few objects are in view";
 struct Times {
     adapter: String,
     frame: f64,
+    /// The CPU's part in drawing the whole scene after a move of the camera.
+    prepare: f64,
     hover: f64,
     readback: f64,
     pick: f64,
@@ -72,6 +75,7 @@ fn median(runs: usize, run: impl FnMut(usize) -> Outcome<f64>) -> Outcome<f64> {
 pub(crate) fn bench(renderer: Renderer, world: World, camera: Camera, size: [u32; 2]) -> Outcome<Value> {
     let folder = tempfile::tempdir()?;
     let gpu = renderer.gpu.clone();
+    let prepare = preparation(&world, camera, size)?;
     let window = &mut Offscreen::new(renderer, State::new(world, camera), size, Some(folder.path().into()));
     window.frame(Vec::new())?;
     let frame = median(FEW_RUNS, |_| {
@@ -101,7 +105,23 @@ pub(crate) fn bench(renderer: Renderer, world: World, camera: Camera, size: [u32
             reload.insert(file, reloads(window, &folder.path().join(file), number)?);
         }
     }
-    Ok(json!(Times { adapter: gpu.name, frame, hover, readback, pick, boxes, reload }))
+    Ok(json!(Times { adapter: gpu.name, frame, prepare, hover, readback, pick, boxes, reload }))
+}
+
+/// Draws on the device that does no work, which leaves the time of raypick and of wgpu.
+fn preparation(world: &World, mut camera: Camera, size: [u32; 2]) -> Outcome<f64> {
+    let gpu = Gpu::validator();
+    let shaders = Shaders::build(&gpu, &Sources::default(), None).map_err(|error| error.to_string())?;
+    let mut canvas = Canvas::new(&gpu);
+    let mut renderer = Renderer::new(gpu, shaders, Settings::default());
+    median(PREPARE_RUNS, |_| {
+        camera.orbit(camera.target, DVec2::new(0.01, 0.0));
+        time(|| {
+            let view = camera.view_of(size, &world.scene)?;
+            renderer.draw(&mut canvas, &Frame::new(world, &camera, &view));
+            renderer.gpu.finish()
+        })
+    })
 }
 
 fn pixels_of_objects(scene: &Scene, view: &View) -> Vec<DVec2> {

@@ -37,6 +37,7 @@ pub fn frames(program: &str, folder: &Path, table: &mut Table) -> Result<(), Str
             });
         }
         table.versus("frame", name, "ms", time("/frame"), "the demo", demo[0]);
+        table.versus("prepare", name, "ms", time("/prepare"), "a frame", time("/frame"));
         table.versus("hover-frame", name, "ms", time("/hover"), "the demo", demo[1]);
         table.versus("pick", name, "µs", time("/pick") * 1e3, "GPU id readback", time("/readback") * 1e3);
         for mode in ["crossing", "inside"].into_iter().filter(|_| name == "1M objects") {
