@@ -1,12 +1,16 @@
 //! Materials and their textures on the GPU, each made once however many meshes share it.
 
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
 
-use glam::UVec3;
+use glam::Vec3;
 use wgpu::{AddressMode, BindingResource, FilterMode, util::DeviceExt};
 
 use super::{Gpu, interface};
-use crate::load::{Alpha, Image, Material, Wrap};
+use crate::load::{Alpha, Image, Material, Wrap, linear_from_srgb, srgb_from_linear};
 
 /// The keys of `groups` and `textures` are addresses.
 #[derive(Default)]
@@ -125,19 +129,23 @@ fn halved(image: &Image) -> Image {
     })
 }
 
-/// Colours are weighted by their alpha, so that what is cut out leaves no fringe.
-fn mean(texels: [[u8; 4]; 4]) -> [u8; 4] {
-    let mut weighted = UVec3::ZERO;
-    let mut weights = 0;
-    let mut alphas = 0;
-    for [red, green, blue, alpha] in texels.map(|texel| texel.map(u32::from)) {
+/// The light of each sRGB byte.
+static LIGHT: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
+
+/// The mean in linear light, since that of the bytes would darken a fine pattern with distance. Colours are weighted
+/// by their alpha, so that what is cut out leaves no fringe.
+pub(super) fn mean(texels: [[u8; 4]; 4]) -> [u8; 4] {
+    let mut weighted = Vec3::ZERO;
+    let mut weights = 0.0;
+    let mut alphas = 0.0;
+    for [red, green, blue, alpha] in texels {
         // Clear texels count a little, so that four of them still have a colour.
-        let weight = alpha + 1;
-        weighted += UVec3::new(red, green, blue) * weight;
+        let weight = f32::from(alpha) + 1.0;
+        weighted += Vec3::from([red, green, blue].map(|byte| LIGHT[usize::from(byte)])) * weight;
         weights += weight;
-        alphas += alpha;
+        alphas += f32::from(alpha);
     }
-    let rounded_color = (weighted + weights / 2) / weights;
-    let rounded_alpha = (alphas + 2) / 4;
-    rounded_color.extend(rounded_alpha).to_array().map(|channel| channel as u8)
+    let color = (weighted / weights).map(srgb_from_linear) * 255.0;
+    color.extend(alphas / 4.0).to_array().map(|channel| channel.round() as u8)
 }
