@@ -71,6 +71,8 @@ pub struct Scene {
     /// Insertions since the tree was last built whole.
     inserted: usize,
     pub(crate) section: Option<DVec4>,
+    /// The indices of the endless objects that the section leaves whole.
+    pub(crate) spared: Vec<usize>,
     pub(super) level: Level,
 }
 
@@ -88,6 +90,7 @@ impl Scene {
             endless: Vec::new(),
             inserted: 0,
             section: None,
+            spared: Vec::new(),
             level: Level::new(),
         }
     }
@@ -307,6 +310,12 @@ impl Scene {
     #[inline(always)]
     pub(super) fn layers_at(&self, index: usize) -> u32 {
         self.layers.get(index).copied().unwrap_or(FIRST_LAYER)
+    }
+
+    /// Whether there is a section, and it leaves the endless object with this index whole.
+    #[inline(always)]
+    pub(crate) fn spares(&self, index: usize) -> bool {
+        self.section.is_some() && self.spared.contains(&index)
     }
 
     /// `ray` without what the section plane cuts away.

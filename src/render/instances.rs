@@ -40,6 +40,8 @@ pub(super) struct BatchKey {
     pub is_around_eye: bool,
     /// Whether their fronts are wound clockwise on the screen. It is only worked out where something is culled.
     pub is_mirrored: bool,
+    /// Whether they are floors that the section leaves whole.
+    pub is_spared: bool,
 }
 
 /// Instances that are drawn alike, and lie in one buffer.
@@ -151,7 +153,7 @@ fn entries_of(frame: &Frame, view: &View, index: usize) -> impl Iterator<Item = 
             Drawing::ExactSphere { .. } => Technique::ExactSphere,
             Drawing::Floor => Technique::Floor,
         };
-        Entry { key: BatchKey { technique, is_around_eye, is_mirrored }, object: index as u32 }
+        Entry { key: BatchKey { technique, is_around_eye, is_mirrored, is_spared: world.scene.spares(index) }, object: index as u32 }
     })
 }
 

@@ -10,6 +10,9 @@ const TIME_BYTES: usize = 16;
 /// The sizes of the bindings of group 0, in their order.
 pub(super) const UNIFORM_SIZES: [usize; 4] = [size_of::<Camera>(), PARAMS_BYTES, size_of::<Pointer>(), TIME_BYTES];
 
+/// A section plane that keeps everything.
+pub(super) const NO_SECTION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
 /// The id by which the GPU knows an object. A cleared target holds 0, so that stands for no object.
 pub(super) fn id_of_object(index: Option<usize>) -> u32 {
     index.map_or(0, |index| index as u32 + 1)

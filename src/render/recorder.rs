@@ -7,10 +7,12 @@ use wgpu::{BindGroup, IndexFormat, LoadOp, Operations, RenderPass, StoreOp, Text
 use super::{
     Frame, Gpu, Shaders, guard_band,
     instances::{Batch, BatchKey, Instances, Technique},
+    interface::{Camera, NO_SECTION},
     kinds::UnitMesh,
     meshes::{MeshKey, Meshes, Piece},
     shaders::{Faces, Pipe},
     timer::Timer,
+    uniforms::Uniforms,
 };
 
 /// Records the commands of one frame.
@@ -20,6 +22,9 @@ pub(super) struct Recorder<'a> {
     pub shaders: &'a Shaders,
     pub meshes: &'a mut Meshes,
     pub timer: &'a mut Timer,
+    pub uniforms: Uniforms,
+    /// What the next render pass looks through.
+    pub camera: Camera,
     pub encoder: wgpu::CommandEncoder,
     /// How many draws have been recorded.
     pub draws: usize,
@@ -107,13 +112,13 @@ impl Purpose {
 }
 
 impl Recorder<'_> {
-    /// Begins a pass, with `groups` bound from 0 on. Its time is listed under `name`.
+    /// Begins a pass, with `inputs` as its group 1. Its time is listed under `name`.
     pub fn begin(
         &mut self,
         name: &'static str,
         colors: &[Attach],
         depth_or_stencil: Option<Attach>,
-        groups: &[&BindGroup],
+        inputs: Option<&BindGroup>,
     ) -> RenderPass<'static> {
         let colors: Vec<_> = colors.iter().map(|color| Some(color.as_color())).collect();
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -123,10 +128,15 @@ impl Recorder<'_> {
             timestamp_writes: self.timer.pass(name),
             ..Default::default()
         });
-        for (number, &group) in (0..).zip(groups) {
-            pass.set_bind_group(number, group, &[]);
-        }
-        pass.forget_lifetime()
+        pass.set_bind_group(1, inputs, &[]);
+        let mut pass = pass.forget_lifetime();
+        self.look_through(&mut pass, &self.camera);
+        pass
+    }
+
+    /// Changes the camera for the rest of a render pass.
+    pub fn look_through(&self, pass: &mut RenderPass, camera: &Camera) {
+        pass.set_bind_group(0, &self.uniforms.group(self.gpu, camera), &[]);
     }
 
     /// Draws one triangle over the whole screen. The shader reads `mark` from the numbers of its vertices.
@@ -186,7 +196,13 @@ impl Recorder<'_> {
     fn floors(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch) {
         self.set_pipeline(pass, Pipe::Floor, Faces::Both, instances);
         let range = instances.bind(pass, batch);
-        pass.draw(0..3, range);
+        if batch.key.is_spared {
+            self.look_through(pass, &Camera { section: NO_SECTION, ..self.camera });
+            pass.draw(0..3, range);
+            self.look_through(pass, &self.camera);
+        } else {
+            pass.draw(0..3, range);
+        }
         self.draws += 1;
     }
 

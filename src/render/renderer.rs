@@ -25,7 +25,6 @@ pub(crate) struct Renderer {
 /// One view's targets, and the passes that keep them up to date.
 pub(crate) struct Canvas {
     targets: Targets,
-    uniforms: Uniforms,
     scene: ScenePass,
     picture: PicturePass,
     hover: HoverPass,
@@ -45,19 +44,20 @@ impl Renderer {
     pub fn draw(&mut self, canvas: &mut Canvas, frame: &Frame) -> bool {
         let Self { gpu, shaders, settings, meshes, shadow } = self;
         canvas.resize(gpu, frame.view.size);
-        let Canvas { targets, uniforms, scene, picture, hover, timer, draws } = canvas;
+        let Canvas { targets, scene, picture, hover, timer, draws } = canvas;
         meshes.take_if(|meshes| meshes.world != frame.world.identity);
         let meshes = meshes.get_or_insert_with(|| Meshes::new(gpu, frame.world));
         let encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut recorder = Recorder { gpu, frame, shaders, meshes, timer, encoder, draws: 0 };
         let content = Content::new(frame, shaders, settings);
+        let uniforms = Uniforms::new(frame, &content.params);
+        let camera = bytemuck::Zeroable::zeroed();
+        let mut recorder = Recorder { gpu, frame, shaders, meshes, timer, uniforms, camera, encoder, draws: 0 };
 
         shadow.update(&mut recorder, &content);
-        let camera = uniforms::camera(frame, frame.view, content.light, shadow.sun());
-        uniforms.write(gpu, frame, &camera, &content.params);
-        let is_new_scene = scene.update(&mut recorder, targets, uniforms, content, camera, shadow);
-        picture.update(&mut recorder, targets, uniforms, scene);
-        let is_new_output = hover.update(&mut recorder, targets, uniforms, picture);
+        recorder.camera = uniforms::camera(frame, frame.view, content.light, shadow.sun());
+        let is_new_scene = scene.update(&mut recorder, targets, content, shadow);
+        picture.update(&mut recorder, targets, scene);
+        let is_new_output = hover.update(&mut recorder, targets, picture);
 
         if is_new_output {
             *draws = recorder.draws;
@@ -71,7 +71,6 @@ impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             targets: Targets::new(gpu, [1, 1]),
-            uniforms: Uniforms::new(gpu),
             scene: ScenePass::default(),
             picture: PicturePass::default(),
             hover: HoverPass::default(),

@@ -2,35 +2,48 @@
 //!
 //! Everything is taken to view space in f64, so that large coordinates cancel before they are rounded.
 
+use bytemuck::bytes_of;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::{
     Frame, Gpu,
-    interface::{Camera, Pointer, UNIFORM_SIZES, id_of_object},
+    interface::{Camera, NO_SECTION, Pointer, UNIFORM_SIZES, id_of_object},
 };
 use crate::pick::View;
 
-/// The buffers of group 0, for one view.
+/// Each uniform starts at a multiple of this many bytes, which every device accepts.
+pub(super) const ALIGNMENT: usize = 256;
+
+/// What group 0 holds beside the camera, which changes from pass to pass.
 pub(super) struct Uniforms {
-    buffers: [wgpu::Buffer; 4],
-    pub group: wgpu::BindGroup,
+    params: Vec<u8>,
+    pointer: Pointer,
+    time: f32,
 }
 
 impl Uniforms {
-    pub fn new(gpu: &Gpu) -> Self {
-        let buffers = UNIFORM_SIZES.map(|size| gpu.buffer(size, wgpu::BufferUsages::UNIFORM));
-        let group = gpu.bind(&gpu.layouts.frame, 0, &buffers.each_ref().map(wgpu::Buffer::as_entire_binding));
-        Self { buffers, group }
+    pub fn new(frame: &Frame, params: &[u8]) -> Self {
+        Self { params: params.into(), pointer: pointer(frame), time: frame.time as f32 }
     }
 
-    pub fn write(&self, gpu: &Gpu, frame: &Frame, camera: &Camera, params: &[u8]) {
-        let pointer = pointer(frame);
-        let time = frame.time as f32;
-        let contents = [bytemuck::bytes_of(camera), params, bytemuck::bytes_of(&pointer), bytemuck::bytes_of(&time)];
-        for (buffer, content) in self.buffers.iter().zip(contents) {
-            gpu.queue.write_buffer(buffer, 0, content);
-        }
+    pub fn group(&self, gpu: &Gpu, camera: &Camera) -> wgpu::BindGroup {
+        let contents = [bytes_of(camera), &self.params, bytes_of(&self.pointer), bytes_of(&self.time)];
+        let mut bytes = Vec::new();
+        let offsets = contents.map(|content| {
+            let offset = bytes.len();
+            bytes.extend(content);
+            bytes.resize(bytes.len().next_multiple_of(ALIGNMENT), 0);
+            offset
+        });
+        let buffer = gpu.buffer_of(&bytes, wgpu::BufferUsages::UNIFORM);
+        let parts = offsets.into_iter().zip(UNIFORM_SIZES).map(|(offset, size)| part_of(&buffer, offset, size));
+        gpu.bind(&gpu.layouts.frame, 0, &Vec::from_iter(parts))
     }
+}
+
+pub(super) fn part_of(buffer: &wgpu::Buffer, offset: usize, size: usize) -> wgpu::BindingResource<'_> {
+    let size = wgpu::BufferSize::new(size as u64);
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: offset as u64, size })
 }
 
 /// `light` points towards the light, and `sun` is the view of the shadow map if there is one.
@@ -47,7 +60,7 @@ pub(super) fn camera(frame: &Frame, view: &View, light: DVec3, sun: Option<&View
         world_from_view: columns(view.world_from_view.matrix3),
         origin_from_ndc: from_ndc(rays.map(|ray| ray.origin)),
         direction_from_ndc: from_ndc(rays.map(|ray| ray.direction / -ray.direction.z)),
-        section: section(frame, view).as_vec4().into(),
+        section: frame.world.scene.section.map_or(NO_SECTION, |plane| section(plane, view).as_vec4().into()),
         up: in_view_space(view, frame.up.normalize()).as_vec3().into(),
         distance: frame.distance as f32,
         light: in_view_space(view, light).as_vec3().into(),
@@ -93,9 +106,8 @@ fn texel_size(view: &View) -> f64 {
     2.0 / view.clip_from_view.y_axis.y / view.extent().y
 }
 
-/// The section plane with a unit normal, or with no section a plane that keeps everything.
-fn section(frame: &Frame, view: &View) -> DVec4 {
-    let Some(plane) = frame.world.scene.section else { return DVec4::W };
+/// The section plane with a unit normal.
+fn section(plane: DVec4, view: &View) -> DVec4 {
     let normal = plane.truncate();
     in_view_space(view, normal).extend(plane.dot(view.eye().extend(1.0))) / normal.length()
 }

@@ -1,4 +1,5 @@
-//! The floor that the window lays under a bare model. It is only there to stand on, so it never hides the model.
+//! The floor that the window lays under a bare model. It is only there to stand on, so it never hides the model,
+//! and a section leaves it whole.
 
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
 
@@ -17,9 +18,14 @@ impl World {
         let Some(place) = self.place_of_floor(up) else { return };
         let matrix = DMat4::from(place).to_cols_array();
         let floor = self.edit().insert(Shape::plane(), &matrix).expect("a turn has an inverse");
-        self.floors.push(floor.index());
+        self.mark_as_floor(floor.index());
         let name = self.unused_name("floor");
         self.items.push(Item { name, color: None, model: None, source: None });
+    }
+
+    pub(super) fn mark_as_floor(&mut self, index: usize) {
+        self.floors.push(index);
+        self.edit().spared.push(index);
     }
 
     /// Turns any such floor to face `up`, just below everything.

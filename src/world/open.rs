@@ -313,7 +313,7 @@ impl<'a> Builder<'a> {
             self.hidden.push(index);
         }
         if new.is_marked_as_floor && object.is_endless() {
-            self.world.floors.push(index);
+            self.world.mark_as_floor(index);
         }
         self.objects.push(object);
         self.world.items.push(new.item);

@@ -68,6 +68,9 @@ impl Query<'_> {
         let Closest { offset, face, normal, weights } = match piece {
             Piece::Face(face) => target.closest_on_face(&placement, object, face),
             Piece::Ball { radius } => target.closest_on_ball(&placement, *radius),
+            Piece::Plane if self.scene.spares(id.index()) => {
+                Target { section: None, ..*target }.closest_on_plane(&placement)
+            }
             Piece::Plane => target.closest_on_plane(&placement),
         }?;
         // A point that lies on the surface counts as in front of it.

@@ -70,7 +70,7 @@ impl<'a> Query<'a> {
         let kept = self.scene.sectioned(*ray);
         let mut hits = Vec::new();
         self.search_slowly(ray, Wanted::All, &mut |_| true, &mut |Found { id, object, .. }| {
-            for crossing in object.crossings(&kept) {
+            for crossing in object.crossings(if self.scene.spares(id.index()) { ray } else { &kept }) {
                 if crossing.is_front || !self.drops_back(object, crossing.face) {
                     hits.push(self.hit(Found { id, object, crossing }, ray));
                 }
@@ -137,14 +137,14 @@ impl<'a> Query<'a> {
     fn search<S: Simd, W: Watcher>(
         &self,
         simd: S,
-        ray: &Ray,
+        whole_ray: &Ray,
         wanted: Wanted,
         watcher: &mut W,
         mut filter: impl FnMut(ObjectId) -> bool,
         mut each: impl FnMut(Found<'a>),
     ) -> Option<Found<'a>> {
         let scene = self.scene;
-        let mut ray = scene.sectioned(*ray);
+        let mut ray = scene.sectioned(*whole_ray);
         let mut nearest: Option<Found> = None;
         let mut take = |ray: &mut Ray, found: Found<'a>| {
             each(found);
@@ -152,15 +152,16 @@ impl<'a> Query<'a> {
                 nearest = Some(found);
             }
             match wanted {
-                Wanted::Nearest => ray.far = found.crossing.t,
+                Wanted::Nearest => ray.far = ray.far.min(found.crossing.t),
                 Wanted::Any => ray.far = f64::NEG_INFINITY,
                 Wanted::All => {}
             }
         };
         for index in scene.endless() {
             watcher.tests(|| 1);
+            let own_ray = if scene.spares(index) { whole_ray } else { &ray };
             if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
-                && let Some(crossing) = object.first_crossing_if_endless(simd, &ray, self.cull)
+                && let Some(crossing) = object.first_crossing_if_endless(simd, own_ray, self.cull)
             {
                 take(&mut ray, Found { id, object, crossing });
             }

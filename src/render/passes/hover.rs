@@ -4,7 +4,7 @@ use super::{
     outline::{Mark, Outline},
     picture::PicturePass,
 };
-use crate::render::{Latest, recorder::Recorder, targets::Targets, uniforms::Uniforms};
+use crate::render::{Latest, recorder::Recorder, targets::Targets};
 
 /// All that the pass depends on.
 #[derive(PartialEq)]
@@ -26,7 +26,6 @@ impl HoverPass {
         &mut self,
         recorder: &mut Recorder,
         targets: &Targets,
-        uniforms: &Uniforms,
         picture: &PicturePass,
     ) -> bool {
         let frame = recorder.frame;
@@ -38,7 +37,7 @@ impl HoverPass {
             let from = targets.picture.texture();
             let to = targets.output.texture();
             recorder.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
-            self.outline.draw(recorder, targets, uniforms, Mark::Hovered, hovered.into_iter());
+            self.outline.draw(recorder, targets, Mark::Hovered, hovered.into_iter());
         }
         is_stale
     }

@@ -12,7 +12,6 @@ use crate::{
         recorder::{Attach, Purpose, Recorder},
         shaders::Pipe,
         targets::Targets,
-        uniforms::Uniforms,
     },
 };
 
@@ -32,8 +31,7 @@ pub(super) struct Outline {
 }
 
 /// What the render passes of one outline share.
-struct Steps<'a> {
-    uniforms: &'a Uniforms,
+struct Steps {
     scissor: Scissor,
     mark: Mark,
 }
@@ -50,7 +48,6 @@ impl Outline {
         &mut self,
         recorder: &mut Recorder,
         targets: &Targets,
-        uniforms: &Uniforms,
         mark: Mark,
         objects: impl Iterator<Item = usize>,
     ) {
@@ -60,7 +57,7 @@ impl Outline {
         let each_bounds = objects.iter().map(|&index| frame.world.object(index).loose_bounds());
         let Some(scissor) = Scissor::around(frame.view, each_bounds.fold(Bounds::EMPTY, Bounds::union)) else { return };
         self.instances.update(recorder.gpu, frame, frame.view, objects);
-        let steps = Steps { uniforms, scissor, mark };
+        let steps = Steps { scissor, mark };
 
         let cleared_stencil = Some(Attach::Clear(&targets.stencil));
         let mut pass = steps.begin(recorder, Attach::Clear(&targets.mask.view), cleared_stencil, &targets.scene.group);
@@ -81,7 +78,7 @@ impl Outline {
     }
 }
 
-impl Steps<'_> {
+impl Steps {
     /// `source` holds what the step reads.
     fn begin(
         &self,
@@ -91,7 +88,7 @@ impl Steps<'_> {
         source: &BindGroup,
     ) -> RenderPass<'static> {
         let Scissor { corner, size } = self.scissor;
-        let mut pass = recorder.begin("outline", &[target], stencil, &[&self.uniforms.group, source]);
+        let mut pass = recorder.begin("outline", &[target], stencil, Some(source));
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         pass.set_stencil_reference(self.mark as u32);
         pass

@@ -12,7 +12,6 @@ use crate::{
         recorder::{Attach, Recorder},
         shaders::Pipe,
         targets::Targets,
-        uniforms::Uniforms,
     },
     world::Selection,
 };
@@ -40,7 +39,7 @@ impl PicturePass {
         self.drawn.version()
     }
 
-    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, uniforms: &Uniforms, scene: &ScenePass) {
+    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, scene: &ScenePass) {
         let frame = recorder.frame;
         let key = Key {
             scene: scene.version(),
@@ -55,12 +54,11 @@ impl PicturePass {
             Show::Shaded | Show::Wireframe => Pipe::Resolve,
             Show::Depth | Show::Normals | Show::Ids | Show::Stencil => Pipe::Buffers,
         };
-        let groups = [&uniforms.group, &targets.scene.group];
-        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, &groups);
+        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, Some(&targets.scene.group));
         recorder.screen(&mut pass, pipe, 0);
         drop(pass);
 
         let selected = frame.selection.into_iter().flat_map(Selection::indices).copied();
-        self.outline.draw(recorder, targets, uniforms, Mark::Selected, selected);
+        self.outline.draw(recorder, targets, Mark::Selected, selected);
     }
 }

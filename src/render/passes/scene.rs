@@ -20,7 +20,6 @@ use crate::{
         meshes::Piece,
         recorder::{Attach, Purpose, Recorder},
         targets::Targets,
-        uniforms::Uniforms,
     },
 };
 
@@ -67,39 +66,37 @@ impl ScenePass {
         &mut self,
         recorder: &mut Recorder,
         targets: &Targets,
-        uniforms: &Uniforms,
         content: Content,
-        camera: Camera,
         shadow: &ShadowPass,
     ) -> bool {
         let frame = recorder.frame;
         let live = LiveInputs::read_by_scene(recorder.shaders, frame);
-        let is_stale = self.drawn.update(Key { content, view: frame.view.clone(), camera, live });
+        let is_stale = self.drawn.update(Key { content, view: frame.view.clone(), camera: recorder.camera, live });
         if is_stale {
             self.instances.update(recorder.gpu, frame, frame.view, objects_in_view(frame, frame.view));
-            let groups = [&uniforms.group, &shadow.group];
-            self.draw_opaque(recorder, targets, &groups);
-            self.draw_blended(recorder, targets, &groups);
+            let inputs = Some(&shadow.group);
+            self.draw_opaque(recorder, targets, inputs);
+            self.draw_blended(recorder, targets, inputs);
             if frame.show == Show::Wireframe {
-                let mut pass = begin_over(recorder, targets, &groups);
+                let mut pass = begin_over(recorder, targets, inputs);
                 recorder.objects(&mut pass, &self.instances, Purpose::Wireframe);
             }
         }
         is_stale
     }
 
-    fn draw_opaque(&self, recorder: &mut Recorder, targets: &Targets, groups: &[&BindGroup]) {
+    fn draw_opaque(&self, recorder: &mut Recorder, targets: &Targets, inputs: Option<&BindGroup>) {
         let colors = [Attach::Clear(&targets.scene.view), Attach::Clear(&targets.ids)];
-        let mut pass = recorder.begin("scene", &colors, Some(Attach::Clear(&targets.depth)), groups);
+        let mut pass = recorder.begin("scene", &colors, Some(Attach::Clear(&targets.depth)), inputs);
         recorder.objects(&mut pass, &self.instances, Purpose::Opaque);
     }
 
-    fn draw_blended(&self, recorder: &mut Recorder, targets: &Targets, groups: &[&BindGroup]) {
+    fn draw_blended(&self, recorder: &mut Recorder, targets: &Targets, inputs: Option<&BindGroup>) {
         let sorted = self.blended_from_back_to_front(recorder);
         if sorted.as_ref().is_some_and(Vec::is_empty) {
             return;
         }
-        let mut pass = begin_over(recorder, targets, groups);
+        let mut pass = begin_over(recorder, targets, inputs);
         match sorted {
             Some(sorted) => {
                 for Blended { batch, pieces, piece, .. } in sorted {
@@ -112,7 +109,7 @@ impl ScenePass {
 
         // The colour that comes with the ids is not wanted. It goes to the picture, which is drawn afresh next.
         let colors = [Attach::Clear(&targets.picture), Attach::Keep(&targets.ids)];
-        let mut pass = recorder.begin("scene", &colors, Some(Attach::Keep(&targets.depth)), groups);
+        let mut pass = recorder.begin("scene", &colors, Some(Attach::Keep(&targets.depth)), inputs);
         recorder.objects(&mut pass, &self.instances, Purpose::BlendedIds);
     }
 
@@ -139,6 +136,6 @@ impl ScenePass {
 }
 
 /// Begins a render pass that adds colour to what is drawn already.
-fn begin_over(recorder: &mut Recorder, targets: &Targets, groups: &[&BindGroup]) -> RenderPass<'static> {
-    recorder.begin("scene", &[Attach::Keep(&targets.scene.view)], Some(Attach::Keep(&targets.depth)), groups)
+fn begin_over(recorder: &mut Recorder, targets: &Targets, inputs: Option<&BindGroup>) -> RenderPass<'static> {
+    recorder.begin("scene", &[Attach::Keep(&targets.scene.view)], Some(Attach::Keep(&targets.depth)), inputs)
 }

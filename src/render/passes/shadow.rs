@@ -13,7 +13,7 @@ use crate::{
         instances::{Instances, objects_in_view},
         recorder::{Attach, Purpose, Recorder},
         targets,
-        uniforms::{self, Uniforms},
+        uniforms,
     },
     world::{Camera, Lens, World},
 };
@@ -37,7 +37,6 @@ pub(in crate::render) struct ShadowPass {
     map: wgpu::TextureView,
     /// The map and its sampler, which are group 1 of the scene pass.
     pub group: wgpu::BindGroup,
-    uniforms: Uniforms,
     instances: Instances,
 }
 
@@ -56,7 +55,6 @@ impl ShadowPass {
             sun: None,
             group: gpu.bind(&gpu.layouts.shadow, 0, &resources),
             map,
-            uniforms: Uniforms::new(gpu),
             instances: Instances::default(),
         }
     }
@@ -73,10 +71,9 @@ impl ShadowPass {
         let frame = recorder.frame;
         self.sun = if content.has_shadows { view_from_sun(frame.world, content.light) } else { None };
         let Some(sun) = &self.sun else { return };
-        let camera = uniforms::camera(frame, sun, -sun.forward(), None);
-        self.uniforms.write(recorder.gpu, frame, &camera, &content.params);
+        recorder.camera = uniforms::camera(frame, sun, -sun.forward(), None);
         self.instances.update(recorder.gpu, frame, sun, objects_in_view(frame, sun));
-        let mut pass = recorder.begin("shadow", &[], Some(Attach::Clear(&self.map)), &[&self.uniforms.group]);
+        let mut pass = recorder.begin("shadow", &[], Some(Attach::Clear(&self.map)), None);
         recorder.objects(&mut pass, &self.instances, Purpose::Shadow);
     }
 }

@@ -320,3 +320,24 @@ fn mip_levels_keep_the_light_of_a_fine_pattern() {
     assert!((0..=255).all(|byte| materials::mean([[byte; 4]; 4]) == [byte; 4]));
     assert_eq!(materials::mean([white, clear_red, white, white]), [255, 255, 255, 191]);
 }
+
+#[test]
+fn a_section_spares_the_windows_floor_and_cuts_that_of_a_scene_file() {
+    let mut bare = open("wedge.obj", "v -1 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    bare.lay_floor(DVec3::Y);
+    let scene = World::of(json!([{"shape": "sphere"}, {"shape": "plane"}]));
+    let camera = Camera { eye: DVec3::new(0.0, 4.0, 4.0), ..from_z(1.0) };
+    for sources in [Sources::default(), Sources::read(Path::new("tests/release/shaders")).unwrap()] {
+        let studio = &mut Studio::new(&sources);
+        for (mut world, on_the_left) in [(bare.clone(), Some(1)), (scene.clone(), None)] {
+            world.set_section(Some([1.0, 0.0, 0.0, 0.0])).unwrap();
+            let comparison = studio.compare(&world, &camera, [64, 64]);
+            assert!(comparison.summary.passed(), "{:?}", comparison.summary.counts);
+            assert!((0..64 * 64).filter(|at| at % 64 < 32).all(|at| comparison.picks.object_at(at) == on_the_left));
+            let below = crate::Ray::new([-5.0, 1.0, 0.0], [0.0, -1.0, 0.0]).unwrap();
+            assert_eq!(world.query().crossings(&below).len(), usize::from(on_the_left.is_some()));
+            let closest = world.query().closest_point([-5.0, 1.0, 0.0]).unwrap();
+            assert_eq!(closest.t() < 1.01, on_the_left.is_some());
+        }
+    }
+}

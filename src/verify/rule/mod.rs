@@ -116,6 +116,8 @@ fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
     let Some((_, object)) = square.query.accepted(index).filter(|_| !square.query.scene.is_hidden(index)) else {
         return Vec::new();
     };
+    let uncut = square.query.scene.spares(index).then(|| square.without_section());
+    let square = uncut.as_ref().unwrap_or(square);
     let placement = faceted::Placement::new(square, object);
     let mut sheets = Vec::new();
     let mut faces = Vec::new();

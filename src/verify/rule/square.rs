@@ -36,6 +36,16 @@ pub(super) struct Square<'a> {
 
 impl<'a> Square<'a> {
     pub fn new(query: &'a Query<'a>, view: &'a View, centre: DVec2) -> Self {
+        Self::keeping(query, view, centre, |ray| query.scene.sectioned(ray))
+    }
+
+    /// The same square, for an object that the section spares.
+    pub fn without_section(&self) -> Self {
+        Self::keeping(self.query, self.view, self.centre, |ray| ray)
+    }
+
+    /// `kept_of` gives the part of a pixel's ray that counts.
+    fn keeping(query: &'a Query<'a>, view: &'a View, centre: DVec2, kept_of: impl Fn(Ray) -> Ray) -> Self {
         let pixel_from_offset = view.pixel_from_offset(centre);
         let mut square = Self {
             query,
@@ -48,7 +58,7 @@ impl<'a> Square<'a> {
             possibly_kept: Interval::EMPTY,
         };
         for corner in square.corners {
-            let ray = query.scene.sectioned(view.ray_through(corner));
+            let ray = kept_of(view.ray_through(corner));
             let kept = Interval { near: square.distance_at(&ray, ray.near), far: square.distance_at(&ray, ray.far) };
             square.surely_kept = square.surely_kept.intersection(kept.widened_by_share(-RELATIVE));
             square.possibly_kept = square.possibly_kept.hull(kept.widened_by_share(RELATIVE));
