@@ -1,5 +1,6 @@
 // Instanced triangles: boxes, models and faceted spheres.
 #include "guard_band.wgsl"
+#include "instance_cell.wgsl"
 #include "object.wgsl"
 #include "surface.wgsl"
 
@@ -22,7 +23,8 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(in: Vertex, instance: Instance) -> Varyings {
+fn vertex(in: Vertex, stored: Instance) -> Varyings {
+    let instance = from_cell_to_view(stored);
     let position = to_view(instance, in.position);
     let most = max(max(abs(instance.x.xyz), abs(instance.y.xyz)), abs(instance.z.xyz));
     let size = max(max(most.x, most.y), most.z);

@@ -3,7 +3,7 @@
 #include "lighting.wgsl"
 
 struct Instance {
-    @location(4) x: vec4f,       // x, y and z are the rows of view_from_object
+    @location(4) x: vec4f,       // x, y and z are the rows of view_from_object, after `from_cell_to_view`
     @location(5) y: vec4f,
     @location(6) z: vec4f,
     @location(7) id: u32,        // the object's index plus 1

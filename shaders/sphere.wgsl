@@ -1,5 +1,6 @@
 // Exact spheres. The back faces of a mesh around the unit sphere are drawn, and each fragment finds the surface.
 #include "guard_band.wgsl"
+#include "instance_cell.wgsl"
 #include "object.wgsl"
 
 // Whether the inside of a sphere is culled. raypick sets it for each pipeline.
@@ -23,7 +24,8 @@ fn dwarfs_picture(instance: Instance) -> bool {
 }
 
 @vertex
-fn vertex(@location(0) corner: vec3f, instance: Instance) -> Varyings {
+fn vertex(@location(0) corner: vec3f, stored: Instance) -> Varyings {
+    let instance = from_cell_to_view(stored);
     var clip = into_guard_band(camera.clip_from_view * vec4f(to_view(instance, corner), 1.0));
     // The planes of a view may cut the mesh where they do not cut the sphere, so it is kept between them.
     clip.z = 0.5 * clip.w;

@@ -1,4 +1,5 @@
 // The edges of triangles, over the dimmed scene.
+#include "instance_cell.wgsl"
 #include "object.wgsl"
 
 // Whether the fronts of the triangles are wound clockwise on the screen. raypick sets it for each pipeline.
@@ -11,7 +12,8 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@location(0) corner: vec3f, instance: Instance) -> Varyings {
+fn vertex(@location(0) corner: vec3f, stored: Instance) -> Varyings {
+    let instance = from_cell_to_view(stored);
     let position = to_view(instance, corner);
     return Varyings(camera.clip_from_view * vec4f(position, 1.0), position, 0u);
 }
@@ -19,7 +21,8 @@ fn vertex(@location(0) corner: vec3f, instance: Instance) -> Varyings {
 // Takes the place of `vertex` where back faces are culled. The rasteriser culls no lines, so each end of an edge
 // comes with the normal of its triangle.
 @vertex
-fn vertex_culled(@location(0) corner: vec3f, @location(1) face_normal: vec3f, instance: Instance) -> Varyings {
+fn vertex_culled(@location(0) corner: vec3f, @location(1) face_normal: vec3f, stored: Instance) -> Varyings {
+    let instance = from_cell_to_view(stored);
     let position = to_view(instance, corner);
     let most = max(max(abs(instance.x.xyz), abs(instance.y.xyz)), abs(instance.z.xyz));
     let size = max(max(most.x, most.y), most.z);

@@ -346,6 +346,11 @@ impl Scene {
         self.tree.descend(Side::Crossing, &mut enter, &mut |side, index| each(index, side));
     }
 
+    /// The indices of the visible objects that have bounds, in groups of at most `most` that lie together.
+    pub(crate) fn neighbourhoods(&self, most: usize) -> Vec<Vec<usize>> {
+        self.tree.subtrees(most)
+    }
+
     /// Holds every visible object that is not endless.
     pub(crate) fn loose_bounds(&self) -> Bounds {
         self.tree.top().map(Bounds::from).fold(Bounds::EMPTY, Bounds::union)

@@ -28,6 +28,14 @@ pub(crate) enum Show {
     Wireframe,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Detail {
+    /// The very objects and triangles that are picked.
+    Full,
+    /// What is about as small as a pixel is merged, to keep up with a drag. Such a frame is only for looking at.
+    Coarse,
+}
+
 /// All that a frame shows.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
@@ -50,6 +58,7 @@ pub(crate) struct Frame<'a> {
     pub scale: f64,
     pub spheres: Spheres,
     pub show: Show,
+    pub detail: Detail,
 }
 
 impl<'a> Frame<'a> {
@@ -68,6 +77,7 @@ impl<'a> Frame<'a> {
             scale: 1.0,
             spheres: Spheres::Exact,
             show: Show::Shaded,
+            detail: Detail::Full,
         }
     }
 }

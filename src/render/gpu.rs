@@ -33,6 +33,8 @@ pub(super) struct Layouts {
     pub screen: BindGroupLayout,
     /// Group 2 of meshes.
     pub material: BindGroupLayout,
+    /// Group 3 of all that is instanced.
+    pub cell: BindGroupLayout,
 }
 
 impl Gpu {
@@ -118,11 +120,12 @@ impl Layouts {
     /// Sizes are stated, so that a struct that has outgrown its buffer fails with its pipeline and not in a draw.
     fn new(device: &wgpu::Device) -> Self {
         let layout = |first: u32, types: &[BindingType]| create_layout(device, first, types);
-        let uniform = |size: usize| BindingType::Buffer {
+        let buffer = |size: usize, has_dynamic_offset: bool| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
+            has_dynamic_offset,
             min_binding_size: wgpu::BufferSize::new(size as u64),
         };
+        let uniform = |size: usize| buffer(size, false);
         let texture =
             |sample_type| BindingType::Texture { sample_type, view_dimension: Default::default(), multisampled: false };
         let color = texture(TextureSampleType::Float { filterable: true });
@@ -135,6 +138,7 @@ impl Layouts {
             ),
             screen: layout(2, &[texture(TextureSampleType::Uint), color, smooth]),
             material: layout(0, &[uniform(size_of::<interface::Material>()), color, smooth]),
+            cell: layout(0, &[buffer(size_of::<interface::ViewFromCell>(), true)]),
         }
     }
 }

@@ -68,6 +68,9 @@ pub(super) struct Material {
     pub padding: [u32; 2],
 }
 
+/// The rows of `view_from_cell` in `instance_cell.wgsl`.
+pub(super) type ViewFromCell = [[f32; 4]; 3];
+
 /// See `Instance` in `object.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

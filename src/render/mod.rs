@@ -3,6 +3,8 @@
 //! Start at [`Renderer::draw`], which lists the passes. `kinds.rs` says how each kind of shape is drawn.
 
 mod adapter;
+mod block;
+mod cells;
 mod frame;
 mod gpu;
 mod guard_band;
@@ -18,11 +20,12 @@ mod readback;
 mod recorder;
 mod renderer;
 mod shaders;
+mod sight;
 mod targets;
 mod timer;
 mod uniforms;
 
-pub(crate) use frame::{Frame, Show, Spheres};
+pub(crate) use frame::{Detail, Frame, Show, Spheres};
 pub(crate) use gpu::Gpu;
 pub(crate) use interface::object_of_id;
 pub(crate) use latest::Latest;

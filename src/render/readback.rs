@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{Gpu, object_of_id, targets::Targets};
+use super::{Gpu, object_of_id, targets::SceneTargets};
 use crate::pick::{Ray, View};
 
 /// Fewer pixels than this are not worth handing to another thread.
@@ -104,7 +104,7 @@ struct IdTexel {
 }
 
 impl Readback {
-    pub(super) fn start(gpu: &Gpu, targets: &Targets, view: &View, pixel: Option<DVec2>) -> Self {
+    pub(super) fn start(gpu: &Gpu, targets: &SceneTargets, view: &View, pixel: Option<DVec2>) -> Self {
         let corner = pixel.unwrap_or_default().as_uvec2().into();
         let size = if pixel.is_some() { [1, 1] } else { view.size };
         let depth = (pixel.is_none() && !gpu.is_opengl).then(|| Download::start(gpu, &targets.depth, corner, size));

@@ -6,7 +6,9 @@ use wgpu::{BindGroup, IndexFormat, LoadOp, Operations, RenderPass, StoreOp, Text
 
 use super::{
     Frame, Gpu, Shaders, guard_band,
-    instances::{Batch, BatchKey, Instances, Technique},
+    block::{BatchKey, Technique},
+    cells::Cells,
+    instances::{Batch, Instances},
     interface::{Camera, NO_SECTION},
     kinds::UnitMesh,
     meshes::{MeshKey, Meshes, Piece},
@@ -14,6 +16,7 @@ use super::{
     timer::Timer,
     uniforms::Uniforms,
 };
+use crate::pick::View;
 
 /// Records the commands of one frame.
 pub(super) struct Recorder<'a> {
@@ -21,6 +24,7 @@ pub(super) struct Recorder<'a> {
     pub frame: &'a Frame<'a>,
     pub shaders: &'a Shaders,
     pub meshes: &'a mut Meshes,
+    pub cells: &'a mut Cells,
     pub timer: &'a mut Timer,
     pub uniforms: Uniforms,
     /// What the next render pass looks through.
@@ -146,6 +150,11 @@ impl Recorder<'_> {
         self.draws += 1;
     }
 
+    /// All that `view` may show.
+    pub fn instances_in(&mut self, view: &View) -> Instances {
+        self.cells.in_view(self.gpu, self.frame, view, self.shaders.know_cells())
+    }
+
     /// Draws all `instances`, with one draw for each piece of each batch.
     pub fn objects(&mut self, pass: &mut RenderPass, instances: &Instances, purpose: Purpose) {
         for batch in &instances.batches {
@@ -172,7 +181,7 @@ impl Recorder<'_> {
     /// Draws one piece, once for each instance of `batch`.
     pub fn piece(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch, piece: &Piece, why: Purpose) {
         let Some(pipe) = why.pipe(batch.key) else { return };
-        let faces = self.faces(batch, piece);
+        let faces = self.faces(instances, batch, piece);
         self.set_pipeline(pass, pipe, faces, instances);
         pass.set_bind_group(2, &piece.material, &[]);
         let range = instances.bind(pass, batch);
@@ -207,9 +216,9 @@ impl Recorder<'_> {
     }
 
     /// Which faces of a piece the world's culling leaves.
-    fn faces(&self, batch: &Batch, piece: &Piece) -> Faces {
+    fn faces(&self, instances: &Instances, batch: &Batch, piece: &Piece) -> Faces {
         let is_culled = self.frame.world.cull.drops_back(|| piece.is_single_sided);
-        match (is_culled, batch.key.is_mirrored) {
+        match (is_culled, instances.is_clockwise(batch)) {
             (false, _) => Faces::Both,
             (true, false) => Faces::Front,
             (true, true) => Faces::MirroredFront,
@@ -219,6 +228,6 @@ impl Recorder<'_> {
     /// Sets a pipeline that draws `instances`, with the viewport that its shader expects.
     fn set_pipeline(&self, pass: &mut RenderPass, pipe: Pipe, faces: Faces, instances: &Instances) {
         pass.set_pipeline(self.shaders.pipeline(self.gpu, pipe, faces));
-        guard_band::set_viewport(pass, self.gpu, instances.view_size, self.shaders.has_guard_band(pipe));
+        guard_band::set_viewport(pass, self.gpu, instances.view.size, self.shaders.has_guard_band(pipe));
     }
 }

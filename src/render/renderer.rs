@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::{
     Frame, Gpu, PassTimes, Readback, Settings, Shaders,
+    cells::Cells,
     meshes::Meshes,
     passes::{Content, HoverPass, PicturePass, ScenePass, ShadowPass},
     readback::Download,
@@ -19,6 +20,7 @@ pub(crate) struct Renderer {
     pub shaders: Shaders,
     pub settings: Settings,
     meshes: Option<Meshes>,
+    cells: Option<Cells>,
     shadow: ShadowPass,
 }
 
@@ -35,23 +37,26 @@ pub(crate) struct Canvas {
 
 impl Renderer {
     pub fn new(gpu: Gpu, shaders: Shaders, settings: Settings) -> Self {
-        Self { shadow: ShadowPass::new(&gpu), meshes: None, gpu, shaders, settings }
+        Self { shadow: ShadowPass::new(&gpu), meshes: None, cells: None, gpu, shaders, settings }
     }
 
     /// Brings `canvas` up to date, and returns whether its ids and depth were drawn again.
     ///
     /// Each pass draws only if something that it depends on has changed, so a hover costs just the last.
     pub fn draw(&mut self, canvas: &mut Canvas, frame: &Frame) -> bool {
-        let Self { gpu, shaders, settings, meshes, shadow } = self;
+        let Self { gpu, shaders, settings, meshes, cells, shadow } = self;
         canvas.resize(gpu, frame.view.size);
         let Canvas { targets, scene, picture, hover, timer, draws } = canvas;
         meshes.take_if(|meshes| meshes.world != frame.world.identity);
         let meshes = meshes.get_or_insert_with(|| Meshes::new(gpu, frame.world));
+        cells.take_if(|cells| !cells.suit(frame));
+        let cells = cells.get_or_insert_with(|| Cells::new(frame));
+        cells.follow(frame.world);
         let encoder = gpu.device.create_command_encoder(&Default::default());
         let content = Content::new(frame, shaders, settings);
         let uniforms = Uniforms::new(frame, &content.params);
         let camera = bytemuck::Zeroable::zeroed();
-        let mut recorder = Recorder { gpu, frame, shaders, meshes, timer, uniforms, camera, encoder, draws: 0 };
+        let mut recorder = Recorder { gpu, frame, shaders, meshes, cells, timer, uniforms, camera, encoder, draws: 0 };
 
         shadow.update(&mut recorder, &content);
         recorder.camera = uniforms::camera(frame, frame.view, content.light, shadow.sun());
@@ -93,7 +98,7 @@ impl Canvas {
     /// Starts to read the last frame's ids and depth, or those of the pixel with this centre.
     pub fn read(&self, gpu: &Gpu, pixel: Option<DVec2>) -> Readback {
         let view = self.scene.view().expect("a frame is drawn before it is read");
-        Readback::start(gpu, &self.targets, view, pixel)
+        Readback::start(gpu, &self.targets.scene, view, pixel)
     }
 
     /// Each pass's last known time on the GPU.

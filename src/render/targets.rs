@@ -14,9 +14,7 @@ pub(super) const MASK: TextureFormat = TextureFormat::Rg8Unorm;
 
 pub(super) struct Targets {
     pub size: [u32; 2],
-    pub scene: Source,
-    pub ids: TextureView,
-    pub depth: TextureView,
+    pub scene: SceneTargets,
     pub stencil: TextureView,
     /// The silhouette of what is outlined.
     pub mask: Source,
@@ -28,6 +26,13 @@ pub(super) struct Targets {
     pub output: TextureView,
 }
 
+/// What objects are drawn into.
+pub(super) struct SceneTargets {
+    pub color: Source,
+    pub ids: TextureView,
+    pub depth: TextureView,
+}
+
 /// A target that a later pass reads, with group 1 for that pass.
 pub(super) struct Source {
     pub view: TextureView,
@@ -36,33 +41,39 @@ pub(super) struct Source {
 
 impl Targets {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let scene = SceneTargets::new(gpu, size);
+        Self {
+            size,
+            mask: Source::new(gpu, MASK, &scene.ids),
+            rows: Source::new(gpu, MASK, &scene.ids),
+            stencil: target(gpu, size, STENCIL),
+            picture: target(gpu, size, COLOR),
+            output: target(gpu, size, COLOR),
+            scene,
+        }
+    }
+}
+
+impl SceneTargets {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let ids = target(gpu, size, IDS);
+        Self { color: Source::new(gpu, COLOR, &ids), depth: target(gpu, size, DEPTH), ids }
+    }
+}
+
+impl Source {
+    /// It is as large as `ids`, which are read along with it.
+    pub fn new(gpu: &Gpu, format: TextureFormat, ids: &TextureView) -> Self {
+        let view = target(gpu, [ids.texture().width(), ids.texture().height()], format);
         let smooth = wgpu::FilterMode::Linear;
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: smooth,
             min_filter: smooth,
             ..Default::default()
         });
-        let source = |format: TextureFormat| {
-            let view = target(gpu, size, format);
-            let resources = [
-                BindingResource::TextureView(&ids),
-                BindingResource::TextureView(&view),
-                BindingResource::Sampler(&sampler),
-            ];
-            Source { group: gpu.bind(&gpu.layouts.screen, 2, &resources), view }
-        };
-        Self {
-            size,
-            scene: source(COLOR),
-            mask: source(MASK),
-            rows: source(MASK),
-            depth: target(gpu, size, DEPTH),
-            stencil: target(gpu, size, STENCIL),
-            picture: target(gpu, size, COLOR),
-            output: target(gpu, size, COLOR),
-            ids,
-        }
+        let resources =
+            [BindingResource::TextureView(ids), BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+        Self { group: gpu.bind(&gpu.layouts.screen, 2, &resources), view }
     }
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct World {
     pub revision: u64,
     /// Differs between any two worlds.
     pub identity: u64,
+    /// The revision at which each object was last moved, hidden or shown. It ends with the last that ever was.
+    edits: Vec<u64>,
     /// Whether a file, a flag or the user has chosen `cull`, so that no default may replace it.
     pub(super) is_cull_chosen: bool,
     /// The floors that the window put under models. There are several only if saved scenes are opened together.
@@ -73,6 +75,7 @@ impl World {
             files: Vec::new(),
             revision: next_revision(),
             identity: next_revision(),
+            edits: Vec::new(),
             is_cull_chosen: false,
             floors: Vec::new(),
             stamp: None,
@@ -114,13 +117,13 @@ impl World {
 
     pub fn place(&mut self, index: usize, world_from_object: DAffine3) -> Result<(), Error> {
         let id = self.id(index);
-        self.edit().set_transform(id, &DMat4::from(world_from_object).to_cols_array())
+        self.edit_object(index).set_transform(id, &DMat4::from(world_from_object).to_cols_array())
     }
 
     pub fn set_hidden(&mut self, index: usize, hidden: bool) {
         let id = self.id(index);
         if self.scene.is_hidden(index) != hidden {
-            self.edit().set_hidden(id, hidden).expect("the id is this scene's");
+            self.edit_object(index).set_hidden(id, hidden).expect("the id is this scene's");
         }
     }
 
@@ -143,6 +146,17 @@ impl World {
 
     fn id(&self, index: usize) -> ObjectId {
         self.scene.id_at(index).expect("objects are never removed")
+    }
+
+    /// The revision at which an object was last moved, hidden or shown, or 0.
+    pub fn edited_at(&self, index: usize) -> u64 {
+        self.edits.get(index).copied().unwrap_or(0)
+    }
+
+    fn edit_object(&mut self, index: usize) -> &mut Scene {
+        self.edits.resize(self.edits.len().max(index + 1), 0);
+        self.edits[index] = next_revision();
+        self.edit()
     }
 
     /// The scene, to be changed. This starts a new revision.

@@ -87,6 +87,34 @@ impl Bvh {
         }
     }
 
+    /// The leaves of each of the largest subtrees that have at most `most`.
+    pub fn subtrees(&self, most: usize) -> Vec<Vec<usize>> {
+        let mut subtrees = Vec::new();
+        let whole = self.gather(0, most, &mut subtrees);
+        subtrees.extend(whole);
+        subtrees.retain(|leaves| !leaves.is_empty());
+        subtrees
+    }
+
+    /// The leaves below a node, unless they are more than `most`. Then they go into `subtrees` in parts.
+    fn gather(&self, node: usize, most: usize, subtrees: &mut Vec<Vec<usize>>) -> Option<Vec<usize>> {
+        let mut own_leaves = Vec::new();
+        let mut parts = Vec::new();
+        for (child, _) in self.children(node) {
+            match child {
+                Child::Leaf(number) => own_leaves.push(number),
+                Child::Node(number) => parts.push(self.gather(number, most, subtrees)),
+            }
+        }
+        let is_whole = parts.iter().all(Option::is_some);
+        let parts = Vec::from_iter(parts.into_iter().flatten().chain([own_leaves]));
+        if is_whole && parts.iter().map(Vec::len).sum::<usize>() <= most {
+            return Some(parts.concat());
+        }
+        subtrees.extend(parts);
+        None
+    }
+
     /// Gives each leaf a new box, by its number, and corrects all those above. The tree must be as it was built,
     /// when every node comes after its parent.
     pub fn refit(&mut self, leaves: &[Aabb]) {

@@ -8,7 +8,7 @@ use crate::{
     pick::{Bounds, View},
     render::{
         Show,
-        instances::Instances,
+        instances::{Instances, Placed},
         recorder::{Attach, Purpose, Recorder},
         shaders::Pipe,
         targets::Targets,
@@ -26,9 +26,7 @@ pub(super) enum Mark {
 }
 
 #[derive(Default)]
-pub(super) struct Outline {
-    instances: Instances,
-}
+pub(super) struct Outline;
 
 /// What the render passes of one outline share.
 struct Steps {
@@ -56,12 +54,13 @@ impl Outline {
         let objects: Vec<_> = objects.filter(|&index| !scene.is_hidden(index) && !scene.is_background(index)).collect();
         let each_bounds = objects.iter().map(|&index| frame.world.object(index).loose_bounds());
         let Some(scissor) = Scissor::around(frame.view, each_bounds.fold(Bounds::EMPTY, Bounds::union)) else { return };
-        self.instances.update(recorder.gpu, frame, frame.view, objects);
+        let placed = Placed::in_view(recorder.gpu, frame, frame.view, objects);
+        let instances = Instances::new(recorder.gpu, frame.view, vec![placed]);
         let steps = Steps { scissor, mark };
 
         let cleared_stencil = Some(Attach::Clear(&targets.stencil));
-        let mut pass = steps.begin(recorder, Attach::Clear(&targets.mask.view), cleared_stencil, &targets.scene.group);
-        recorder.objects(&mut pass, &self.instances, Purpose::Mask);
+        let mut pass = steps.begin(recorder, Attach::Clear(&targets.mask.view), cleared_stencil, &targets.scene.color.group);
+        recorder.objects(&mut pass, &instances, Purpose::Mask);
         drop(pass);
 
         let target = Attach::Keep(match mark {

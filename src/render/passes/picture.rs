@@ -54,7 +54,7 @@ impl PicturePass {
             Show::Shaded | Show::Wireframe => Pipe::Resolve,
             Show::Depth | Show::Normals | Show::Ids | Show::Stencil => Pipe::Buffers,
         };
-        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, Some(&targets.scene.group));
+        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, Some(&targets.scene.color.group));
         recorder.screen(&mut pass, pipe, 0);
         drop(pass);
 

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use wgpu::{BindGroup, RenderPass};
+use wgpu::{BindGroup, RenderPass, TextureView};
 
 use super::{
     inputs::{Content, LiveInputs},
@@ -14,12 +14,12 @@ use super::{
 use crate::{
     pick::View,
     render::{
-        Latest, Show,
-        instances::{Batch, Instances, objects_in_view},
+        Detail, Latest, Show,
+        instances::{Batch, Instances},
         interface::Camera,
         meshes::Piece,
         recorder::{Attach, Purpose, Recorder},
-        targets::Targets,
+        targets::{SceneTargets, Targets},
     },
 };
 
@@ -32,13 +32,20 @@ struct Key {
     content: Content,
     view: View,
     camera: Camera,
+    detail: Detail,
     live: LiveInputs,
 }
 
 #[derive(Default)]
 pub(in crate::render) struct ScenePass {
     drawn: Latest<Key>,
+    objects: Option<Objects>,
+}
+
+/// What the pass last drew, which can be drawn again.
+pub(super) struct Objects {
     instances: Instances,
+    shadow_map: BindGroup,
 }
 
 /// One instance of a piece that is see-through.
@@ -47,7 +54,7 @@ struct Blended {
     batch: Batch,
     pieces: Arc<[Piece]>,
     piece: usize,
-    depth: f32,
+    depth: f64,
 }
 
 impl ScenePass {
@@ -61,56 +68,55 @@ impl ScenePass {
         self.drawn.get().map(|key| &key.view)
     }
 
+    pub(super) fn objects(&self) -> Option<&Objects> {
+        self.objects.as_ref()
+    }
+
     /// Returns whether it drew.
-    pub fn update(
-        &mut self,
-        recorder: &mut Recorder,
-        targets: &Targets,
-        content: Content,
-        shadow: &ShadowPass,
-    ) -> bool {
+    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, content: Content, shadow: &ShadowPass) -> bool {
         let frame = recorder.frame;
         let live = LiveInputs::read_by_scene(recorder.shaders, frame);
-        let is_stale = self.drawn.update(Key { content, view: frame.view.clone(), camera: recorder.camera, live });
+        let key = Key { content, view: frame.view.clone(), camera: recorder.camera, detail: frame.detail, live };
+        let is_stale = self.drawn.update(key);
         if is_stale {
-            self.instances.update(recorder.gpu, frame, frame.view, objects_in_view(frame, frame.view));
-            let inputs = Some(&shadow.group);
-            self.draw_opaque(recorder, targets, inputs);
-            self.draw_blended(recorder, targets, inputs);
-            if frame.show == Show::Wireframe {
-                let mut pass = begin_over(recorder, targets, inputs);
-                recorder.objects(&mut pass, &self.instances, Purpose::Wireframe);
-            }
+            let objects = Objects { instances: recorder.instances_in(frame.view), shadow_map: shadow.group.clone() };
+            self.objects.insert(objects).draw(recorder, "scene", &targets.scene, &targets.picture);
         }
         is_stale
     }
+}
 
-    fn draw_opaque(&self, recorder: &mut Recorder, targets: &Targets, inputs: Option<&BindGroup>) {
-        let colors = [Attach::Clear(&targets.scene.view), Attach::Clear(&targets.ids)];
-        let mut pass = recorder.begin("scene", &colors, Some(Attach::Clear(&targets.depth)), inputs);
+impl Objects {
+    /// The time is listed under `name`. `spare` is a colour target that may be overwritten.
+    pub fn draw(&self, recorder: &mut Recorder, name: &'static str, targets: &SceneTargets, spare: &TextureView) {
+        let SceneTargets { color, ids, depth } = targets;
+        let begin = |recorder: &mut Recorder, colors: &[Attach], depth: Attach| {
+            recorder.begin(name, colors, Some(depth), Some(&self.shadow_map))
+        };
+        let mut pass = begin(recorder, &[Attach::Clear(&color.view), Attach::Clear(ids)], Attach::Clear(depth));
         recorder.objects(&mut pass, &self.instances, Purpose::Opaque);
-    }
-
-    fn draw_blended(&self, recorder: &mut Recorder, targets: &Targets, inputs: Option<&BindGroup>) {
-        let sorted = self.blended_from_back_to_front(recorder);
-        if sorted.as_ref().is_some_and(Vec::is_empty) {
-            return;
-        }
-        let mut pass = begin_over(recorder, targets, inputs);
-        match sorted {
-            Some(sorted) => {
-                for Blended { batch, pieces, piece, .. } in sorted {
-                    recorder.piece(&mut pass, &self.instances, &batch, &pieces[piece], Purpose::BlendedColor);
-                }
-            }
-            None => recorder.objects(&mut pass, &self.instances, Purpose::BlendedColor),
-        }
         drop(pass);
 
-        // The colour that comes with the ids is not wanted. It goes to the picture, which is drawn afresh next.
-        let colors = [Attach::Clear(&targets.picture), Attach::Keep(&targets.ids)];
-        let mut pass = recorder.begin("scene", &colors, Some(Attach::Keep(&targets.depth)), inputs);
-        recorder.objects(&mut pass, &self.instances, Purpose::BlendedIds);
+        let sorted = self.blended_from_back_to_front(recorder);
+        if !sorted.as_ref().is_some_and(Vec::is_empty) {
+            let mut pass = begin(recorder, &[Attach::Keep(&color.view)], Attach::Keep(depth));
+            self.blend(recorder, &mut pass, sorted);
+            drop(pass);
+            // The colour that comes with the ids is not wanted.
+            let mut pass = begin(recorder, &[Attach::Clear(spare), Attach::Keep(ids)], Attach::Keep(depth));
+            recorder.objects(&mut pass, &self.instances, Purpose::BlendedIds);
+        }
+        if recorder.frame.show == Show::Wireframe {
+            let mut pass = begin(recorder, &[Attach::Keep(&color.view)], Attach::Keep(depth));
+            recorder.objects(&mut pass, &self.instances, Purpose::Wireframe);
+        }
+    }
+
+    fn blend(&self, recorder: &mut Recorder, pass: &mut RenderPass, sorted: Option<Vec<Blended>>) {
+        let Some(sorted) = sorted else { return recorder.objects(pass, &self.instances, Purpose::BlendedColor) };
+        for Blended { batch, pieces, piece, .. } in sorted {
+            recorder.piece(pass, &self.instances, &batch, &pieces[piece], Purpose::BlendedColor);
+        }
     }
 
     /// All that is see-through, or `None` if that is too much to sort.
@@ -122,20 +128,15 @@ impl ScenePass {
                 if blended.len() + batch.range.len() > MAX_SORTED {
                     return None;
                 }
-                blended.extend(batch.range.clone().map(|instance| Blended {
-                    batch: Batch { key: batch.key, range: instance..instance + 1 },
+                blended.extend(batch.one_by_one().map(|batch| Blended {
+                    depth: self.instances.depth_of(&batch, pieces[piece].centre),
+                    batch,
                     pieces: pieces.clone(),
                     piece,
-                    depth: self.instances.depth_of(instance, pieces[piece].centre),
                 }));
             }
         }
         blended.sort_by(|a, b| b.depth.total_cmp(&a.depth));
         Some(blended)
     }
-}
-
-/// Begins a render pass that adds colour to what is drawn already.
-fn begin_over(recorder: &mut Recorder, targets: &Targets, inputs: Option<&BindGroup>) -> RenderPass<'static> {
-    recorder.begin("scene", &[Attach::Keep(&targets.scene.view)], Some(Attach::Keep(&targets.depth)), inputs)
 }

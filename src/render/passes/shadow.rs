@@ -10,7 +10,6 @@ use crate::{
     pick::View,
     render::{
         Gpu, Latest,
-        instances::{Instances, objects_in_view},
         recorder::{Attach, Purpose, Recorder},
         targets,
         uniforms,
@@ -37,7 +36,6 @@ pub(in crate::render) struct ShadowPass {
     map: wgpu::TextureView,
     /// The map and its sampler, which are group 1 of the scene pass.
     pub group: wgpu::BindGroup,
-    instances: Instances,
 }
 
 impl ShadowPass {
@@ -55,7 +53,6 @@ impl ShadowPass {
             sun: None,
             group: gpu.bind(&gpu.layouts.shadow, 0, &resources),
             map,
-            instances: Instances::default(),
         }
     }
 
@@ -72,9 +69,9 @@ impl ShadowPass {
         self.sun = if content.has_shadows { view_from_sun(frame.world, content.light) } else { None };
         let Some(sun) = &self.sun else { return };
         recorder.camera = uniforms::camera(frame, sun, -sun.forward(), None);
-        self.instances.update(recorder.gpu, frame, sun, objects_in_view(frame, sun));
+        let instances = recorder.instances_in(sun);
         let mut pass = recorder.begin("shadow", &[], Some(Attach::Clear(&self.map)), None);
-        recorder.objects(&mut pass, &self.instances, Purpose::Shadow);
+        recorder.objects(&mut pass, &instances, Purpose::Shadow);
     }
 }
 

@@ -8,6 +8,7 @@ mod source;
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use naga::ResourceBinding;
 pub(crate) use params::{Control, Param};
 pub(super) use pipelines::{Faces, Pipe};
 use program::{Pipeline, Program};
@@ -15,6 +16,9 @@ pub(crate) use settings::{SETTINGS_FILE, Settings};
 pub(crate) use source::{ShaderError, Sources};
 
 use super::{Gpu, guard_band};
+
+/// See `instance_cell.wgsl`.
+const VIEW_FROM_CELL: ResourceBinding = ResourceBinding { group: 3, binding: 0 };
 
 /// A whole set of compiled shaders. Two sets are equal if they share all their programs.
 #[derive(Clone)]
@@ -78,8 +82,18 @@ impl Shaders {
     }
 
     fn readers(&self, input: Live) -> impl Iterator<Item = &Pipeline> {
-        let pipelines = self.programs.values().flat_map(|program| &program.compiled.pipelines);
-        pipelines.filter(move |pipeline| pipeline.bindings.contains(&(input as u32)))
+        let binding = ResourceBinding { group: 0, binding: input as u32 };
+        self.pipelines().filter(move |pipeline| pipeline.bindings.contains(&binding))
+    }
+
+    fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
+        self.programs.values().flat_map(|program| &program.compiled.pipelines)
+    }
+
+    /// Whether every shader takes instances from their cell to the view. Floors are in no cell.
+    pub(super) fn know_cells(&self) -> bool {
+        let draws_cells = |pipeline: &&Pipeline| pipeline.pipe.is_instanced() && pipeline.pipe != Pipe::Floor;
+        self.pipelines().filter(draws_cells).all(|pipeline| pipeline.bindings.contains(&VIEW_FROM_CELL))
     }
 
     pub(super) fn has_guard_band(&self, pipe: Pipe) -> bool {

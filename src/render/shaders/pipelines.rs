@@ -131,6 +131,11 @@ impl Pipe {
         matches!(self.required_fragment_entry(), "scene" | "shadow")
     }
 
+    /// Whether it draws objects, and not one triangle over a picture.
+    pub(super) fn is_instanced(self) -> bool {
+        matches!(self.required_fragment_entry(), "scene" | "shadow" | "mask")
+    }
+
     /// Whether its vertices are [`EdgeEnd`]s.
     pub(super) fn takes_edge_ends(self, faces: Faces, options: &Options) -> bool {
         self == Wireframe && faces != Faces::Both && options.has_entry(ENTRY_CULLED)
@@ -159,7 +164,7 @@ impl Pipe {
         options: &Options,
     ) -> wgpu::RenderPipeline {
         let buffers = match self {
-            Resolve | Buffers | Stencil | OutlineRows | OutlineColumns => &[][..],
+            _ if !self.is_instanced() => &[][..],
             Floor => &[Some(Instance::LAYOUT)],
             _ if self.takes_edge_ends(faces, options) => &[Some(Instance::LAYOUT), Some(EdgeEnd::LAYOUT)],
             _ => &[Some(Instance::LAYOUT), Some(Vertex::LAYOUT)],
@@ -203,8 +208,9 @@ impl Pipe {
             _ => Some(&layouts.screen),
         };
         let material = (self.file() == "mesh.wgsl").then_some(&layouts.material);
+        let cell = self.is_instanced().then_some(&layouts.cell);
         gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layouts.frame), inputs, material],
+            bind_group_layouts: &[Some(&layouts.frame), inputs, material, cell],
             ..Default::default()
         })
     }

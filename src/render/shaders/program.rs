@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use naga::{ShaderStage, valid::ModuleInfo};
+use naga::{ResourceBinding, ShaderStage, valid::ModuleInfo};
 
 use super::{
     params::{self, Param},
@@ -33,8 +33,8 @@ pub(super) struct Compiled {
 
 pub(super) struct Pipeline {
     pub pipe: Pipe,
-    /// The bindings of group 0 that it reads.
-    pub bindings: Vec<u32>,
+    /// The bindings that it reads.
+    pub bindings: Vec<ResourceBinding>,
     /// One for each of [`Faces`]. Most scenes need only the first, so the others wait until they are drawn with.
     variants: [OnceLock<wgpu::RenderPipeline>; 3],
 }
@@ -127,13 +127,13 @@ impl<'a> Parsed<'a> {
         Pipe::ALL.into_iter().filter(|pipe| pipe.file() == self.file)
     }
 
-    /// The bindings of group 0 that an entry point reads. It is an error if the file lacks that entry point.
-    fn bindings_read_by(&self, name: &str, stage: ShaderStage) -> Result<Vec<u32>, ShaderError> {
+    /// The bindings that an entry point reads. It is an error if the file lacks that entry point.
+    fn bindings_read_by(&self, name: &str, stage: ShaderStage) -> Result<Vec<ResourceBinding>, ShaderError> {
         let index = self.module.entry_points.iter().position(|entry| entry.stage == stage && entry.name == name);
         let usage = self.info.get_entry_point(index.ok_or_else(|| self.missing_entry(name, stage))?);
         let mut bindings = Vec::new();
         for (handle, global) in self.module.global_variables.iter() {
-            if let Some(naga::ResourceBinding { group: 0, binding }) = global.binding
+            if let Some(binding) = global.binding
                 && !usage[handle].is_empty()
             {
                 bindings.push(binding);
@@ -163,7 +163,7 @@ impl<'a> Parsed<'a> {
         let globals = &self.module.global_variables;
         let mut places = Vec::new();
         for (handle, global) in globals.iter() {
-            if let Some(naga::ResourceBinding { group, binding }) = global.binding
+            if let Some(ResourceBinding { group, binding }) = global.binding
                 && cause.contains(&format!("group: {group}, binding: {binding} "))
             {
                 places.extend(start(globals.get_span(handle)));

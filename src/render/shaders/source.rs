@@ -16,11 +16,12 @@ macro_rules! built_in {
 }
 
 /// The name and the text of each file.
-const BUILT_IN: [(&str, &str); 16] = built_in!(
+const BUILT_IN: [(&str, &str); 17] = built_in!(
     "common",
     "debug",
     "floor",
     "guard_band",
+    "instance_cell",
     "lighting",
     "mesh",
     "object",

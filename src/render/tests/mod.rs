@@ -1,3 +1,4 @@
+mod cells;
 mod culling;
 
 use std::{collections::BTreeSet, fs, path::Path};
@@ -274,13 +275,6 @@ fn a_hover_keeps_the_scene_and_draws_do_not_grow_with_the_selection() {
         studio.canvas.draws
     });
     assert!(draws[0] == draws[1] && draws[0] < 8, "{draws:?}");
-}
-
-#[test]
-fn only_the_runs_of_instances_that_changed_are_uploaded() {
-    let (old, mut new) = ([0_u32; 1_000], [0_u32; 1_100]);
-    new[300] = 1;
-    assert_eq!(instances::changed(&old, &new), [256..512, 768..1_100]);
 }
 
 #[test]
