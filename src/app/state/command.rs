@@ -17,6 +17,7 @@ impl State {
             Command::Tool(tool) => self.take_tool(tool),
             Command::BoxMode(mode) => self.box_mode = mode,
             Command::SwitchTolerance => self.is_tolerant = !self.is_tolerant,
+            Command::Move(motion) => self.move_selection(motion),
             Command::Hide => {
                 self.set_hidden(self.selection.indices().iter().copied().collect(), true);
                 self.selection.set([]);
@@ -47,13 +48,15 @@ impl State {
     }
 
     fn escape(&mut self) {
-        if self.measured.is_empty() {
-            self.selection.set([]);
-            self.tool = Tool::Pointer;
-            self.notice = None;
-        } else {
+        if !self.measured.is_empty() {
             self.measured.clear();
+            return;
         }
+        if self.tool != Tool::Move {
+            self.selection.set([]);
+        }
+        self.tool = Tool::Pointer;
+        self.notice = None;
     }
 
     fn take_tool(&mut self, tool: Tool) {

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2};
 
-use super::input::Button;
+use super::{
+    handles::{Handle, Handles, Motion},
+    input::Button,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Press {
@@ -25,18 +28,17 @@ pub(super) struct Gesture {
 pub(super) enum Drag {
     Orbit,
     Pan,
-    Slide(Slide),
+    Grab(Box<Grab>),
     Region(Region),
 }
 
-/// Moving the selection.
-pub(super) struct Slide {
-    /// The point that was under the cursor at the press, and that is kept under it.
-    pub grabbed: DVec3,
-    /// Whether the level plane is seen too nearly edge on to aim at.
-    pub is_edge_on: bool,
+/// Moving the selection by a handle.
+pub(super) struct Grab {
+    pub handle: Handle,
+    /// As they were at the press.
+    pub handles: Handles,
     /// How far the objects have moved.
-    pub shift: DVec3,
+    pub motion: Motion,
     pub objects: Vec<Held>,
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use super::handles::Motion;
 use crate::{
     pick::{BoxMode, Cull, View},
     render::Show,
@@ -55,6 +56,7 @@ pub(crate) struct Modifiers {
 pub(crate) enum Tool {
     #[default]
     Pointer,
+    Move,
     Box,
     Lasso,
     Measure,
@@ -65,13 +67,15 @@ pub(crate) enum Tool {
 pub(crate) enum Command {
     /// Selects as a click on this object would, with the modifiers that are held.
     Select(usize),
-    /// Ends a drag, else the measurement, else the selection.
+    /// Ends a drag, else the measurement, else the move tool, else the selection.
     Escape,
     /// Chooses a tool, or the pointer if that one is chosen already.
     Tool(Tool),
     BoxMode(BoxMode),
     /// Switches whether a near miss counts as a hit.
     SwitchTolerance,
+    /// Moves the selection about the middle of its handles, as one step of the history.
+    Move(Motion),
     Hide,
     ShowAll,
     Undo,

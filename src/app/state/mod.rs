@@ -5,13 +5,16 @@
 mod apply;
 mod command;
 mod gesture;
+mod handles;
 mod history;
 mod hover;
 mod input;
 mod mouse;
+mod moving;
 
 use gesture::{Drag, Gesture, Press};
 use glam::{DVec2, DVec3};
+pub(crate) use handles::{Handle, Handles, Motion};
 use history::History;
 use hover::Aim;
 pub(crate) use hover::Hover;
@@ -19,7 +22,7 @@ pub(crate) use input::{Button, Command, Input, Modifiers, Tool};
 
 use super::printable;
 use crate::{
-    pick::{BoxMode, View},
+    pick::{Bounds, BoxMode, View},
     render::{Frame, Latest, Show, Spheres},
     world::{Camera, Selection, World},
 };
@@ -47,6 +50,10 @@ pub(crate) struct State {
     /// The object whose row in the list of parts is under the cursor.
     pub hovered_row: Option<usize>,
     pub tool: Tool,
+    /// The middle of what the move tool would move, while that tool is in hand.
+    pub selection_centre: Option<DVec3>,
+    pub handles: Option<Handles>,
+    pub hovered_handle: Option<Handle>,
     pub box_mode: BoxMode,
     /// Whether a near miss counts as a hit.
     pub is_tolerant: bool,
@@ -66,10 +73,20 @@ pub(crate) struct State {
     cursor: Option<DVec2>,
     /// What `hover` was worked out for.
     aim: Latest<Option<Aim>>,
+    /// What `selection_centre` was worked out for.
+    centred: Latest<Centred>,
     modifiers: Modifiers,
     gesture: Option<Gesture>,
     /// The press of the last plain click, which may be the first of a double one.
     last_click: Option<Press>,
+}
+
+#[derive(PartialEq)]
+struct Centred {
+    /// The revisions of the world and of the selection.
+    world: u64,
+    selection: u64,
+    tool: Tool,
 }
 
 impl State {
@@ -86,6 +103,9 @@ impl State {
             hover: Hover::default(),
             hovered_row: None,
             tool: Tool::default(),
+            selection_centre: None,
+            handles: None,
+            hovered_handle: None,
             box_mode: BoxMode::default(),
             is_tolerant: false,
             pivot: None,
@@ -98,6 +118,7 @@ impl State {
             size: [0; 2],
             cursor: None,
             aim: Latest::default(),
+            centred: Latest::default(),
             modifiers: Modifiers::default(),
             gesture: None,
             last_click: None,
@@ -125,7 +146,8 @@ impl State {
 
     /// The hovered object, which is never background.
     pub fn hovered(&self) -> Option<usize> {
-        let under_cursor = self.hover.hit.filter(|_| !self.is_dragging()).map(|hit| hit.object().index());
+        let is_busy = self.is_dragging() || self.hovered_handle.is_some();
+        let under_cursor = self.hover.hit.filter(|_| !is_busy).map(|hit| hit.object().index());
         under_cursor.or(self.hovered_row).filter(|&index| !self.world.scene.is_background(index))
     }
 
@@ -199,6 +221,38 @@ impl State {
         if self.aim.update(aim.clone()) {
             self.hover = aim.map(|aim| Hover::new(&self.world, &aim)).unwrap_or_default();
         }
+        self.refresh_handles();
+    }
+
+    fn refresh_handles(&mut self) {
+        let centred = Centred { world: self.world.revision, selection: self.selection.revision(), tool: self.tool };
+        if let Some(Drag::Grab(grab)) = self.drag() {
+            // The middle of several objects' bounds would wander as they turn.
+            let centre = grab.handles.centre;
+            self.selection_centre = Some(grab.motion.about(centre).transform_point3(centre));
+        } else if self.centred.update(centred) {
+            self.selection_centre = if self.tool == Tool::Move { self.centre_of_movable() } else { None };
+        }
+        self.handles = self.selection_centre.and_then(|centre| Handles::new(centre, self.view.as_ref()?, self.scale));
+        let pixel = self.hover.pixel.filter(|_| !self.is_dragging());
+        self.hovered_handle = pixel.and_then(|pixel| self.handles.as_ref()?.at(pixel));
+    }
+
+    /// The selected objects that can be moved.
+    fn movable(&self) -> impl Iterator<Item = usize> {
+        let selected = self.selection.indices().iter().copied();
+        selected.filter(|&index| self.world.can_move(index) && !self.world.scene.is_hidden(index))
+    }
+
+    fn centre_of_movable(&self) -> Option<DVec3> {
+        let bounds = match Vec::from_iter(self.movable())[..] {
+            // One mesh may hold both a survey and a marker far from it.
+            [only] => self.world.framing_bounds_of(only),
+            ref all => {
+                all.iter().map(|&index| self.world.object(index).loose_bounds()).fold(Bounds::EMPTY, Bounds::union)
+            }
+        };
+        (!bounds.is_empty()).then(|| bounds.centre())
     }
 
     /// What the cursor points at, if it is over the scene.

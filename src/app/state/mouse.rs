@@ -2,21 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use glam::{DAffine3, DVec2, DVec3};
+use glam::DVec2;
 
 use super::{
     Button, Modifiers, State, Tool,
-    gesture::{Drag, Gesture, Held, Press, Region, Slide},
-    history::{Edit, Moved},
+    gesture::{Drag, Gesture, Press, Region},
 };
 
 /// A press that has never strayed further than this, in pixels times the scale factor, is a click.
 const WOBBLE: f64 = 4.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.35;
-/// The sine of five degrees. A level plane that is seen at a flatter angle cannot be aimed at.
-const EDGE_ON: f64 = 0.087;
-/// Near the horizon one pixel spans any distance, so a drag goes no further than this many times what is in view.
-const FURTHEST_SLIDE: f64 = 50.0;
 /// A drag across a thousand pixels orbits about once.
 const RADIANS_PER_PIXEL: f64 = 0.006;
 /// Each notch of the wheel leaves this share of the distance.
@@ -32,22 +27,17 @@ impl State {
         match (self.drag(), self.tool) {
             (Some(Drag::Orbit), _) => "Orbiting",
             (Some(Drag::Pan), _) => "Panning",
-            (Some(Drag::Slide(_)), _) => "Moving level with the floor. Hold Shift for up and down; Esc cancels",
+            (Some(Drag::Grab(_)), _) => "Hold Ctrl for whole steps. Esc cancels",
             (Some(Drag::Region(_)), _) => "Release to select. Shift adds, Ctrl toggles, Esc cancels",
             (_, Tool::Box) => "Drag a box to select. Shift adds, Ctrl toggles, the right button orbits",
             (_, Tool::Lasso) => "Draw around what to select. Shift adds, Ctrl toggles, the right button orbits",
             (_, Tool::Measure) if self.measured.len() == 1 => "Click the second point. It snaps to vertices and edges",
             (_, Tool::Measure) => "Click the first point to measure from. It snaps to vertices and edges",
-            _ if self.grabbable().is_some() => "Drag to move the selection. Alt+click selects what is behind",
+            (_, Tool::Move) if self.selection_centre.is_none() => "Click what you want to move",
+            (_, Tool::Move) => "Drag an arrow or a square to move, or an arc to turn. Esc puts the tool away",
             _ if self.hovered().is_some() => "Click to select. Shift adds, Ctrl toggles, a double click sets the pivot",
             _ => "Drag to orbit. The wheel zooms, the middle button pans, a click clears the selection",
         }
-    }
-
-    /// The point under the cursor, if it lies on a selected object.
-    fn grabbable(&self) -> Option<DVec3> {
-        let is_selected = self.selection.indices().contains(&self.hovered()?);
-        is_selected.then_some(self.hover.hit?.point)
     }
 
     pub(super) fn press(&mut self, button: Button, time: f64) {
@@ -59,30 +49,17 @@ impl State {
             return;
         }
         let Some(pixel) = self.hover.pixel else { return };
-        let drag = match (button, self.tool, self.grabbable()) {
-            (Button::Middle, ..) => Drag::Pan,
-            (Button::Left, Tool::Box | Tool::Lasso, _) => {
+        let drag = match button {
+            Button::Middle => Drag::Pan,
+            Button::Left if matches!(self.tool, Tool::Box | Tool::Lasso) => {
                 let before = self.selection.indices().clone();
                 Drag::Region(Region { before, outline: vec![pixel], is_previewed: true })
             }
-            (Button::Left, Tool::Pointer, Some(grabbed)) => Drag::Slide(self.grab(grabbed, pixel)),
+            Button::Left if let Some(grab) = self.grab() => Drag::Grab(Box::new(grab)),
             _ => Drag::Orbit,
         };
         self.gesture = Some(Gesture { press: Press { button, time, pixel }, reached: None, drag });
         self.notice = None;
-    }
-
-    fn grab(&self, grabbed: DVec3, pixel: DVec2) -> Slide {
-        let world = &self.world;
-        let selected = self.selection.indices().iter().copied();
-        let movable = selected.filter(|&index| world.can_move(index) && !world.scene.is_hidden(index));
-        let up = self.camera.up.normalize();
-        Slide {
-            grabbed,
-            is_edge_on: self.view.as_ref().is_none_or(|view| view.ray_through(pixel).direction.dot(up).abs() < EDGE_ON),
-            shift: DVec3::ZERO,
-            objects: movable.map(|index| Held { index, from: world.object(index).world_from_object() }).collect(),
-        }
     }
 
     /// Carries on any drag, or starts one if a press has strayed too far for a click.
@@ -103,7 +80,7 @@ impl State {
                 let share_of_height = step / f64::from(self.size[1].max(1));
                 self.steer().pan(share_of_height);
             }
-            Drag::Slide(slide) => self.slide_to(slide, to),
+            Drag::Grab(grab) => self.drag_handle(grab, start, to),
             Drag::Region(region) => {
                 match self.tool {
                     Tool::Lasso => region.outline.push(to),
@@ -114,31 +91,6 @@ impl State {
         }
         gesture.reached = Some(to);
         self.gesture = Some(gesture);
-    }
-
-    fn slide_to(&mut self, slide: &mut Slide, pixel: DVec2) {
-        slide.shift += self.step_under(slide.grabbed + slide.shift, pixel, slide.is_edge_on).unwrap_or_default();
-        for held in &slide.objects {
-            // An object at the limit of the world's size stays where it is.
-            drop(self.world.place(held.index, DAffine3::from_translation(slide.shift) * held.from));
-        }
-    }
-
-    /// The step that takes `point` under `pixel`: level with the floor, or with Shift straight up or down.
-    fn step_under(&self, point: DVec3, pixel: DVec2, is_edge_on: bool) -> Option<DVec3> {
-        let view = self.view.as_ref()?;
-        let up = self.camera.up.normalize();
-        let ray = view.ray_through(pixel);
-        // Seen edge on, a level plane has no point under the cursor, and the object follows it sideways.
-        let is_upright = self.modifiers.shift || is_edge_on;
-        let normal = if is_upright { view.forward().reject_from_normalized(up).try_normalize()? } else { up };
-        let t = (point - ray.origin).dot(normal) / ray.direction.dot(normal);
-        let size_in_view = self.camera.distance().max(point.distance(ray.origin).min(self.camera.height()));
-        let is_within_reach = t > 0.0 && t < FURTHEST_SLIDE * size_in_view;
-        let step = ray.at(t) - point;
-        let step =
-            if self.modifiers.shift { step.project_onto_normalized(up) } else { step.reject_from_normalized(up) };
-        is_within_reach.then_some(step)
     }
 
     /// Selects what the region holds so far. It is the one costly step of a drag, so a frame takes it once.
@@ -162,25 +114,16 @@ impl State {
         let Some(gesture) = self.gesture.take_if(|gesture| gesture.press.button == button) else { return };
         if button == Button::Left && gesture.reached.is_none() {
             self.click(gesture.press);
-        } else if let Drag::Slide(slide) = gesture.drag {
-            self.record(slide);
+        } else if let Drag::Grab(grab) = gesture.drag {
+            self.record_move(grab.objects);
         }
-    }
-
-    fn record(&mut self, slide: Slide) {
-        if slide.shift == DVec3::ZERO || slide.objects.is_empty() {
-            return;
-        }
-        let moved =
-            |Held { index, from }| Moved { object: index, from, to: self.world.object(index).world_from_object() };
-        self.history.record(Edit::Move(slide.objects.into_iter().map(moved).collect()));
     }
 
     /// Puts back what a drag has changed, and returns whether there was one.
     pub(super) fn cancel_gesture(&mut self) -> bool {
         let Some(Gesture { drag, reached: Some(_), .. }) = self.gesture.take() else { return false };
         match drag {
-            Drag::Slide(slide) => slide.objects.iter().for_each(|held| drop(self.world.place(held.index, held.from))),
+            Drag::Grab(grab) => grab.objects.iter().for_each(|held| drop(self.world.place(held.index, held.from))),
             Drag::Region(region) => self.selection.set(region.before),
             Drag::Orbit | Drag::Pan => {}
         }
@@ -188,6 +131,9 @@ impl State {
     }
 
     fn click(&mut self, press: Press) {
+        if self.hovered_handle.is_some() {
+            return;
+        }
         if self.tool == Tool::Measure {
             self.measure();
         } else if self.modifiers.alt {

@@ -8,6 +8,7 @@ const SHIFT: Modifiers = Modifiers { shift: true, ..NONE };
 const CTRL: Modifiers = Modifiers { ctrl: true, ..NONE };
 
 const LEFT: DVec3 = DVec3::new(-3.0, 1.0, 1.0);
+const LEFT_CENTRE: DVec3 = DVec3::new(-3.0, 1.0, 0.0);
 const RIGHT: DVec3 = DVec3::new(3.0, 1.0, 1.0);
 const FLOOR: DVec3 = DVec3::new(0.0, 0.0, 3.0);
 
@@ -30,6 +31,18 @@ impl User {
         let mut state = State::new(world, camera);
         state.apply(Input::Resize { size: [800, 600], scale: 1.0 });
         Self { state, time: 0.0 }
+    }
+
+    fn with_left_in_hand() -> Self {
+        let mut user = Self::new();
+        user.click(LEFT, NONE);
+        user.run(Command::Tool(Tool::Move));
+        user
+    }
+
+    /// The point at this offset from the left cube's centre, in lengths of an arrow.
+    fn on_handles(&self, offset: DVec3) -> DVec3 {
+        LEFT_CENTRE + offset * self.state.handles.as_ref().unwrap().length
     }
 
     fn pixel(&self, point: DVec3) -> DVec2 {
@@ -210,40 +223,82 @@ fn the_middle_button_pans_with_the_cursor_and_f_frames_the_selection() {
 }
 
 #[test]
-fn a_drag_keeps_the_grabbed_point_under_the_cursor_and_can_be_undone() {
-    let mut user = User::new();
-    user.click(LEFT, NONE);
-    let (home, grabbed, start) = (user.position(1), user.state.hover.hit.unwrap().point, user.pixel(LEFT));
-    let end = (start + DVec2::new(120.0, 40.0)).floor() + 0.5;
-    user.press(Button::Left, start);
-    user.go(end);
-    let shift = user.position(1) - home;
-    assert!(shift.y == 0.0 && user.pixel(grabbed + shift).distance(end) < 1e-6);
-    assert!(user.state.hover.hit.unwrap().point.distance(grabbed + shift) < 1e-9);
-    user.state.apply(Input::Release(Button::Left));
-
-    user.stroke(Button::Left, &[end, end - 50.0], SHIFT);
-    let lift = user.position(1) - home - shift;
-    assert!(lift.y > 0.5 && lift.with_y(0.0).length() < 1e-12);
-
-    user.run(Command::Undo);
-    assert!(user.state.history.has_unsaved_moves());
-    user.run(Command::Undo);
-    assert_eq!((user.position(1), user.state.history.has_unsaved_moves()), (home, false));
-    user.run(Command::Redo);
-    user.press(Button::Left, end);
-    user.go(start);
-    user.run(Command::Escape);
-    assert_eq!(user.position(1), home + shift);
+fn a_drag_that_starts_on_the_selection_orbits() {
+    for tool in [Tool::Pointer, Tool::Move] {
+        let mut user = User::new();
+        user.click(LEFT, NONE);
+        user.run(Command::Tool(tool));
+        let eye = user.state.camera.eye;
+        let start = user.pixel(LEFT + DVec3::new(-0.9, 0.9, 0.0));
+        user.stroke(Button::Left, &[start, start + DVec2::X * 100.0], NONE);
+        assert_eq!((user.position(1), user.selected()), (LEFT_CENTRE, "left".into()));
+        assert!(user.state.camera.eye.distance(eye) > 5.0);
+    }
 }
 
 #[test]
-fn a_drag_in_the_front_view_goes_sideways() {
-    let (mut user, grabbed) = (User::new(), LEFT - DVec3::Y * 0.2);
+fn an_arrow_moves_along_its_axis_and_a_square_in_its_plane() {
+    let cases = [
+        (DVec3::X * 0.9, DVec3::X * 2.0),
+        (DVec3::Y * 0.9, DVec3::Y * -0.5),
+        (DVec3::new(0.3, 0.3, 0.0), DVec3::new(1.5, 1.0, 0.0)),
+        (DVec3::new(0.3, 0.0, 0.3), DVec3::new(-1.0, 0.0, 2.0)),
+    ];
+    for (handle, shift) in cases {
+        let mut user = User::with_left_in_hand();
+        let grip = user.on_handles(handle);
+        user.stroke(Button::Left, &[user.pixel(grip), user.pixel(grip + shift)], NONE);
+        let moved = user.position(1) - LEFT_CENTRE;
+        assert!(moved.abs_diff_eq(shift, 0.06), "{moved} is not {shift}");
+        assert_eq!(moved.cmpeq(DVec3::ZERO), shift.cmpeq(DVec3::ZERO), "{moved} has left its axis or plane");
+    }
+}
+
+#[test]
+fn an_arc_turns_about_the_centre_and_ctrl_rounds_the_angle() {
+    let mut user = User::with_left_in_hand();
+    let on_arc = |degrees: f64| (DVec2::from_angle(degrees.to_radians()) * 0.76).extend(0.0);
+    let path = [45.0, 138.0].map(|degrees| user.pixel(user.on_handles(on_arc(degrees))));
+    user.stroke(Button::Left, &path, CTRL);
+    let place = user.state.world.object(1).world_from_object();
+    assert!(place.matrix3.x_axis.normalize().abs_diff_eq(DVec3::Y, 1e-12), "{place}");
+    assert!(place.translation.abs_diff_eq(LEFT_CENTRE, 1e-12));
+}
+
+#[test]
+fn a_move_is_one_step_of_the_history_and_esc_cancels_it() {
+    let mut user = User::with_left_in_hand();
+    let grip = user.on_handles(DVec3::X * 0.9);
+    let path = [0.0, 0.7, 2.1].map(|x| user.pixel(grip + DVec3::X * x));
+    user.stroke(Button::Left, &path, CTRL);
+    assert_eq!(user.position(1), DVec3::new(-1.0, 1.0, 0.0));
+    user.run(Command::Undo);
+    assert_eq!((user.position(1), user.state.history.has_unsaved_moves()), (LEFT_CENTRE, false));
+
+    user.press(Button::Left, path[0]);
+    user.go(path[2]);
+    user.run(Command::Escape);
+    assert_eq!((user.position(1), user.state.selection_centre), (LEFT_CENTRE, Some(LEFT_CENTRE)));
+    user.run(Command::Redo);
+    assert_eq!(user.position(1), DVec3::new(-1.0, 1.0, 0.0));
+}
+
+#[test]
+fn several_objects_turn_about_their_common_centre() {
+    let mut user = User::with_left_in_hand();
+    user.click(RIGHT, SHIFT);
+    user.run(Command::Move(Motion::Turn { axis: 1, degrees: 90.0 }));
+    assert!(user.position(1).abs_diff_eq(DVec3::new(0.0, 1.0, 3.0), 1e-6), "{}", user.position(1));
+    assert!(user.position(2).abs_diff_eq(DVec3::new(0.0, 1.0, -3.0), 1e-6));
+}
+
+#[test]
+fn the_front_view_has_no_handle_that_could_not_be_aimed_at() {
+    let mut user = User::with_left_in_hand();
+    user.run(Command::SwitchLens);
     user.run(Command::LookFrom(DVec3::Z));
-    user.click(grabbed, NONE);
-    user.stroke(Button::Left, &[user.pixel(grabbed), user.pixel(grabbed + DVec3::new(2.0, 0.19, 0.0))], NONE);
-    assert!(user.position(1).abs_diff_eq(DVec3::new(-1.0, 1.0, 0.0), 0.02), "{}", user.position(1));
+    let usable = Vec::from_iter(user.state.handles.as_ref().unwrap().usable());
+    assert_eq!(usable, [Handle::Square(2), Handle::Arc(2), Handle::Arrow(0), Handle::Arrow(1)]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 
-const KEYS: &str = "Escape F H B L M T 1 3 5 7 U V W S Z Y Enter Tab Space";
+const KEYS: &str = "Escape F G H B L M T 1 3 5 7 U V W S Z Y Enter Tab Space";
 
 /// Sends `count` inputs, about 20 to a frame. Each frame fails on any validation error.
 fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize, mut after_frame: impl FnMut()) {

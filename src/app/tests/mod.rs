@@ -1,6 +1,7 @@
 //! The whole app, driven by egui's events and read by its labels.
 
 mod endurance;
+mod hands;
 mod keeping;
 
 use std::{
@@ -13,7 +14,7 @@ use std::{
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use glam::DVec2;
 
-use super::{Recovery, State, action::Action, offscreen::Offscreen, question::Answer};
+use super::{Recovery, State, action::Action, offscreen::Offscreen, question::Answer, state::Handle};
 use crate::{
     load::Progress,
     pick::Cull,
@@ -99,10 +100,18 @@ impl Offscreen {
         self.drag(place, place);
     }
 
-    fn move_the_ball(&mut self) {
+    fn click_the_ball(&mut self) {
         let Event::PointerMoved(ball) = self.moved(BALL) else { unreachable!() };
         self.drag(ball, ball);
-        self.drag(ball, ball + egui::vec2(0.0, 40.0));
+    }
+
+    fn move_the_ball(&mut self) {
+        self.click_the_ball();
+        self.send(tap(Key::G, Modifiers::NONE));
+        let arrow = self.app.state.handles.as_ref().unwrap().outline(Handle::Arrow(0));
+        let Event::PointerMoved(tip) = self.moved(arrow[1]) else { unreachable!() };
+        self.drag(tip, tip + egui::vec2(40.0, 0.0));
+        self.send(tap(Key::G, Modifiers::NONE));
         assert!(self.app.state.history.has_unsaved_moves());
     }
 }

@@ -31,6 +31,7 @@ pub(super) fn tools(ui: &mut Ui, state: &State, shows_heat_map: bool, actions: &
     ui.separator();
     for (tool, name, key) in [
         (Tool::Pointer, "Select", "Esc"),
+        (Tool::Move, "Move", "G"),
         (Tool::Box, "Box", "B"),
         (Tool::Lasso, "Lasso", "L"),
         (Tool::Measure, "Measure", "M"),

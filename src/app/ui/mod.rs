@@ -2,9 +2,11 @@
 
 mod bars;
 mod cards;
+mod handles;
 mod inspector;
 mod layout;
 mod legend;
+mod move_card;
 mod overlay;
 mod overview;
 mod parts;
@@ -49,6 +51,7 @@ pub(super) struct Panels {
     tab: Tab,
     parts: parts::List,
     messages: cards::Messages,
+    move_card: move_card::MoveCard,
     /// What the overview shows and the section's slider spans, and the world's revision that it was worked out for.
     bounds: Bounds,
     revision: Latest<u64>,
@@ -62,6 +65,7 @@ impl Panels {
             tab,
             parts: Default::default(),
             messages: Default::default(),
+            move_card: Default::default(),
             bounds: Bounds::EMPTY,
             revision: Latest::default(),
             from_above: None,
@@ -77,6 +81,7 @@ impl Panels {
             self.bounds = state.world.framing_bounds();
         }
         overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
+        handles::show(ui, viewport, state);
         fixed(ui, Panel::right("side"), SIDE, Margin::symmetric(12, 10)).show(ui, |ui| {
             // A child takes no room of its own, so nothing that is too wide can push the other panels about.
             let ui = &mut ui.new_child(egui::UiBuilder::new());
@@ -119,7 +124,9 @@ impl Panels {
         if shown.compare.shows_heat_map {
             cards::card(ctx, viewport, Align2::LEFT_BOTTOM, |ui| legend::show(ui, shown.compare, state, actions));
         }
-        if let [from, to] = state.measured[..] {
+        if let Some(centre) = state.selection_centre {
+            cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| self.move_card.show(ui, state, centre, actions));
+        } else if let [from, to] = state.measured[..] {
             cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| cards::measurement(ui, to - from, actions));
         }
         if !shown.offers.is_empty() {

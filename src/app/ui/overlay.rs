@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
-use super::style::{CAUTION, SELECTED, image, length};
+use super::style::{AXIS_COLORS, CAUTION, SELECTED, image, length};
 use crate::{
     app::{State, compare::Compare},
     pick::{Snap, SnapKind, View},
@@ -13,9 +13,6 @@ use crate::{
 const HEAT_MAP_ALPHA: u8 = 205;
 /// More of the tree's boxes than this would only hide the scene.
 const MAX_NODES: usize = 500;
-/// The colours of x, y and z.
-const AXIS_COLORS: [Color32; 3] =
-    [Color32::from_rgb(240, 110, 110), Color32::from_rgb(120, 220, 120), Color32::from_rgb(120, 160, 255)];
 
 /// Takes points from the world to a view's place on screen.
 pub(super) struct Projector<'a> {
@@ -24,7 +21,7 @@ pub(super) struct Projector<'a> {
 }
 
 impl Projector<'_> {
-    fn pixel(&self, pixel: DVec2) -> Pos2 {
+    pub fn pixel(&self, pixel: DVec2) -> Pos2 {
         let share = (pixel / self.view.extent()).as_vec2();
         self.rect.lerp_inside(Vec2::new(share.x, share.y))
     }
@@ -130,7 +127,7 @@ fn snap_mark(painter: &Painter, projector: &Projector, snap: Snap) {
 }
 
 /// Draws text on a dark plate, above and to the right of `place`.
-fn label(painter: &Painter, place: Pos2, text: String) {
+pub(super) fn label(painter: &Painter, place: Pos2, text: String) {
     let font = egui::TextStyle::Body.resolve(&painter.ctx().global_style());
     let galley = painter.layout_no_wrap(text, font, Color32::WHITE);
     let rect = Align2::LEFT_BOTTOM.anchor_size(place + Vec2::new(10.0, -8.0), galley.size());

@@ -1,11 +1,15 @@
 //! The colours, rows and numbers that the panels share.
 
-use egui::{Align2, Color32, Context, Painter, Pos2, Rect, Sense, TextStyle, TextureId, Ui, Vec2};
+use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Rect, Sense, TextStyle, TextureId, Ui, Vec2};
 
 pub(super) const HOVERED: Color32 = Color32::from_rgb(255, 176, 96);
 pub(super) const SELECTED: Color32 = Color32::from_rgb(130, 215, 235);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 128, 128);
 pub(super) const CAUTION: Color32 = Color32::from_rgb(240, 214, 120);
+/// The colours and the names of x, y and z.
+pub(super) const AXIS_COLORS: [Color32; 3] =
+    [Color32::from_rgb(245, 100, 110), Color32::from_rgb(130, 210, 90), Color32::from_rgb(100, 160, 255)];
+pub(super) const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
 
 /// The height of a table's row, and the width of its column of names, in points.
@@ -44,6 +48,10 @@ pub(super) fn row(ui: &mut Ui, name: &str, value: impl Into<egui::WidgetText>) {
     let galley = value.into().into_galley(ui, Some(egui::TextWrapMode::Truncate), width, TextStyle::Body);
     let corner = Pos2::new(rect.left() + NAME_WIDTH, rect.center().y - galley.size().y / 2.0);
     ui.painter().galley(corner, galley, ui.visuals().text_color());
+}
+
+pub(super) fn text_width(ui: &Ui, text: &str, font: &FontId) -> f32 {
+    ui.painter().layout_no_wrap(text.into(), font.clone(), Color32::PLACEHOLDER).size().x
 }
 
 /// Paints the whole of a texture.
