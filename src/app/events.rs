@@ -1,6 +1,6 @@
 //! From egui's events to [`Action`]s. The window's events all pass through egui first, which knows what covers what.
 
-use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect};
+use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::{
@@ -60,6 +60,7 @@ pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Act
             _ => actions.extend(mouse(ctx, viewport, event).into_iter().map(Action::Input)),
         }
     }
+    actions.extend(touches(ctx, viewport).into_iter().map(Action::Input));
     actions
 }
 
@@ -86,24 +87,57 @@ fn mouse(ctx: &Context, viewport: Rect, event: &Event) -> Vec<Input> {
             let change = if pressed { Input::Press { button, time } } else { Input::Release(button) };
             vec![held(modifiers), moved(ctx, viewport, pos), change]
         }
-        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-            vec![Input::Wheel(f64::from(delta.y) / POINTS_PER_NOTCH)]
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } => {
+            let is_over_scene = ctx.pointer_latest_pos().is_some_and(|place| is_over_scene(ctx, viewport, place));
+            Vec::from_iter(is_over_scene.then(|| swipe(ctx, delta, modifiers)))
         }
         Event::MouseWheel { delta, .. } => vec![Input::Wheel(delta.y.into())],
-        Event::Zoom(factor) => vec![Input::Wheel(NOTCHES_PER_E_FOLD * f64::from(factor).ln())],
+        Event::Zoom(factor) => vec![pinch(factor)],
         _ => Vec::new(),
     }
 }
 
+/// Two fingers on a touchpad do what a drag does. With Ctrl they zoom, since not every system reports a pinch.
+fn swipe(ctx: &Context, delta: Vec2, keys: egui::Modifiers) -> Input {
+    if keys.ctrl || keys.command {
+        Input::Wheel(f64::from(delta.y) / POINTS_PER_NOTCH)
+    } else if keys.shift {
+        Input::Pan(in_pixels(ctx, delta))
+    } else {
+        Input::Orbit(in_pixels(ctx, delta))
+    }
+}
+
+fn pinch(factor: f32) -> Input {
+    Input::Wheel(NOTCHES_PER_E_FOLD * f64::from(factor).ln())
+}
+
+/// Two fingers on a screen pinch and pan. The first of them also counts as the mouse, whose drag is called off.
+fn touches(ctx: &Context, viewport: Rect) -> Vec<Input> {
+    let Some(touch) = ctx.multi_touch().filter(|touch| viewport.contains(touch.start_pos)) else { return Vec::new() };
+    vec![
+        Input::Command(Command::CancelDrag),
+        pinch(touch.zoom_delta),
+        Input::Pan(in_pixels(ctx, touch.translation_delta)),
+    ]
+}
+
 fn moved(ctx: &Context, viewport: Rect, place: Pos2) -> Input {
+    Input::Move { to: pixel_at(ctx, viewport, place), over_scene: is_over_scene(ctx, viewport, place) }
+}
+
+fn is_over_scene(ctx: &Context, viewport: Rect, place: Pos2) -> bool {
     let is_uncovered = ctx.layer_id_at(place).is_none_or(|layer| layer.order == egui::Order::Background);
-    let over_scene = viewport.contains(place) && is_uncovered && !ctx.egui_is_using_pointer();
-    Input::Move { to: pixel_at(ctx, viewport, place), over_scene }
+    viewport.contains(place) && is_uncovered && !ctx.egui_is_using_pointer()
 }
 
 fn pixel_at(ctx: &Context, viewport: Rect, place: Pos2) -> DVec2 {
-    let pixel = (place - viewport.min) * ctx.pixels_per_point();
-    DVec2::new(pixel.x.into(), pixel.y.into()) + ROUNDING
+    in_pixels(ctx, place - viewport.min) + ROUNDING
+}
+
+pub(super) fn in_pixels(ctx: &Context, points: Vec2) -> DVec2 {
+    let pixels = points * ctx.pixels_per_point();
+    DVec2::new(pixels.x.into(), pixels.y.into())
 }
 
 fn held(keys: egui::Modifiers) -> Input {

@@ -25,6 +25,8 @@ impl State {
             Input::Press { button, time } => self.press(button, time),
             Input::Release(button) => self.release(button),
             Input::Wheel(notches) => self.zoom(notches),
+            Input::Orbit(step) => self.orbit(step),
+            Input::Pan(step) => self.pan(step),
             Input::Command(command) => self.command(command),
         }
         self.refresh();

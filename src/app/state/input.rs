@@ -34,6 +34,10 @@ pub(crate) enum Input {
     Release(Button),
     /// The wheel has turned by this many notches away from the user.
     Wheel(f64),
+    /// Orbits as a drag by this many pixels would. It comes from fingers, or from a drag that a panel has taken.
+    Orbit(DVec2),
+    /// The same for a pan.
+    Pan(DVec2),
     Command(Command),
 }
 

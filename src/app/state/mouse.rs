@@ -35,8 +35,13 @@ impl State {
             (_, Tool::Measure) => "Click the first point to measure from. It snaps to vertices and edges",
             (_, Tool::Move) if self.selection_centre.is_none() => "Click what you want to move",
             (_, Tool::Move) => "Drag an arrow or a square to move, or an arc to turn. Esc puts the tool away",
-            _ if self.hovered().is_some() => "Click to select. Shift adds, Ctrl toggles, a double click sets the pivot",
-            _ => "Drag to orbit. The wheel zooms, the middle button pans, a click clears the selection",
+            _ if self.hovered().is_some_and(|index| self.selection.indices().contains(&index)) => {
+                "G moves the selection, F frames it, H hides it. A right click selects what is behind"
+            }
+            _ if self.hovered().is_some() => {
+                "Click to select. Shift adds, Ctrl toggles, right clicks step to what is behind"
+            }
+            _ => "Drag to orbit, Shift+drag to pan, scroll to zoom",
         }
     }
 
@@ -56,6 +61,7 @@ impl State {
                 Drag::Region(Region { before, outline: vec![pixel], is_previewed: true })
             }
             Button::Left if let Some(grab) = self.grab() => Drag::Grab(Box::new(grab)),
+            _ if self.modifiers.shift => Drag::Pan,
             _ => Drag::Orbit,
         };
         self.gesture = Some(Gesture { press: Press { button, time, pixel }, reached: None, drag });
@@ -71,15 +77,8 @@ impl State {
         let start = gesture.press.pixel;
         let step = to - gesture.reached.unwrap_or(start);
         match &mut gesture.drag {
-            Drag::Orbit => {
-                let pivot = self.pivot.unwrap_or(self.camera.target);
-                let turn = step * RADIANS_PER_PIXEL / self.scale;
-                self.steer().orbit(pivot, turn);
-            }
-            Drag::Pan => {
-                let share_of_height = step / f64::from(self.size[1].max(1));
-                self.steer().pan(share_of_height);
-            }
+            Drag::Orbit => self.orbit(step),
+            Drag::Pan => self.pan(step),
             Drag::Grab(grab) => self.drag_handle(grab, start, to),
             Drag::Region(region) => {
                 match self.tool {
@@ -91,6 +90,17 @@ impl State {
         }
         gesture.reached = Some(to);
         self.gesture = Some(gesture);
+    }
+
+    pub(super) fn orbit(&mut self, step: DVec2) {
+        let pivot = self.pivot.unwrap_or(self.camera.target);
+        let turn = step * RADIANS_PER_PIXEL / self.scale;
+        self.steer().orbit(pivot, turn);
+    }
+
+    pub(super) fn pan(&mut self, step: DVec2) {
+        let share_of_height = step / f64::from(self.size[1].max(1));
+        self.steer().pan(share_of_height);
     }
 
     /// Selects what the region holds so far. It is the one costly step of a drag, so a frame takes it once.
@@ -112,10 +122,12 @@ impl State {
     pub(super) fn release(&mut self, button: Button) {
         self.preview_region();
         let Some(gesture) = self.gesture.take_if(|gesture| gesture.press.button == button) else { return };
-        if button == Button::Left && gesture.reached.is_none() {
-            self.click(gesture.press);
-        } else if let Drag::Grab(grab) = gesture.drag {
-            self.record_move(grab.objects);
+        let is_click = gesture.reached.is_none();
+        match (button, gesture.drag) {
+            (Button::Left, _) if is_click => self.click(gesture.press),
+            (Button::Right, _) if is_click => self.select_behind(),
+            (_, Drag::Grab(grab)) => self.record_move(grab.objects),
+            _ => {}
         }
     }
 
@@ -137,7 +149,7 @@ impl State {
         if self.tool == Tool::Measure {
             self.measure();
         } else if self.modifiers.alt {
-            self.choose(self.next_behind());
+            self.select_behind();
         } else {
             if self.is_second_click(press) && !self.modifiers.ctrl {
                 self.set_pivot();
@@ -156,13 +168,15 @@ impl State {
         self.measured.push(snap.point);
     }
 
-    /// The object on the cursor's ray that lies behind the last selected one, or else the nearest.
-    fn next_behind(&self) -> Option<usize> {
+    /// Selects the object on the cursor's ray that lies behind the last selected one, or else the nearest.
+    fn select_behind(&mut self) {
         let on_ray = self.hover.through.iter().map(|hit| hit.object().index());
         let objects: Vec<_> = on_ray.filter(|&index| !self.world.scene.is_background(index)).collect();
         let last_selected = objects.iter().rposition(|index| self.selection.indices().contains(index));
         let behind = last_selected.and_then(|place| objects.get(place + 1));
-        behind.or(objects.first()).copied()
+        if let Some(&next) = behind.or(objects.first()) {
+            self.choose(Some(next));
+        }
     }
 
     fn is_second_click(&self, press: Press) -> bool {

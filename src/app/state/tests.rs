@@ -139,6 +139,27 @@ fn alt_clicks_step_through_what_lies_behind() {
 }
 
 #[test]
+fn right_clicks_do_too_and_one_on_the_background_keeps_the_selection() {
+    let mut user = User::new();
+    for (point, expected) in [(LEFT, "left"), (LEFT, "behind"), (FLOOR, "behind"), (LEFT, "left")] {
+        user.stroke(Button::Right, &[user.pixel(point)], NONE);
+        assert_eq!(user.selected(), expected);
+    }
+}
+
+#[test]
+fn a_drag_with_shift_pans() {
+    let step = DVec2::new(40.0, -25.0);
+    for (tool, button) in [(Tool::Pointer, Button::Left), (Tool::Measure, Button::Left), (Tool::Box, Button::Right)] {
+        let mut user = User::new();
+        user.run(Command::Tool(tool));
+        let start = user.pixel(LEFT);
+        user.stroke(button, &[start, start + step], SHIFT);
+        assert!(user.pixel(DVec3::Y).abs_diff_eq(DVec2::new(440.0, 275.0), 1e-6) && user.selected().is_empty());
+    }
+}
+
+#[test]
 fn hidden_objects_are_not_picked_until_all_are_shown() {
     let mut user = User::new();
     user.click(LEFT, NONE);

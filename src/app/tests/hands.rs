@@ -43,3 +43,53 @@ fn typed_values_place_shift_and_turn_the_selection() {
     (0..3).for_each(|_| window.send(tap(Key::Z, Modifiers::COMMAND)));
     assert_eq!(ball(&window), World::demo().object(1).world_from_object());
 }
+
+/// Where the point that the demo's camera aims at is seen.
+fn pixel_of_target(window: &Offscreen) -> DVec2 {
+    DVec3::from(window.app.state.view.as_ref().unwrap().project([0.0, 0.7, 0.0]).unwrap()).truncate()
+}
+
+#[test]
+fn two_fingers_orbit_pan_and_zoom_the_scene_but_not_from_the_panel() {
+    let swipe = |x, y, modifiers| Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(x, y),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Trackpad,
+        modifiers,
+    };
+    let mut window = demo();
+    let first = window.app.state.camera;
+    window.send([Event::PointerMoved(Pos2::new(800.0, 500.0)), swipe(0.0, 30.0, Modifiers::NONE)]);
+    assert_eq!(window.app.state.camera, first);
+
+    window.send([window.moved(BALL), swipe(100.0, 0.0, Modifiers::NONE)]);
+    let eye = window.app.state.camera.eye;
+    assert!((eye.y - first.eye.y).abs() < 1e-9 && eye.x < first.eye.x - 3.0, "{eye}");
+    window.send([swipe(30.0, -20.0, Modifiers::SHIFT)]);
+    assert!(pixel_of_target(&window).abs_diff_eq(DVec2::new(350.0, 300.0), 1e-6));
+    window.send([swipe(0.0, 50.0, Modifiers::COMMAND)]);
+    assert!((window.app.state.camera.distance() / first.distance() - 0.9).abs() < 1e-9);
+    window.send([Event::Zoom(2.0)]);
+    assert!((window.app.state.camera.distance() / first.distance() - 0.45).abs() < 0.03);
+}
+
+#[test]
+fn two_fingers_on_a_screen_pinch() {
+    let finger = |id, phase, x| Event::Touch {
+        device_id: egui::TouchDeviceId(0),
+        id: egui::TouchId(id),
+        phase,
+        pos: Pos2::new(x, 332.0),
+        force: None,
+    };
+    let mut window = demo();
+    let distance = window.app.state.camera.distance();
+    window.send([
+        window.moved(BALL),
+        finger(0, egui::TouchPhase::Start, 320.0),
+        finger(1, egui::TouchPhase::Start, 370.0),
+    ]);
+    window.send([finger(1, egui::TouchPhase::Move, 420.0)]);
+    assert!((window.app.state.camera.distance() / distance - 0.5).abs() < 0.03);
+}
