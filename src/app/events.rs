@@ -16,6 +16,9 @@ const POINTS_PER_NOTCH: f64 = 50.0;
 const NOTCHES_PER_E_FOLD: f64 = 10.0;
 /// The keys that act again while they are held: the worst pixel, undo and redo.
 const REPEATING: [Key; 3] = [Key::W, Key::Z, Key::Y];
+/// With Ctrl these mean nothing to a text field, and so act while one has the focus: open and save.
+const NOT_FOR_TEXT: [Key; 2] = [Key::O, Key::S];
+const DIGITS: [Key; 4] = [Key::Num1, Key::Num3, Key::Num5, Key::Num7];
 
 /// What the window lists, beside [`key`], which it must match.
 pub(super) const CONTROLS: [(&str, &str); 20] = [
@@ -48,8 +51,10 @@ pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Act
     for (number, event) in events.iter().enumerate() {
         match *event {
             Event::Copy if !is_typing => actions.push(Action::CopyMeasurement),
-            Event::Key { key: pressed, pressed: true, repeat, modifiers, .. } if !is_typing => {
-                if !repeat || REPEATING.contains(&pressed) {
+            Event::Key { key: symbol, physical_key, pressed: true, repeat, modifiers } => {
+                let pressed = meant_key(symbol, physical_key);
+                let is_for_text_field = is_typing && !(modifiers.command && NOT_FOR_TEXT.contains(&pressed));
+                if !is_for_text_field && (!repeat || REPEATING.contains(&pressed)) {
                     actions.extend(key(pressed, modifiers));
                 }
             }
@@ -142,6 +147,11 @@ pub(super) fn in_pixels(ctx: &Context, points: Vec2) -> DVec2 {
 
 fn held(keys: egui::Modifiers) -> Input {
     Input::Modifiers(Modifiers { shift: keys.shift, ctrl: keys.command, alt: keys.alt })
+}
+
+/// Letters go by their symbol, and digits by their place, where layouts such as the French have other symbols.
+fn meant_key(symbol: Key, place: Option<Key>) -> Key {
+    place.filter(|place| DIGITS.contains(place) && symbol != Key::Questionmark).unwrap_or(symbol)
 }
 
 fn key(key: Key, keys: egui::Modifiers) -> Option<Action> {

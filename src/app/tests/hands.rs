@@ -93,3 +93,31 @@ fn two_fingers_on_a_screen_pinch() {
     window.send([finger(1, egui::TouchPhase::Move, 420.0)]);
     assert!((window.app.state.camera.distance() / distance - 0.5).abs() < 0.03);
 }
+
+#[test]
+fn a_digit_goes_by_its_place_on_the_keyboard() {
+    let mut window = demo();
+    // The French layout has a quote on the key of 3.
+    let physical_key = Some(Key::Num3);
+    window.send([Event::Key {
+        key: Key::Quote,
+        physical_key,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    }]);
+    assert!(window.app.state.camera.axes().z_axis.abs_diff_eq(DVec3::X, 1e-12));
+}
+
+#[test]
+fn ctrl_s_saves_while_a_text_field_has_the_focus() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Offscreen::on(Gpu::validator(), demo_in(folder.path()), None);
+    window.move_the_ball();
+    window.click("Parts");
+    window.click("Search");
+    window.send(tap(Key::Z, Modifiers::COMMAND));
+    window.send(tap(Key::S, Modifiers::COMMAND));
+    let saved = World::open(&[folder.path().join("demo.json")], &Progress::default()).unwrap();
+    assert!(window.app.ctx.text_edit_focused() && saved.object(1).world_from_object().translation.x > 0.3);
+}
