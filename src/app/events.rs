@@ -1,6 +1,6 @@
 //! From egui's events to [`Action`]s. The window's events all pass through egui first, which knows what covers what.
 
-use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2};
+use egui::{Context, Event, Key, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::{
@@ -43,6 +43,19 @@ pub(super) const CONTROLS: [(&str, &str); 20] = [
     ("Ctrl+O, Ctrl+S", "open, save"),
     ("Ctrl+C", "copy the measurement"),
 ];
+
+/// Cuts a frame's input after each change of a button and each press of a key, for egui to take in turn.
+///
+/// egui looks only at where the cursor ends up. Of the events that pile up behind a slow frame, it would lose any
+/// click that the cursor has since moved on from, and the keys that followed would miss the field that it focused.
+pub(super) fn one_click_at_a_time(mut input: RawInput) -> Vec<RawInput> {
+    let events = std::mem::take(&mut input.events);
+    if events.is_empty() {
+        return vec![input];
+    }
+    let is_click = |event: &Event| matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, .. });
+    events.split_inclusive(is_click).map(|events| RawInput { events: events.to_vec(), ..input.clone() }).collect()
+}
 
 /// The actions that this frame's events ask for. `viewport` is where the scene is drawn.
 pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Action> {

@@ -21,9 +21,12 @@ impl App {
         let start = Instant::now();
         let ctx = self.ctx.clone();
         self.collect();
-        // This is asked before the frame, since Esc ends the typing as the frame begins.
-        let is_typing = ctx.text_edit_focused();
-        let mut output = ctx.run_ui(input, |ui| self.interact(ui, is_typing));
+        let mut output = egui::FullOutput::default();
+        for input in events::one_click_at_a_time(input) {
+            // This is asked beforehand, since Esc ends the typing as egui begins.
+            let is_typing = ctx.text_edit_focused();
+            output.append(ctx.run_ui(input, |ui| self.interact(ui, is_typing)));
+        }
         if self.trial.is_none() && !self.state.is_dragging() {
             self.recovery.update(&self.state, &ctx);
         }

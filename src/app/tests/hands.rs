@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::*;
+use crate::app::state::Tool;
 
 fn demo() -> Offscreen {
     Offscreen::on(Gpu::validator(), World::demo(), None)
@@ -120,4 +121,23 @@ fn ctrl_s_saves_while_a_text_field_has_the_focus() {
     window.send(tap(Key::S, Modifiers::COMMAND));
     let saved = World::open(&[folder.path().join("demo.json")], &Progress::default()).unwrap();
     assert!(window.app.ctx.text_edit_focused() && saved.object(1).world_from_object().translation.x > 0.3);
+}
+
+#[test]
+fn no_click_is_lost_in_a_slow_frame() {
+    let mut window = demo();
+    let Event::PointerMoved(ball) = window.moved(BALL) else { unreachable!() };
+    let left = PointerButton::Primary;
+    let click = |place| [Event::PointerMoved(place), button(place, left, true), button(place, left, false)];
+    let mut piled_up = [window.find("Tolerance"), ball, window.find("Lasso")].map(click).concat();
+    piled_up.push(Event::PointerMoved(Pos2::new(5.0, 600.0)));
+    window.frame(piled_up).unwrap();
+    let state = &window.app.state;
+    assert!(state.is_tolerant && state.selection.indices().contains(&1) && state.tool == Tool::Lasso);
+
+    let [arrival, press, release] = click(window.find("Measure"));
+    window.send([arrival, press]);
+    window.time += 5.0;
+    window.send([release]);
+    assert_eq!(window.app.state.tool, Tool::Measure);
 }

@@ -19,6 +19,8 @@ const NAME_WIDTH: f32 = 72.0;
 pub(in crate::app) fn context() -> Context {
     let ctx = Context::default();
     ctx.set_theme(egui::Theme::Dark);
+    // Events get the time of their frame, so a slow one makes any click seem long.
+    ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     ctx.all_styles_mut(|style| {
         style.visuals.panel_fill = PANEL;
         style.visuals.window_fill = PANEL;
