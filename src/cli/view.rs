@@ -30,8 +30,13 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
     let shaders = Shaders::build(&Gpu::validator(), &setup::sources(&args.scene)?, None)
         .or_else(|_| Shaders::build(&Gpu::validator(), &Sources::default(), None))?;
 
+    let is_placed_by_flags = args.scene.eye.is_some() || args.scene.target.is_some() || args.scene.ortho.is_some();
+    let is_placed = is_placed_by_flags || setup.world.camera.is_some();
     let mut state = app::State::new(setup.world, setup.camera);
     state.spheres = args.scene.spheres;
+    if !is_placed {
+        state.keep_framed();
+    }
     if let Some(view) = pinned_view {
         state.apply(Input::Command(Command::Pin(Box::new(view))));
     }

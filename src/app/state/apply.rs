@@ -10,6 +10,9 @@ impl State {
             Input::Resize { size, scale } => {
                 self.size = size;
                 self.scale = scale;
+                if let Some(bounds) = self.framed {
+                    self.camera.frame(bounds, size);
+                }
             }
             Input::Move { to, over_scene } => {
                 self.cursor = over_scene.then_some(to);

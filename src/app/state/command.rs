@@ -40,7 +40,7 @@ impl State {
                 self.notice = self.world.set_section(plane).err().map(|error| Notice::Failure(error.to_string()))
             }
             Command::Pin(view) => {
-                self.camera = Camera::like(&view, self.camera.up, self.world.framing_bounds().centre());
+                *self.steer() = Camera::like(&view, self.camera.up, self.world.framing_bounds().centre());
                 self.pinned = Some(*view);
             }
             Command::DismissNotice => self.notice = None,

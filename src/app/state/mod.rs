@@ -67,6 +67,8 @@ pub(crate) struct State {
     pub shows_nodes: bool,
     pub history: History,
     pub notice: Option<Notice>,
+    /// What the camera keeps in view as the viewport changes, until the user first moves it.
+    framed: Option<Bounds>,
     /// The size of the viewport.
     size: [u32; 2],
     /// The cursor's position, unless it has left the window or is over a panel.
@@ -115,6 +117,7 @@ impl State {
             shows_nodes: false,
             history: History::default(),
             notice: None,
+            framed: None,
             size: [0; 2],
             cursor: None,
             aim: Latest::default(),
@@ -127,9 +130,12 @@ impl State {
 
     /// Takes another world, and keeps how things are shown. Returns the state before.
     pub fn open(&mut self, world: World) -> Self {
-        let framed = || Camera::framing(world.framing_bounds(), self.camera.up, Default::default(), self.size);
-        let camera = world.camera.unwrap_or_else(framed);
+        let framed = world.camera.is_none().then(|| world.framing_bounds());
+        let framing =
+            || Camera::framing(framed.unwrap_or(Bounds::EMPTY), self.camera.up, Default::default(), self.size);
+        let camera = world.camera.unwrap_or_else(framing);
         let mut next = Self {
+            framed,
             size: self.size,
             scale: self.scale,
             cursor: self.cursor,
@@ -142,6 +148,11 @@ impl State {
         };
         next.refresh();
         std::mem::replace(self, next)
+    }
+
+    /// For a camera that was framed before the size of the viewport was known.
+    pub fn keep_framed(&mut self) {
+        self.framed = Some(self.world.framing_bounds());
     }
 
     /// The hovered object, which is never background.
@@ -202,6 +213,7 @@ impl State {
     /// The camera, to be moved. That ends a pinned view.
     fn steer(&mut self) -> &mut Camera {
         self.pinned = None;
+        self.framed = None;
         &mut self.camera
     }
 

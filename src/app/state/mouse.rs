@@ -189,6 +189,7 @@ impl State {
         self.pivot = self.hover.hit.map(|hit| hit.point);
         if let Some(pivot) = self.pivot {
             self.camera.focus(pivot);
+            self.framed = None;
         }
     }
 

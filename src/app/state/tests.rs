@@ -429,3 +429,20 @@ fn a_saved_floor_stays_where_it_was_and_never_hides_the_model() {
         state.apply(Input::Command(Command::SwitchUp));
     }
 }
+
+#[test]
+fn the_first_view_holds_the_whole_model_at_any_aspect_until_the_user_steers() {
+    let mut user = User::new();
+    user.state.open(World::of(json!([{"shape": "box", "size": [20, 2, 2]}])));
+    for size in [[300, 900], [1600, 200], [0, 0], [500, 500]] {
+        user.state.apply(Input::Resize { size, scale: 1.0 });
+        let Some(view) = &user.state.view else { continue };
+        let corners = Bounds::around(DVec3::ZERO, DVec3::new(10.0, 1.0, 1.0)).corners();
+        let reach = corners.map(|corner| (2.0 * user.pixel(corner) / view.extent() - 1.0).abs().max_element());
+        assert!((0.7..1.0).contains(&reach.into_iter().fold(0.0, f64::max)), "{reach:?} at {size:?}");
+    }
+    user.state.apply(Input::Pan(DVec2::ONE));
+    let steered = user.state.camera;
+    user.state.apply(Input::Resize { size: [300, 900], scale: 1.0 });
+    assert_eq!(user.state.camera, steered);
+}
