@@ -2,10 +2,7 @@
 //!
 //! No frame waits for a readback. Each is kept with the scene and the view that it was drawn from.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 
 use glam::DVec2;
 
@@ -22,9 +19,6 @@ use crate::{
     world::World,
 };
 
-/// If a pixel takes longer than this to classify, the answers for the pixel before it are no longer shown.
-const SLOW_PIXEL: Duration = Duration::from_millis(250);
-
 #[derive(Default)]
 pub(super) struct Compare {
     pub shows_heat_map: bool,
@@ -35,13 +29,14 @@ pub(super) struct Compare {
     pub warning: Option<String>,
     /// How many times the scene has been drawn.
     drawings: u64,
+    /// How many times the shaders or their settings have changed.
+    shader_changes: u64,
 
-    under_cursor: Option<Answers>,
-    probed: Latest<Option<Probed>>,
+    answered: Option<(Asked, Answers)>,
+    probed: Latest<Probed>,
     probe: Option<Probe>,
     /// The pixel rule visits every face in a pixel. Seen from afar that can be millions, so no frame waits for it.
-    classifying: Job<Option<Answers>>,
-    classifying_since: Option<Instant>,
+    classifying: Job<Option<(Asked, Answers)>>,
 
     whole_view: Option<Judged>,
     /// The drawing whose whole view was last read back.
@@ -64,7 +59,17 @@ pub(super) struct ShownDump {
 #[derive(PartialEq)]
 struct Probed {
     drawing: u64,
+    asked: Asked,
+}
+
+/// A pixel, and all that decides what is drawn there. Its answers are shown only while this stays the same.
+#[derive(Clone, PartialEq)]
+struct Asked {
     pixel: DVec2,
+    view: View,
+    revision: u64,
+    spheres: Spheres,
+    shader_changes: u64,
 }
 
 /// What the picks need of the world, as it was when a frame was drawn.
@@ -77,7 +82,7 @@ struct Snapshot {
 /// One pixel on its way from the GPU.
 struct Probe {
     readback: Readback,
-    pixel: DVec2,
+    asked: Asked,
     world: Snapshot,
 }
 
@@ -103,16 +108,17 @@ impl Snapshot {
 }
 
 impl Probe {
-    fn answers(self, gpu: &Gpu) -> Option<Answers> {
+    fn answers(self, gpu: &Gpu) -> Option<(Asked, Answers)> {
+        let pixel = self.asked.pixel;
         let capture = self.readback.wait(gpu).ok()?;
         let view = &capture.view;
         let query = self.world.scene.query().cull(self.world.cull);
-        let hit = query.pick(view, self.pixel);
+        let hit = query.pick(view, pixel);
         let picked =
             Seen { object: hit.map(|hit| hit.object().index()), distance: hit.map_or(f64::INFINITY, |hit| hit.t()) };
         let drawn = Seen { object: object_of_id(capture.ids[0]), distance: capture.distances[0] };
-        let in_frame = Drawn::in_frame(view, &view.ray_through(self.pixel), drawn.object, drawn.distance);
-        Some(Answers { picked, drawn, class: classify(&query, view, self.pixel, in_frame) })
+        let in_frame = Drawn::in_frame(view, &view.ray_through(pixel), drawn.object, drawn.distance);
+        Some((self.asked, Answers { picked, drawn, class: classify(&query, view, pixel, in_frame) }))
     }
 }
 
@@ -160,12 +166,26 @@ impl Compare {
         is_current.then_some(verdict)
     }
 
+    /// The answers for the cursor's pixel as it is drawn now, once they have arrived.
     pub fn under_cursor(&self, state: &State) -> Option<Answers> {
-        let Some(dump) = self.pinned_dump(state) else { return self.under_cursor };
+        let Some(dump) = self.pinned_dump(state) else {
+            let (asked, answers) = self.answered.as_ref()?;
+            return (*asked == self.asked(state)?).then_some(*answers);
+        };
         // The dump has a size of its own.
         let dump_size = dump.verdict.comparison.view.extent();
         let pixel = (state.hover.pixel? / state.view.as_ref()?.extent() * dump_size).floor();
         Some(dump.verdict.answers((pixel.y * dump_size.x + pixel.x) as usize))
+    }
+
+    fn asked(&self, state: &State) -> Option<Asked> {
+        Some(Asked {
+            pixel: state.hover.pixel?,
+            view: state.view.clone()?,
+            revision: state.world.revision,
+            spheres: state.spheres,
+            shader_changes: self.shader_changes,
+        })
     }
 
     /// A slider can move geometry just as an edit can.
@@ -178,6 +198,7 @@ impl Compare {
 
     pub fn check_next_frame(&mut self) {
         self.wants_check = true;
+        self.shader_changes += 1;
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -189,15 +210,9 @@ impl Compare {
         if let Some(probe) = self.probe.take_if(|probe| probe.readback.is_ready()) {
             let gpu = gpu.clone();
             self.classifying.start(ctx, move || probe.answers(&gpu));
-            self.classifying_since = Some(Instant::now());
         }
-        if let Some(answers) = self.classifying.finished() {
-            self.under_cursor = answers;
-            self.classifying_since = None;
-        }
-        let is_slow = self.classifying_since.is_some_and(|start| start.elapsed() > SLOW_PIXEL);
-        if is_slow || state.hover.pixel.is_none() || state.is_dragging() {
-            self.under_cursor = None;
+        if let Some(answered) = self.classifying.finished() {
+            self.answered = answered;
         }
         if let Some(reading) = self.reading.take_if(|reading| reading.readback.is_ready()) {
             let own_ctx = ctx.clone();
@@ -237,14 +252,13 @@ impl Compare {
     }
 
     fn request_pixel(&mut self, gpu: &Gpu, canvas: &Canvas, state: &State) {
-        let wanted = state.hover.pixel.map(|pixel| Probed { drawing: self.drawings, pixel });
         if self.probe.is_none()
             && !self.classifying.is_running()
-            && self.probed.update(wanted)
-            && let Some(pixel) = state.hover.pixel
+            && let Some(asked) = self.asked(state)
+            && self.probed.update(Probed { drawing: self.drawings, asked: asked.clone() })
         {
-            self.probe =
-                Some(Probe { readback: canvas.read(gpu, Some(pixel)), pixel, world: Snapshot::of(&state.world) });
+            let readback = canvas.read(gpu, Some(asked.pixel));
+            self.probe = Some(Probe { readback, asked, world: Snapshot::of(&state.world) });
         }
     }
 

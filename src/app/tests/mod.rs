@@ -143,6 +143,18 @@ fn the_panel_shows_both_answers_and_an_idle_window_asks_for_no_frame() {
 }
 
 #[test]
+fn the_answer_of_the_gpu_is_never_that_of_another_pixel_or_view() {
+    let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
+    for change in [window.moved(BALL), window.moved(BALL + 20.0), Event::Zoom(1.3), key(Key::Num5, Modifiers::NONE)] {
+        window.frame(vec![change]).unwrap();
+        assert!(window.app.compare.under_cursor(&window.app.state).is_none());
+        window.find("agree");
+        let drawn = window.app.compare.under_cursor(&window.app.state).unwrap().drawn.distance;
+        assert!((drawn / window.app.state.hover.hit.unwrap().t() - 1.0).abs() < 1e-4);
+    }
+}
+
+#[test]
 fn the_heat_map_shows_the_gap_of_faceted_spheres_and_its_worst_pixel() {
     let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
     window.send([key(Key::V, Modifiers::NONE)]);
