@@ -20,6 +20,7 @@ pub(super) enum Action {
     PostponeOffers,
     CopyMeasurement,
     SwitchHeatMap,
+    SwitchHarmlessMarks,
     NextWorstPixel,
     PreviousWorstPixel,
     SaveSettings,

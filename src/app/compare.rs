@@ -22,6 +22,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Compare {
     pub shows_heat_map: bool,
+    /// Whether the heat map marks harmless edges and ties, beside the faults.
+    pub marks_harmless: bool,
     /// The place among the worst pixels of the one that is marked.
     pub marked: Option<usize>,
     pub dump: Option<ShownDump>,

@@ -127,6 +127,7 @@ impl App {
             Action::PostponeOffers => self.recovery.offers.clear(),
             Action::CopyMeasurement => self.copy_measurement(),
             Action::SwitchHeatMap => self.compare.switch_heat_map(),
+            Action::SwitchHarmlessMarks => self.compare.marks_harmless = !self.compare.marks_harmless,
             Action::NextWorstPixel => self.compare.mark_worst(&self.state, 1),
             Action::PreviousWorstPixel => self.compare.mark_worst(&self.state, -1),
             Action::SaveSettings => self.save_settings(),

@@ -13,6 +13,7 @@ mod events;
 mod frame;
 mod job;
 mod log;
+mod marks;
 mod offscreen;
 mod painter;
 mod question;

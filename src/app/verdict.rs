@@ -1,5 +1,6 @@
 //! The outcome of comparing picks with a picture, in the form that the panels show.
 
+use super::marks;
 use crate::{
     pick::Scene,
     render::object_of_id,
@@ -38,7 +39,10 @@ pub(super) struct Verdict {
     pub histogram: [usize; DECADES],
     /// The indices of the pixels with the largest errors, the worst first.
     pub worst: Vec<usize>,
-    pub heat_map: egui::TextureHandle,
+    /// Marks the pixels that keep the view from passing, if there are any.
+    pub faults: Option<egui::TextureHandle>,
+    /// Marks the other pixels that do not simply agree, which any right picture may have.
+    pub harmless: Option<egui::TextureHandle>,
     pub sphere_gap: SphereGap,
     /// The GPU's id image, which is empty for a dump.
     ids: Vec<u32>,
@@ -49,7 +53,8 @@ impl Verdict {
         Self {
             histogram: comparison.histogram(),
             worst: comparison.worst(WORST),
-            heat_map: heat_map(ctx, &comparison),
+            faults: marks::of_faults(ctx, &comparison),
+            harmless: marks::of_harmless(ctx, &comparison),
             sphere_gap: SphereGap::of(scene, &comparison, &ids),
             comparison,
             ids,
@@ -65,15 +70,4 @@ impl Verdict {
             class: classes[pixel],
         }
     }
-}
-
-/// A dump may be larger than any texture, and then only every few of its rows and columns are shown.
-fn heat_map(ctx: &egui::Context, comparison: &Comparison) -> egui::TextureHandle {
-    let [width, height] = comparison.view.size.map(|side| side as usize);
-    let step = width.max(height).div_ceil(ctx.input(|input| input.max_texture_side));
-    let whole = comparison.heat_map();
-    let rows = whole.as_chunks::<3>().0.chunks(width).step_by(step);
-    let rgb: Vec<u8> = rows.flat_map(|row| row.iter().step_by(step)).flatten().copied().collect();
-    let image = egui::ColorImage::from_rgb([width.div_ceil(step), height.div_ceil(step)], &rgb);
-    ctx.load_texture("heat map", image, egui::TextureOptions::NEAREST)
 }

@@ -2,16 +2,23 @@
 
 use std::cmp::Reverse;
 
+use glam::FloatExt;
+use rayon::prelude::*;
+
 use super::{class::Class, comparison::Comparison};
 
 /// The histogram's bins: relative errors below 1e-8, each decade from there, and 0.1 or more.
 pub(crate) const DECADES: usize = 9;
+/// Shares of a class's colour. What agrees stays darker than any mark.
+const DIMMEST_RELIEF: f64 = 0.2;
+const BRIGHTEST_RELIEF: f64 = 0.7;
+const DIMMEST_MISMATCH: f64 = 0.55;
 
 impl Class {
     /// In sRGB.
     pub fn color(self) -> [u8; 3] {
         match self {
-            Self::Agree => [46, 160, 110],
+            Self::Agree => [135, 200, 165],
             Self::Edge => [255, 214, 64],
             Self::Tie => [86, 156, 255],
             Self::Mismatch => [255, 56, 64],
@@ -29,21 +36,36 @@ impl Class {
 }
 
 impl Comparison {
-    /// RGB bytes. Pixels that agree or mismatch are brighter as their error is greater, and those where
-    /// neither side sees anything are black.
+    /// RGB bytes. Pixels that agree show the scene's relief in a quiet green, and are black where neither side sees
+    /// anything. Mismatches are brighter as their error is greater.
     pub fn heat_map(&self) -> Vec<u8> {
         let color_at = |index: usize| {
             let class = self.classes[index];
-            let heat = self.decade(index) / DECADES as f64;
             let brightness = match class {
                 Class::Agree if !self.drawn[index].is_finite() => 0.0,
-                Class::Agree => (0.3 + 1.2 * heat).min(1.0),
-                Class::Mismatch => 0.1 + 0.9 * heat.max(0.5),
+                Class::Agree => DIMMEST_RELIEF.lerp(BRIGHTEST_RELIEF, self.facing(index)),
+                Class::Mismatch => (self.decade(index) / DECADES as f64).max(DIMMEST_MISMATCH),
                 Class::Edge | Class::Tie => 1.0,
             };
             class.color().map(|channel| (f64::from(channel) * brightness) as u8)
         };
-        (0..self.classes.len()).flat_map(color_at).collect()
+        (0..self.classes.len()).into_par_iter().flat_map_iter(color_at).collect()
+    }
+
+    /// Whether the pixels of a class are a reason why the view does not pass.
+    pub fn is_fault(&self, class: Class) -> bool {
+        class == Class::Mismatch || (class == Class::Edge && self.summary.edge_blocks > 0)
+    }
+
+    /// The cosine between a pixel's ray and the drawn surface's normal, as the next pixels across and down suggest it.
+    fn facing(&self, index: usize) -> f64 {
+        let ray_at = |index: usize| self.view.ray_through(self.view.centre_of(index));
+        let ray = ray_at(index);
+        let [across, down] = [1, self.view.size[0] as usize].map(|step| {
+            let neighbour = if index + step < self.drawn.len() { index + step } else { index.saturating_sub(step) };
+            ray_at(neighbour).at(self.drawn[neighbour]) - ray.at(self.drawn[index])
+        });
+        across.cross(down).normalize_or_zero().dot(ray.direction).abs()
     }
 
     /// The errors of the pixels where the renderer drew something, counted by decade.

@@ -159,10 +159,12 @@ fn the_heat_map_shows_the_gap_of_faceted_spheres_and_its_worst_pixel() {
     let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
     window.send([key(Key::V, Modifiers::NONE)]);
     let legend = window.find("W steps through");
-    assert!(window.app.compare.verdict(&window.app.state).unwrap().comparison.summary.passed());
+    window.find("Passed");
+    assert!(window.app.compare.verdict(&window.app.state).unwrap().faults.is_none());
     window.send([key(Key::S, Modifiers::NONE), key(Key::W, Modifiers::NONE), Event::PointerMoved(legend)]);
     window.find("Spheres are drawn up to 1.7");
-    window.find("   mismatch");
+    window.find("Failed at");
+    window.find("mismatch, by");
     assert!(window.app.state.hover.pixel.is_none(), "the hover went through the legend");
 }
 
@@ -201,7 +203,7 @@ fn the_view_tab_culls_what_is_drawn_picked_and_compared() {
     window.click("Back faces");
     window.send([window.moved(BALL)]);
     window.find("W steps through");
-    window.find("   agree");
+    window.find("agree, by");
     let state = &window.app.state;
     assert!(state.world.cull == Cull::Back && state.hovered() != Some(1));
     assert!(window.app.compare.verdict(state).unwrap().comparison.summary.passed());

@@ -1,13 +1,13 @@
-//! The heat map's legend: the four counts, a histogram of the errors, and the marked pixel's two answers.
+//! The heat map's legend: the verdict, the four counts, a histogram of the errors, and the marked pixel's two answers.
 
 use egui::{Align2, Color32, Pos2, Rect, RichText, TextStyle, Ui, Vec2};
 
 use super::{
     inspector,
-    style::{CAUTION, FAULT, ROW_HEIGHT, row, strip},
+    style::{CAUTION, FAULT, LARGE, PASS, ROW_HEIGHT, grouped, row, strip},
 };
 use crate::{
-    app::{Command, State, action::Action, compare::Compare, verdict::Verdict},
+    app::{Command, State, action::Action, compare::Compare, marks::color_of, verdict::Verdict},
     verify::{Class, DECADES, DepthReport},
 };
 
@@ -20,9 +20,11 @@ const BAR_COLOR: Color32 = Color32::from_rgb(120, 140, 175);
 pub(super) fn show(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Action>) {
     ui.set_width(WIDTH);
     let pinned_dump = compare.pinned_dump(state);
+    let verdict = compare.verdict(state);
+    ui.label(headline(verdict).size(LARGE));
     match pinned_dump {
-        Some(dump) => ui.strong(format!("Picks against the dump, as {}", dump.report.kind())),
-        None => ui.strong("Picks against the GPU"),
+        Some(dump) => ui.weak(format!("Every pick against the dump, as {}", dump.report.kind())),
+        None => ui.weak("Every pick against the GPU's depth buffer"),
     };
     if let Some(dump) = &compare.dump
         && pinned_dump.is_none()
@@ -30,16 +32,22 @@ pub(super) fn show(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut 
     {
         actions.push(Command::Pin(Box::new(dump.view.clone())).into());
     }
-    let Some(verdict) = compare.verdict(state) else {
-        ui.weak("Comparing…");
-        return;
-    };
+    let Some(verdict) = verdict else { return };
+    let summary = &verdict.comparison.summary;
+    ui.separator();
     for class in Class::ALL {
-        count(ui, class, verdict.comparison.summary.counts[class]);
+        let is_marked = verdict.comparison.is_fault(class) || (compare.marks_harmless && class != Class::Agree);
+        count(ui, class, summary.counts[class], is_marked);
     }
-    ui.weak("Relative error of t; brighter pixels have more");
-    histogram(ui, &verdict.histogram);
+    let mut marks_harmless = compare.marks_harmless;
+    if verdict.harmless.is_some() && ui.checkbox(&mut marks_harmless, "Mark harmless edges and ties").changed() {
+        actions.push(Action::SwitchHarmlessMarks);
+    }
     remarks(ui, verdict, pinned_dump.map(|dump| &dump.report));
+    ui.collapsing("Relative error of t", |ui| {
+        histogram(ui, &verdict.histogram);
+        ui.weak(format!("{}.", summary.scope()));
+    });
     ui.separator();
     match compare.marked {
         Some(place) if place < verdict.worst.len() => marked_pixel(ui, verdict, place, compare.source(state), state),
@@ -47,15 +55,36 @@ pub(super) fn show(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut 
     }
 }
 
-fn count(ui: &mut Ui, class: Class, pixels: usize) {
+fn headline(verdict: Option<&Verdict>) -> RichText {
+    let Some(verdict) = verdict else { return RichText::new("Comparing…").weak() };
+    let summary = &verdict.comparison.summary;
+    match summary.mismatches() {
+        0 if summary.passed() => RichText::new("✔ Passed").color(PASS),
+        0 => RichText::new("No verdict").color(CAUTION),
+        1 => RichText::new("Failed at 1 pixel").color(FAULT),
+        count => RichText::new(format!("Failed at {} pixels", grouped(count))).color(FAULT),
+    }
+}
+
+/// A class has a swatch while some pixels are marked in its colour.
+fn count(ui: &mut Ui, class: Class, pixels: usize, is_marked: bool) {
+    let meaning = match class {
+        Class::Agree => "agree",
+        Class::Edge => "on an edge, within rounding",
+        Class::Tie => "tie, where two surfaces meet",
+        Class::Mismatch => "mismatch",
+    };
     let rect = strip(ui, ROW_HEIGHT);
-    let [red, green, blue] = class.color();
-    let swatch = Rect::from_min_size(rect.min, Vec2::splat(ROW_HEIGHT)).shrink(1.0);
+    let swatch = Rect::from_min_size(rect.min, Vec2::splat(ROW_HEIGHT)).shrink(3.0);
+    if is_marked && pixels > 0 {
+        ui.painter().rect_filled(swatch, 2.0, color_of(class));
+    } else {
+        ui.painter().rect_stroke(swatch, 2.0, ui.visuals().window_stroke, egui::StrokeKind::Inside);
+    }
     let font = TextStyle::Body.resolve(ui.style());
-    let color = ui.visuals().text_color();
-    ui.painter().rect_filled(swatch, 2.0, Color32::from_rgb(red, green, blue));
-    ui.painter().text(rect.left_center() + Vec2::X * 20.0, Align2::LEFT_CENTER, class.name(), font.clone(), color);
-    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, pixels, font, color);
+    let color = if pixels > 0 { ui.visuals().text_color() } else { ui.visuals().weak_text_color() };
+    ui.painter().text(rect.left_center() + Vec2::X * 22.0, Align2::LEFT_CENTER, meaning, font.clone(), color);
+    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, grouped(pixels), font, color);
 }
 
 /// The bars' heights are logarithmic, so that one pixel shows beside a million.
@@ -81,12 +110,14 @@ fn histogram(ui: &mut Ui, bins: &[usize; DECADES]) {
     }
 }
 
-/// Says what was checked, and what explains a failure. `report` is that of a dump.
+/// Says what explains a failure, or weakens a pass. `report` is that of a dump.
 fn remarks(ui: &mut Ui, verdict: &Verdict, report: Option<&DepthReport>) {
     let summary = &verdict.comparison.summary;
-    ui.weak(format!("{}.", summary.scope()));
-    if summary.has_faults() && summary.mismatches() == 0 {
-        ui.colored_label(CAUTION, format!("No verdict: {}.", summary.reason()));
+    if !summary.passed() && summary.mismatches() == 0 {
+        ui.colored_label(CAUTION, format!("There is no verdict, since {}.", summary.reason()));
+    }
+    if let Some(caveat) = summary.caveat() {
+        ui.colored_label(CAUTION, format!("Note that {caveat}."));
     }
     if verdict.sphere_gap.pixels > 0 {
         let percent = 100.0 * verdict.sphere_gap.share;

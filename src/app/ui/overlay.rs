@@ -9,8 +9,8 @@ use crate::{
     pick::{Snap, SnapKind, View},
 };
 
-/// The heat map lets a little of the scene through.
-const HEAT_MAP_ALPHA: u8 = 205;
+/// The scene is dimmed under marks, so that they show on an object of their own colour.
+const UNDER_MARKS: Color32 = Color32::from_black_alpha(140);
 /// More of the tree's boxes than this would only hide the scene.
 const MAX_NODES: usize = 500;
 
@@ -48,11 +48,17 @@ pub(super) fn show(ui: &Ui, rect: Rect, scene: TextureId, state: &State, compare
     let Some(view) = &state.view else { return };
     let painter = &ui.painter_at(rect);
     let projector = &Projector { view, rect };
-    image(painter, scene, rect, Color32::WHITE);
+    image(painter, scene, rect);
     if compare.shows_heat_map
         && let Some(verdict) = compare.verdict(state)
     {
-        image(painter, verdict.heat_map.id(), rect, Color32::from_white_alpha(HEAT_MAP_ALPHA));
+        let harmless = verdict.harmless.as_ref().filter(|_| compare.marks_harmless);
+        if verdict.faults.is_some() || harmless.is_some() {
+            painter.rect_filled(rect, 0.0, UNDER_MARKS);
+        }
+        for marks in verdict.faults.iter().chain(harmless) {
+            image(painter, marks.id(), rect);
+        }
         if let Some(&index) = compare.marked.and_then(|marked| verdict.worst.get(marked)) {
             let view = &verdict.comparison.view;
             crosshair(painter, Projector { view, rect }.pixel(view.centre_of(index)), 9.0);

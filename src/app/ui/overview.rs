@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, texture: TextureId, state: &State, bounds: Bound
     let painter = ui.painter_at(rect);
     let projector = Projector { view: &above.view, rect };
     let reach = LINE_LENGTH * above.camera.height();
-    image(&painter, texture, rect, Color32::WHITE);
+    image(&painter, texture, rect);
     field_of_view(&painter, &projector, view, reach);
     cursor_ray(&painter, &projector, view, &state.hover, reach);
     painter.circle(projector.point(view.eye()), 4.0, Color32::WHITE, Stroke::new(1.0, Color32::BLACK));

@@ -5,6 +5,7 @@ use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Rect, Sense, TextSty
 pub(super) const HOVERED: Color32 = Color32::from_rgb(255, 176, 96);
 pub(super) const SELECTED: Color32 = Color32::from_rgb(130, 215, 235);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 128, 128);
+pub(super) const PASS: Color32 = Color32::from_rgb(125, 215, 160);
 pub(super) const CAUTION: Color32 = Color32::from_rgb(240, 214, 120);
 /// The colours and the names of x, y and z.
 pub(super) const AXIS_COLORS: [Color32; 3] =
@@ -12,6 +13,8 @@ pub(super) const AXIS_COLORS: [Color32; 3] =
 pub(super) const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 const PANEL: Color32 = Color32::from_rgb(27, 30, 37);
 
+/// The size of the text that is read first, in points.
+pub(super) const LARGE: f32 = 19.0;
 /// The height of a table's row, and the width of its column of names, in points.
 pub(super) const ROW_HEIGHT: f32 = 14.0;
 const NAME_WIDTH: f32 = 72.0;
@@ -57,8 +60,8 @@ pub(super) fn text_width(ui: &Ui, text: &str, font: &FontId) -> f32 {
 }
 
 /// Paints the whole of a texture.
-pub(super) fn image(painter: &Painter, texture: TextureId, rect: Rect, tint: Color32) {
-    painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), tint);
+pub(super) fn image(painter: &Painter, texture: TextureId, rect: Rect) {
+    painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
 }
 
 /// `value` with as many decimals as give five digits to a number of the size `scale`.
@@ -71,6 +74,11 @@ pub(super) fn number(value: f64, scale: f64) -> String {
 
 pub(super) fn numbers(values: &[f64], scale: f64) -> String {
     Vec::from_iter(values.iter().map(|&value| number(value, scale))).join(",  ")
+}
+
+/// A count with commas between its thousands.
+pub(super) fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
 /// A distance along a ray, to the seven digits that the GPU's answer has.
