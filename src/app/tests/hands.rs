@@ -5,10 +5,6 @@ use glam::DVec3;
 use super::*;
 use crate::app::state::Tool;
 
-fn demo() -> Offscreen {
-    Offscreen::on(Gpu::validator(), World::demo(), None)
-}
-
 impl Offscreen {
     /// Types into the move card's field in this row and in the column of y.
     fn type_y(&mut self, row: &str, text: &str, end: Key) {

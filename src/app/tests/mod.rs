@@ -3,6 +3,7 @@
 mod endurance;
 mod hands;
 mod keeping;
+mod panels;
 
 use std::{
     fs,
@@ -43,6 +44,11 @@ fn button(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
 fn demo_in(folder: &Path) -> World {
     fs::copy("src/world/demo.json", folder.join("demo.json")).unwrap();
     World::open(&[folder.join("demo.json")], &Progress::default()).unwrap()
+}
+
+/// On the device that validates and does not draw.
+fn demo() -> Offscreen {
+    Offscreen::on(Gpu::validator(), World::demo(), None)
 }
 
 impl Offscreen {
@@ -136,7 +142,9 @@ fn the_panel_shows_both_answers_and_an_idle_window_asks_for_no_frame() {
     let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), None);
     window.send([window.moved(BALL)]);
     window.find("agree");
-    assert_eq!(window.labels().iter().filter(|(label, _)| label.ends_with("blue ball")).count(), 3);
+    let labels = Vec::from_iter(window.labels().into_iter().map(|(label, _)| label));
+    let has_row = |name: &str| labels.iter().any(|label| label == name);
+    assert!(has_row("blue ball") && has_row("GPU") && !has_row("Triangle") && !has_row("Material"), "{labels:?}");
     window.time += 10.0;
     window.send([]);
     assert_eq!(window.frame(Vec::new()).unwrap().viewport_output[&egui::ViewportId::ROOT].repaint_delay, Duration::MAX);
@@ -164,7 +172,7 @@ fn the_heat_map_shows_the_gap_of_faceted_spheres_and_its_worst_pixel() {
     window.send([key(Key::S, Modifiers::NONE), key(Key::W, Modifiers::NONE), Event::PointerMoved(legend)]);
     window.find("Spheres are drawn up to 1.7");
     window.find("Failed at");
-    window.find("mismatch, by");
+    window.find("   mismatch");
     assert!(window.app.state.hover.pixel.is_none(), "the hover went through the legend");
 }
 
@@ -203,7 +211,7 @@ fn the_view_tab_culls_what_is_drawn_picked_and_compared() {
     window.click("Back faces");
     window.send([window.moved(BALL)]);
     window.find("W steps through");
-    window.find("agree, by");
+    window.find("   agree");
     let state = &window.app.state;
     assert!(state.world.cull == Cull::Back && state.hovered() != Some(1));
     assert!(window.app.compare.verdict(state).unwrap().comparison.summary.passed());

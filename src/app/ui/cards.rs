@@ -3,7 +3,10 @@
 use egui::{Align2, Context, Rect, RichText, Ui};
 use glam::DVec3;
 
-use super::style::{CAUTION, FAULT, length};
+use super::{
+    style::{CAUTION, FAULT},
+    text::length,
+};
 use crate::app::{Command, State, action::Action, state::Notice};
 
 /// A card's distance from the viewport's border, and the most that it may be wide, in points.

@@ -5,7 +5,8 @@ use glam::DVec2;
 
 use super::{
     overlay::{Projector, label},
-    style::{AXIS_COLORS, AXIS_NAMES, number},
+    style::{AXIS_COLORS, AXIS_NAMES},
+    text::number,
 };
 use crate::app::{
     State,

@@ -1,9 +1,13 @@
-//! What is under the cursor, by the CPU and by the GPU, and what is selected. Every row is always there, so that
-//! nothing below them jumps.
+//! What is under the cursor: its name, `t` and point set large, and beneath them the GPU's answer and the details.
+//!
+//! Rows come and go, but the inspector keeps its height, so that nothing below it jumps.
 
-use egui::{RichText, Ui};
+use egui::{Align2, Color32, Ui, UiBuilder, Vec2};
 
-use super::style::{FAULT, HOVERED, SELECTED, distance, numbers, row};
+use super::{
+    style::{AXIS_COLORS, AXIS_NAMES, FAULT, HOVERED, LARGE, PASS, SELECTED},
+    text::{self, NAME_WIDTH, ROW_HEIGHT, distance, grouped, heading, number, numbers, row, strip, tinted_row},
+};
 use crate::{
     app::{
         State,
@@ -11,54 +15,116 @@ use crate::{
         printable,
         verdict::{Answers, Seen},
     },
-    pick::Hit,
+    pick::{Bounds, Hit},
     verify::Class,
     world::World,
 };
 
-const NONE: &str = "–";
-/// The size of the hovered and the selected name, in points.
-const NAME_SIZE: f32 = 14.0;
-const ROWS_ALONG_RAY: usize = 3;
-/// More names than fit on a row.
-const MAX_SELECTED_NAMES: usize = 8;
+/// In points.
+const LARGE_ROW_HEIGHT: f32 = 22.0;
+const GAP: f32 = 6.0;
+/// Those of `t`, x, y and z.
+const LARGE_ROWS: f32 = 4.0;
+/// Those of the GPU, the difference and the normal, and then those of a model's triangle and material.
+const SMALL_ROWS: f32 = 3.0;
+const MODEL_ROWS: f32 = 2.0;
 /// Two distances that agree and yet differ by more than this share get a word of explanation. That happens on a face
 /// that is seen nearly edge on.
 const NOTICEABLE_DIFFERENCE: f64 = 1e-3;
 
-pub(super) fn show(ui: &mut Ui, state: &State, compare: &Compare) {
-    show_hit(ui, state);
-    let answers = compare.under_cursor(state);
-    row(ui, compare.source(state), answers.map_or(NONE.into(), |answers| answer(&state.world, answers.drawn)));
-    row(ui, "Difference", answers.map_or(RichText::new(NONE), difference));
-    ui.separator();
-    show_along_ray(ui, &state.world, &state.hover.through);
-    ui.separator();
-    show_selection(ui, state);
-    ui.add_space(6.0);
+/// What is said of the whole scene while the cursor is on none of it.
+pub(super) struct Census {
+    pub bounds: Bounds,
+    pub triangles: usize,
 }
 
-fn show_hit(ui: &mut Ui, state: &State) {
-    let world = &state.world;
-    let hit = state.hover.hit;
-    let object = hit.map(|hit| hit.object().index()).or(state.hovered_row);
-    let name = object.map_or("nothing".into(), |index| printable(&world.items[index].name));
-    let color = if state.hovered().is_some() { HOVERED } else { ui.visuals().text_color() };
-    row(ui, "Hovered", RichText::new(name).color(color).size(NAME_SIZE));
-
-    let mut field = |name: &str, text: Option<String>| row(ui, name, text.unwrap_or(NONE.into()));
-    // A point is shown as finely as a pixel resolves it, and a normal to three decimals.
-    field("t", hit.map(|hit| distance(hit.t())));
-    field("Point", hit.map(|hit| numbers(&hit.point(), hit.t().min(state.camera.distance()) / 2.0)));
-    field("Normal", hit.map(|hit| numbers(&hit.normal(), 10.0)));
-    field("Triangle", hit.and_then(triangle));
-    field("Material", hit.and_then(|hit| material(world, hit)));
+pub(super) fn show(ui: &mut Ui, state: &State, compare: &Compare, census: &Census) {
+    let small_rows = SMALL_ROWS + if state.world.models.is_empty() { 0.0 } else { MODEL_ROWS };
+    let rect = strip(ui, text::HEADING_HEIGHT + LARGE_ROWS * LARGE_ROW_HEIGHT + GAP + small_rows * ROW_HEIGHT);
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    // What a drag sweeps under the cursor is of no interest, and the GPU is not asked about it.
+    if let Some(hit) = state.hover.hit.filter(|_| !state.is_dragging()) {
+        show_hit(ui, state, hit);
+        ui.add_space(GAP);
+        show_comparison(ui, state, compare);
+        show_details(ui, &state.world, hit);
+    } else if let Some(index) = state.hovered_row {
+        heading(ui, &printable(&state.world.items[index].name), HOVERED);
+        show_size(ui, state.world.object(index).loose_bounds());
+    } else {
+        show_scene(ui, &state.world, census);
+        if compare.under_cursor(state).is_some_and(|answers| answers.class != Class::Agree) {
+            show_comparison(ui, state, compare);
+        }
+    }
 }
 
-/// The number of the triangle, with the texture coordinates if there are any.
-fn triangle(hit: Hit) -> Option<String> {
-    let uv = hit.uv().map(|uv| format!("    UV {}", numbers(&uv, 1.0)));
-    Some(format!("{}{}", hit.triangle()?, uv.unwrap_or_default()))
+fn show_hit(ui: &mut Ui, state: &State, hit: Hit) {
+    let index = hit.object().index();
+    let color = if state.selection.indices().contains(&index) {
+        SELECTED
+    } else if state.hovered().is_some() {
+        HOVERED
+    } else {
+        ui.visuals().text_color()
+    };
+    heading(ui, &printable(state.world.name(hit.object())), color);
+
+    // A point is shown as finely as a pixel resolves it.
+    let resolution = hit.t().min(state.camera.distance()) / 2.0;
+    let coordinates = hit.point().map(|coordinate| number(coordinate, resolution));
+    large_numbers(ui, "Distance", &[("t", ui.visuals().weak_text_color(), distance(hit.t()))]);
+    large_numbers(ui, "Point", &[0, 1, 2].map(|axis| (AXIS_NAMES[axis], AXIS_COLORS[axis], coordinates[axis].clone())));
+}
+
+/// A row for each number, with its letter in a colour. They end in line, and share the size at which the longest fits.
+fn large_numbers(ui: &mut Ui, name: &str, numbers: &[(&str, Color32, String)]) {
+    let longest = numbers.iter().map(|(.., text)| text.as_str()).max_by_key(|text| text.len()).unwrap_or_default();
+    let font = text::font_that_fits(ui, longest, LARGE, ui.available_width() - NAME_WIDTH);
+    let width = numbers.iter().map(|(.., text)| text::width_of(ui, text, &font)).fold(0.0, f32::max);
+    let small_font = egui::TextStyle::Body.resolve(ui.style());
+    for (line, (letter, color, text)) in numbers.iter().enumerate() {
+        let start = strip(ui, LARGE_ROW_HEIGHT).left_center();
+        let painter = ui.painter();
+        if line == 0 {
+            painter.text(start, Align2::LEFT_CENTER, name, small_font.clone(), ui.visuals().weak_text_color());
+        }
+        painter.text(
+            start + Vec2::X * (NAME_WIDTH - 2.0 * GAP),
+            Align2::CENTER_CENTER,
+            letter,
+            small_font.clone(),
+            *color,
+        );
+        painter.text(start + Vec2::X * (NAME_WIDTH + width), Align2::RIGHT_CENTER, text, font.clone(), Color32::WHITE);
+    }
+}
+
+fn show_comparison(ui: &mut Ui, state: &State, compare: &Compare) {
+    let source = compare.source(state);
+    let Some(answers) = compare.under_cursor(state) else {
+        // The rows are kept for the moment that the answer takes.
+        let dim = ui.visuals().weak_text_color();
+        tinted_row(ui, source, "…", dim);
+        return tinted_row(ui, "Difference", "…", dim);
+    };
+    let other_object = answers.drawn.object.filter(|_| answers.drawn.object != answers.picked.object);
+    row(ui, source, &answer(&state.world, Seen { object: other_object, ..answers.drawn }));
+    difference(ui, answers);
+}
+
+fn show_details(ui: &mut Ui, world: &World, hit: Hit) {
+    /// A normal is shown to three decimals.
+    const NORMAL_SCALE: f64 = 10.0;
+    row(ui, "Normal", &numbers(&hit.normal(), NORMAL_SCALE));
+    if let Some(triangle) = hit.triangle() {
+        let uv = hit.uv().map(|uv| format!("    UV {}", numbers(&uv, 1.0)));
+        row(ui, "Triangle", &format!("{triangle}{}", uv.unwrap_or_default()));
+    }
+    if let Some(material) = material(world, hit) {
+        row(ui, "Material", &material);
+    }
 }
 
 fn material(world: &World, hit: Hit) -> Option<String> {
@@ -67,33 +133,28 @@ fn material(world: &World, hit: Hit) -> Option<String> {
     (!name.is_empty()).then(|| printable(name))
 }
 
-fn show_along_ray(ui: &mut Ui, world: &World, hits: &[Hit]) {
-    let mut lines = [const { String::new() }; ROWS_ALONG_RAY];
-    lines[0] = NONE.into();
-    for (line, hit) in lines.iter_mut().zip(hits) {
-        *line = answer(world, Seen { object: Some(hit.object().index()), distance: hit.t() });
+fn show_scene(ui: &mut Ui, world: &World, census: &Census) {
+    heading(ui, &printable(&world.origin().label()), ui.visuals().text_color());
+    row(ui, "Objects", &grouped(world.items.len()));
+    if census.triangles > 0 {
+        row(ui, "Triangles", &grouped(census.triangles));
     }
-    if hits.len() > ROWS_ALONG_RAY {
-        lines[ROWS_ALONG_RAY - 1] += &format!("  (+{} in Parts)", hits.len() - ROWS_ALONG_RAY);
-    }
-    for (number, line) in lines.into_iter().enumerate() {
-        row(ui, if number == 0 { "Along ray" } else { "" }, line);
+    show_size(ui, census.bounds);
+    ui.add_space(2.0 * GAP);
+    ui.weak("Point at an object to read its name, its distance t along the ray, and the point that is hit.");
+    ui.add_space(GAP);
+}
+
+fn show_size(ui: &mut Ui, bounds: Bounds) {
+    if !bounds.is_empty() {
+        let size = 2.0 * bounds.half();
+        // Three digits, since the bounds of what is turned are not tight.
+        let sides = size.to_array().map(|side| number(side, 100.0 * size.max_element()));
+        row(ui, "Bounds", &sides.join(" × "));
     }
 }
 
-fn show_selection(ui: &mut Ui, state: &State) {
-    let selected = state.selection.indices();
-    let first_few = selected.iter().take(MAX_SELECTED_NAMES);
-    let names = Vec::from_iter(first_few.map(|&index| printable(&state.world.items[index].name))).join(", ");
-    let text = match selected.len() {
-        0 => RichText::new("nothing"),
-        1 => RichText::new(names).color(SELECTED),
-        count => RichText::new(format!("{count}: {names}")).color(SELECTED),
-    };
-    row(ui, "Selected", text.size(NAME_SIZE));
-}
-
-/// A distance and its object. The distance comes first, since a long name is cut short.
+/// A distance and its object. The distance comes first, since a long name is shortened.
 pub(super) fn answer(world: &World, seen: Seen) -> String {
     if !seen.distance.is_finite() {
         return "nothing".into();
@@ -102,11 +163,16 @@ pub(super) fn answer(world: &World, seen: Seen) -> String {
     format!("{}   {}", distance(seen.distance), name.unwrap_or_default())
 }
 
-pub(super) fn difference(Answers { picked, drawn, class }: Answers) -> RichText {
+pub(super) fn difference(ui: &mut Ui, Answers { picked, drawn, class }: Answers) {
     let gap = drawn.distance - picked.distance;
     let mut text = if gap.is_finite() { format!("{gap:+.1e}   {}", class.name()) } else { class.name().into() };
     if class == Class::Agree && gap.abs() > NOTICEABLE_DIFFERENCE * picked.distance.min(drawn.distance) {
         text += ", within rounding";
     }
-    if class == Class::Mismatch { RichText::new(text).color(FAULT) } else { RichText::new(text) }
+    let color = match class {
+        Class::Agree => PASS,
+        Class::Edge | Class::Tie => ui.visuals().text_color(),
+        Class::Mismatch => FAULT,
+    };
+    tinted_row(ui, "Difference", &text, color);
 }

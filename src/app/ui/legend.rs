@@ -4,7 +4,8 @@ use egui::{Align2, Color32, Pos2, Rect, RichText, TextStyle, Ui, Vec2};
 
 use super::{
     inspector,
-    style::{CAUTION, FAULT, LARGE, PASS, ROW_HEIGHT, grouped, row, strip},
+    style::{CAUTION, FAULT, LARGE, PASS},
+    text::{ROW_HEIGHT, grouped, row, strip},
 };
 use crate::{
     app::{Command, State, action::Action, compare::Compare, marks::color_of, verdict::Verdict},
@@ -141,8 +142,8 @@ fn marked_pixel(ui: &mut Ui, verdict: &Verdict, place: usize, source: &str, stat
     let answers = verdict.answers(index);
     let pixel = verdict.comparison.view.centre_of(index);
     let heading = format!("{} of {}, at {}, {}", place + 1, verdict.worst.len(), pixel.x, pixel.y);
-    row(ui, "Worst", RichText::new(heading).strong());
-    row(ui, "Pick", inspector::answer(&state.world, answers.picked));
-    row(ui, source, inspector::answer(&state.world, answers.drawn));
-    row(ui, "Difference", inspector::difference(answers));
+    row(ui, "Worst", &heading);
+    row(ui, "Pick", &inspector::answer(&state.world, answers.picked));
+    row(ui, source, &inspector::answer(&state.world, answers.drawn));
+    inspector::difference(ui, answers);
 }

@@ -15,6 +15,7 @@ mod shaders;
 mod statistics;
 mod style;
 mod tabs;
+mod text;
 mod view;
 
 pub(super) use cards::Faults;
@@ -52,8 +53,8 @@ pub(super) struct Panels {
     parts: parts::List,
     messages: cards::Messages,
     move_card: move_card::MoveCard,
-    /// What the overview shows and the section's slider spans, and the world's revision that it was worked out for.
-    bounds: Bounds,
+    /// The scene's size, and the world's revision that it was worked out for.
+    census: inspector::Census,
     revision: Latest<u64>,
     /// The view that the overview wants drawn, while there is room for it.
     pub from_above: Option<FromAbove>,
@@ -66,7 +67,7 @@ impl Panels {
             parts: Default::default(),
             messages: Default::default(),
             move_card: Default::default(),
-            bounds: Bounds::EMPTY,
+            census: inspector::Census { bounds: Bounds::EMPTY, triangles: 0 },
             revision: Latest::default(),
             from_above: None,
         }
@@ -78,15 +79,16 @@ impl Panels {
         let state = shown.state;
         // Finding the bounds takes time in a large world, so they wait for the end of a drag.
         if !state.is_dragging() && self.revision.update(state.world.revision) {
-            self.bounds = state.world.framing_bounds();
+            self.census =
+                inspector::Census { bounds: state.world.framing_bounds(), triangles: state.world.triangles() };
         }
         overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
         handles::show(ui, viewport, state);
         fixed(ui, Panel::right("side"), SIDE, Margin::symmetric(12, 10)).show(ui, |ui| {
             // A child takes no room of its own, so nothing that is too wide can push the other panels about.
             let ui = &mut ui.new_child(egui::UiBuilder::new());
-            inspector::show(ui, state, shown.compare);
-            self.from_above = overview::show(ui, shown.overview_texture, state, self.bounds);
+            inspector::show(ui, state, shown.compare, &self.census);
+            self.from_above = overview::show(ui, shown.overview_texture, state, self.census.bounds);
             self.show_tabs(ui, &mut shown, &mut actions);
         });
         fixed(ui, Panel::top("tools"), TOOLBAR, Margin::symmetric(8, 5)).show(ui, |ui| {
@@ -111,7 +113,7 @@ impl Panels {
         scrolling.show(ui, |ui| match self.tab {
             Tab::Controls => tabs::controls(ui),
             Tab::Parts => {}
-            Tab::View => view::show(ui, state, self.bounds, actions),
+            Tab::View => view::show(ui, state, self.census.bounds, actions),
             Tab::Shaders => shaders::show(ui, &mut shown.tunables, actions),
             Tab::Stats => statistics::show(ui, &shown.statistics, state, actions),
         });

@@ -6,7 +6,10 @@ use egui::{
 };
 use glam::DVec3;
 
-use super::style::{AXIS_COLORS, AXIS_NAMES, FAULT, number, text_width};
+use super::{
+    style::{AXIS_COLORS, AXIS_NAMES, FAULT},
+    text::{number, width_of},
+};
 use crate::app::{Command, State, action::Action, state::Motion};
 
 /// The least width of a field, and the room beside its text, in points.
@@ -39,7 +42,7 @@ impl MoveCard {
         self.draft.take_if(|draft| draft.selection != state.selection.revision());
         let coordinates = centre.to_array().map(|coordinate| number(coordinate, state.camera.height()));
         let font = TextStyle::Body.resolve(ui.style());
-        let width = coordinates.iter().map(|text| text_width(ui, text, &font) + FIELD_ROOM).fold(FIELD_WIDTH, f32::max);
+        let width = coordinates.iter().map(|text| width_of(ui, text, &font) + FIELD_ROOM).fold(FIELD_WIDTH, f32::max);
         Grid::new("move").spacing([6.0, 4.0]).show(ui, |ui| {
             ui.strong("Move");
             for (name, color) in AXIS_NAMES.into_iter().zip(AXIS_COLORS) {

@@ -3,7 +3,10 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
-use super::style::{AXIS_COLORS, CAUTION, SELECTED, image, length};
+use super::{
+    style::{AXIS_COLORS, CAUTION, SELECTED, image},
+    text::length,
+};
 use crate::{
     app::{State, compare::Compare},
     pick::{Snap, SnapKind, View},

@@ -6,7 +6,8 @@ use glam::{DVec2, DVec3};
 
 use super::{
     overlay::Projector,
-    style::{HOVERED, image, strip},
+    style::{HOVERED, image},
+    text::strip,
 };
 use crate::{
     app::{State, state::Hover},

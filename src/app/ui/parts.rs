@@ -4,7 +4,10 @@
 use egui::{Color32, Rect, Sense, Ui, Vec2};
 use rayon::prelude::*;
 
-use super::style::{HOVERED, SELECTED};
+use super::{
+    style::{HOVERED, SELECTED},
+    text::{grouped, shortened},
+};
 use crate::{
     app::{Command, State, action::Action, printable},
     render::Latest,
@@ -14,6 +17,9 @@ use crate::{
 const ROW: f32 = 18.0;
 const BAR: f32 = 10.0;
 const LEAST_THUMB: f32 = 20.0;
+/// The room that the search leaves for "On the ray", and that a name leaves at each end of its row, in points.
+const ROOM_FOR_SWITCH: f32 = 96.0;
+const INDENT: f32 = 4.0;
 
 #[derive(Default)]
 pub(super) struct List {
@@ -42,12 +48,13 @@ impl List {
     /// Returns the object whose row is under the cursor.
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<usize> {
         ui.horizontal(|ui| {
-            let search = egui::TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(95.0);
+            let width = ui.available_width() - ROOM_FOR_SWITCH;
+            let search = egui::TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(width);
             ui.add_enabled(!self.shows_ray, search);
             ui.toggle_value(&mut self.shows_ray, "On the ray").on_hover_text("All along the ray, nearest first");
             self.update_rows(state);
-            ui.weak(format!("{} of {}", self.rows.len(), state.world.items.len()));
         });
+        ui.weak(format!("{} of {}", grouped(self.rows.len()), grouped(state.world.items.len())));
         let size = (ui.available_size() - Vec2::Y * 4.0).max(Vec2::splat(ROW));
         let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
         let (table, bar) = whole.split_left_right_at_x(whole.right() - BAR);
@@ -138,6 +145,7 @@ fn paint_row(ui: &Ui, rect: Rect, state: &State, object: usize) {
         color = ui.visuals().weak_text_color();
     }
     let font = egui::TextStyle::Body.resolve(ui.style());
-    let start = rect.left_center() + Vec2::X * 4.0;
+    let start = rect.left_center() + Vec2::X * INDENT;
+    let name = shortened(ui, &name, &font, rect.width() - 2.0 * INDENT);
     ui.painter_at(rect).text(start, egui::Align2::LEFT_CENTER, name, font, highlight.unwrap_or(color));
 }

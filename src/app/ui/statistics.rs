@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::Ui;
 
-use super::style::row;
+use super::text::{grouped, row};
 use crate::{
     app::{Command, State, action::Action},
     render::PassTimes,
@@ -20,15 +20,15 @@ pub(in crate::app) struct Statistics<'a> {
 
 pub(super) fn show(ui: &mut Ui, statistics: &Statistics, state: &State, actions: &mut Vec<Action>) {
     let hover = &state.hover;
-    row(ui, "Objects", state.world.items.len().to_string());
-    row(ui, "Pick", format!("{:.1} µs", hover.pick_time.as_secs_f64() * 1e6));
-    row(ui, "Visited", format!("{} nodes, {} primitives", hover.trace.nodes().len(), hover.trace.primitives()));
-    row(ui, "Frame", format!("{:.1} ms on the CPU", statistics.frame_time.as_secs_f64() * 1e3));
-    row(ui, "Draw calls", statistics.draws.to_string());
-    row(ui, "Adapter", statistics.adapter);
+    row(ui, "Objects", &grouped(state.world.items.len()));
+    row(ui, "Pick", &format!("{:.1} µs", hover.pick_time.as_secs_f64() * 1e6));
+    row(ui, "Visited", &format!("{} nodes, {} primitives", hover.trace.nodes().len(), hover.trace.primitives()));
+    row(ui, "Frame", &format!("{:.1} ms on the CPU", statistics.frame_time.as_secs_f64() * 1e3));
+    row(ui, "Draw calls", &grouped(statistics.draws));
     for (pass, time) in statistics.pass_times {
-        row(ui, &format!("  {pass}"), format!("{:.2} ms on the GPU", time.as_secs_f64() * 1e3));
+        row(ui, &format!("  {pass}"), &format!("{:.2} ms on the GPU", time.as_secs_f64() * 1e3));
     }
+    ui.weak(statistics.adapter);
     if statistics.pass_times.is_empty() {
         ui.weak("This adapter gives no GPU times.");
     }

@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use super::style::ROW_HEIGHT;
+use super::text::ROW_HEIGHT;
 use crate::app::events::CONTROLS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
