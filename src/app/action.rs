@@ -24,6 +24,14 @@ pub(super) enum Action {
     NextWorstPixel,
     PreviousWorstPixel,
     SaveSettings,
+    SwitchSidePanel,
+    ShowKeys,
+}
+
+impl Action {
+    pub fn changes_panels(&self) -> bool {
+        matches!(self, Self::SwitchSidePanel | Self::ShowKeys)
+    }
 }
 
 impl From<Command> for Action {

@@ -3,14 +3,14 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use super::{
-    Dump, Recovery, State,
+    Dump, Memory, Recovery, State,
     backup::Backup,
     compare::Compare,
     job::Job,
     painter::{Painter, Picture},
     question::{Loaded, Question},
     tuning::Tuning,
-    ui::{self, Panels, Tab},
+    ui::{self, Panels},
 };
 use crate::{
     load::{LoadError, Progress},
@@ -28,6 +28,7 @@ pub(crate) struct Launch {
     /// Another renderer's depth, of the view that `state` has pinned.
     pub dump: Option<Dump>,
     pub recovery: Recovery,
+    pub memory: Memory,
 }
 
 /// All of the window but the window itself, so that tests and benchmarks can drive it.
@@ -49,6 +50,7 @@ pub(super) struct App {
     pub question: Option<Question>,
     pub trial: Option<Trial>,
     pub recovery: Recovery,
+    pub memory: Memory,
     pub is_closed: bool,
     /// The CPU time of the last frame.
     pub frame_time: Duration,
@@ -65,15 +67,14 @@ pub(super) struct Trial {
 impl App {
     /// `renderer` has the built-in shaders, and `format` is that of what frames are drawn into.
     pub fn new(launch: Launch, mut renderer: Renderer, format: wgpu::TextureFormat) -> Self {
-        let Launch { state, folder, settings, dump, recovery, .. } = launch;
+        let Launch { state, folder, settings, dump, recovery, memory, .. } = launch;
         renderer.settings = settings;
         let ctx = ui::context();
         let mut painter = Painter::new(&renderer.gpu, format);
-        let first_tab = if folder.is_some() && dump.is_none() { Tab::Shaders } else { Tab::Controls };
         Self {
             scene: painter.new_picture(&renderer.gpu),
             overview: painter.new_picture(&renderer.gpu),
-            panels: Panels::new(first_tab),
+            panels: Panels::new(memory.layout),
             compare: Compare::new(&ctx, &state, dump),
             tuning: folder.map(|folder| Tuning::new(folder, &renderer, &ctx)),
             ctx,
@@ -86,6 +87,7 @@ impl App {
             question: None,
             trial: None,
             recovery,
+            memory,
             is_closed: false,
             frame_time: Duration::ZERO,
         }

@@ -105,7 +105,15 @@ impl App {
         log(&format!("error: {message}"));
         state.notice = Some(Notice::Failure(message));
         let folder = self.tuning.as_ref().map(|tuning| tuning.folder.clone());
-        Some(Launch { state, size: None, folder, settings: self.renderer.settings, dump, recovery: self.recovery })
+        Some(Launch {
+            state,
+            size: None,
+            folder,
+            settings: self.renderer.settings,
+            dump,
+            recovery: self.recovery,
+            memory: self.memory,
+        })
     }
 
     /// Saves the scene, or asks how to. `then` follows once it is saved.

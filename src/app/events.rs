@@ -20,28 +20,58 @@ const REPEATING: [Key; 3] = [Key::W, Key::Z, Key::Y];
 const NOT_FOR_TEXT: [Key; 2] = [Key::O, Key::S];
 const DIGITS: [Key; 4] = [Key::Num1, Key::Num3, Key::Num5, Key::Num7];
 
+/// A part of the sheet of keys. Each row has what is pressed, and what that does.
+pub(super) struct Controls {
+    pub topic: &'static str,
+    pub rows: &'static [(&'static str, &'static str)],
+}
+
 /// What the window lists, beside [`key`], which it must match.
-pub(super) const CONTROLS: [(&str, &str); 20] = [
-    ("Click", "select; Shift adds, Ctrl toggles"),
-    ("Alt+click", "select the one behind"),
-    ("Drag, right drag", "orbit"),
-    ("Wheel", "zoom to the cursor"),
-    ("Middle drag", "pan"),
-    ("Double click", "orbit about that point"),
-    ("G", "move and turn the selection"),
-    ("F, Esc", "frame, clear the selection"),
-    ("H, Shift+H", "hide it, show all"),
-    ("B, L, M", "box, lasso, measure"),
-    ("T", "forgive near misses"),
-    ("1, 3, 7", "front, side, top"),
-    ("5", "orthographic or perspective"),
-    ("U", "y or z up"),
-    ("V", "heat map: picks against the GPU"),
-    ("W, Shift+W", "next, previous worst pixel"),
-    ("S", "exact or faceted spheres"),
-    ("Ctrl+Z, Ctrl+Y", "undo, redo"),
-    ("Ctrl+O, Ctrl+S", "open, save"),
-    ("Ctrl+C", "copy the measurement"),
+pub(super) const CONTROLS: [Controls; 5] = [
+    Controls {
+        topic: "Look",
+        rows: &[
+            ("Drag", "Orbit"),
+            ("Shift+drag", "Pan, as the middle button does"),
+            ("Wheel, pinch", "Zoom to the cursor"),
+            ("Two fingers", "Orbit; Shift pans, Ctrl zooms"),
+            ("Double click", "Orbit about that point"),
+            ("F", "Frame the selection, or all"),
+            ("1, 3, 7", "Front, side, top"),
+            ("5", "Orthographic or perspective"),
+            ("U", "Y or Z up"),
+        ],
+    },
+    Controls {
+        topic: "Check",
+        rows: &[
+            ("V", "Heat map: picks against the GPU"),
+            ("W, Shift+W", "Next, previous worst pixel"),
+            ("S", "Exact or faceted spheres"),
+        ],
+    },
+    Controls { topic: "Window", rows: &[("N", "Side panel"), ("?, F1", "This sheet")] },
+    Controls {
+        topic: "Select",
+        rows: &[
+            ("Click", "Select; Shift adds, Ctrl toggles"),
+            ("Right click, Alt+click", "Select the one behind"),
+            ("B, L", "Box, lasso"),
+            ("T", "Forgive near misses"),
+            ("Esc", "Cancel, or clear the selection"),
+        ],
+    },
+    Controls {
+        topic: "Edit",
+        rows: &[
+            ("G", "Move and turn; Ctrl in steps"),
+            ("H, Shift+H", "Hide the selection, show all"),
+            ("M", "Measure"),
+            ("Ctrl+C", "Copy the measurement"),
+            ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
+            ("Ctrl+O, Ctrl+S", "Open, save"),
+        ],
+    },
 ];
 
 /// Cuts a frame's input after each change of a button and each press of a key, for egui to take in turn.
@@ -178,6 +208,8 @@ fn key(key: Key, keys: egui::Modifiers) -> Option<Action> {
         };
     }
     let command = match key {
+        Key::Questionmark | Key::F1 => return Some(Action::ShowKeys),
+        Key::N => return Some(Action::SwitchSidePanel),
         Key::V => return Some(Action::SwitchHeatMap),
         Key::W if keys.shift => return Some(Action::PreviousWorstPixel),
         Key::W => return Some(Action::NextWorstPixel),

@@ -23,13 +23,15 @@ impl App {
         self.collect();
         let mut output = egui::FullOutput::default();
         for input in events::one_click_at_a_time(input) {
-            // This is asked beforehand, since Esc ends the typing as egui begins.
-            let is_typing = ctx.text_edit_focused();
+            // This is asked beforehand, since Esc ends the typing or closes the menu as egui begins.
+            let is_typing = ctx.text_edit_focused() || egui::Popup::is_any_open(&ctx);
             output.append(ctx.run_ui(input, |ui| self.interact(ui, is_typing)));
         }
         if self.trial.is_none() && !self.state.is_dragging() {
             self.recovery.update(&self.state, &ctx);
+            self.memory.keep_files(&self.state.world);
         }
+        self.memory.keep_layout(self.panels.layout, &ctx);
         if target.is_some() {
             self.draw_scene(ctx.input(|input| input.time));
         }
@@ -70,15 +72,16 @@ impl App {
     /// Acts on the mouse and the keys, lays out the panels, and acts on what they ask for.
     fn interact(&mut self, ui: &mut egui::Ui, is_typing: bool) {
         let ctx = self.ctx.clone();
-        let viewport = ui::Viewport::new(&ctx, self.state.pinned.as_ref(), self.renderer.gpu.max_side());
+        let viewport =
+            ui::Viewport::new(&ctx, &self.panels.layout, self.state.pinned.as_ref(), self.renderer.gpu.max_side());
         self.state.apply(Input::Resize { size: viewport.size, scale: ctx.pixels_per_point().into() });
-        if self.question.is_none() {
-            for action in events::actions(&ctx, viewport.rect, is_typing) {
-                self.act(action);
-            }
-        }
+        let is_modal = self.question.is_some() || self.panels.shows_keys;
+        let actions = if is_modal { Vec::new() } else { events::actions(&ctx, viewport.rect, is_typing) };
+        // The panels change only once they have been laid out around this viewport.
+        let (for_panels, others): (Vec<_>, Vec<_>) = actions.into_iter().partition(Action::changes_panels);
+        others.into_iter().for_each(|action| self.act(action));
         self.state.preview_region();
-        for action in self.show_panels(ui, viewport.rect) {
+        for action in self.show_panels(ui, viewport.rect).into_iter().chain(for_panels) {
             self.act(action);
             ctx.request_repaint();
         }
@@ -98,6 +101,7 @@ impl App {
                 backup_failure: self.recovery.failure(),
             },
             offers: &self.recovery.offers,
+            recent: &self.memory.recent,
             question: self.question.as_ref(),
             tunables: Tunables {
                 params: self.renderer.shaders.params(),
@@ -130,6 +134,8 @@ impl App {
             Action::SwitchHarmlessMarks => self.compare.marks_harmless = !self.compare.marks_harmless,
             Action::NextWorstPixel => self.compare.mark_worst(&self.state, 1),
             Action::PreviousWorstPixel => self.compare.mark_worst(&self.state, -1),
+            Action::SwitchSidePanel => self.panels.layout.shows_side = !self.panels.layout.shows_side,
+            Action::ShowKeys => self.panels.shows_keys = true,
             Action::SaveSettings => self.save_settings(),
         }
     }

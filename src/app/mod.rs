@@ -14,6 +14,7 @@ mod frame;
 mod job;
 mod log;
 mod marks;
+mod memory;
 mod offscreen;
 mod painter;
 mod question;
@@ -27,8 +28,10 @@ mod window;
 pub(crate) use application::Launch;
 pub(crate) use bench::bench;
 pub(crate) use log::{log, printable};
+pub(crate) use memory::Memory;
 pub(crate) use recovery::Recovery;
 pub(crate) use state::{Command, Input, State};
+pub(crate) use ui::Tab;
 pub(crate) use verdict::Dump;
 pub(crate) use window::run;
 

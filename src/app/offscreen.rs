@@ -30,8 +30,9 @@ impl Offscreen {
             settings: renderer.settings.clone(),
             dump: None,
             recovery: Default::default(),
+            memory: Default::default(),
         };
-        let size = ui::window_size(Some(viewport), 1.0, None);
+        let size = launch.memory.layout.window_size(Some(viewport), 1.0, None);
         Self { app: App::new(launch, renderer, FORMAT), size, scale: 1.0, time: 0.0, target: None }
     }
 

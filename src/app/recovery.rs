@@ -8,9 +8,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use etcetera::BaseStrategy;
-
-use super::{State, backup::Backup, log};
+use super::{State, backup::Backup, log, memory::state_folder};
 use crate::{
     pick::Cull,
     world::{Camera, World},
@@ -54,11 +52,11 @@ enum Order {
 impl Recovery {
     /// In the folder where the system has programs keep their state.
     pub fn of_user() -> Self {
-        let Ok(folders) = etcetera::choose_base_strategy() else {
+        let Some(folder) = state_folder() else {
             log("warning: there is no home folder, so no copy of unsaved work is kept");
             return Self::default();
         };
-        Self::in_folder(folders.state_dir().unwrap_or_else(|| folders.data_dir()).join("raypick").join("unsaved"))
+        Self::in_folder(folder.join("unsaved"))
     }
 
     pub(super) fn in_folder(folder: PathBuf) -> Self {

@@ -19,8 +19,6 @@ use winit::{
 use super::{Launch, action::Action, application::App, recovery::Keeper, ui};
 use crate::render::{Gpu, Latest, Renderer, Settings, Shaders, Sources};
 
-/// The smallest window, in points, in which the toolbar and the side panel still fit.
-const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(760, 400);
 /// How long to wait before trying again, after the surface gave no texture.
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
@@ -68,6 +66,8 @@ struct Open {
     instance: wgpu::Instance,
     window: Arc<Window>,
     title: Latest<String>,
+    /// A size that was asked for on the command line is for this run alone.
+    remembers_size: bool,
     /// Files that are dropped together arrive one by one, and are opened together in the next frame.
     dropped: Vec<PathBuf>,
 }
@@ -97,7 +97,7 @@ impl Shell {
 impl ApplicationHandler<Instant> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(launch) = self.launch.take() {
-            self.start(event_loop, create_window(event_loop, launch.size), launch);
+            self.start(event_loop, create_window(event_loop, &launch), launch);
         }
     }
 
@@ -127,6 +127,10 @@ impl ApplicationHandler<Instant> for Shell {
                     Ok(())
                 };
                 return event_loop.exit();
+            }
+            WindowEvent::Resized(size) => {
+                open.remember(size);
+                true
             }
             WindowEvent::DroppedFile(path) => {
                 open.dropped.push(path);
@@ -161,15 +165,20 @@ impl ApplicationHandler<Instant> for Shell {
     }
 }
 
-fn create_window(event_loop: &ActiveEventLoop, viewport: Option<[u32; 2]>) -> Result<Arc<Window>, String> {
+fn create_window(event_loop: &ActiveEventLoop, launch: &Launch) -> Result<Arc<Window>, String> {
     let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
     let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
     let screen = monitor.map(|monitor| monitor.size().into()).filter(|size: &[u32; 2]| !size.contains(&0));
-    let size: PhysicalSize<u32> = ui::window_size(viewport, scale as f32, screen).into();
-    let least: PhysicalSize<u32> = LEAST_SIZE.to_physical(scale);
-    let least = PhysicalSize::new(least.width.min(size.width), least.height.min(size.height));
-    let attributes =
-        Window::default_attributes().with_title("raypick").with_inner_size(size).with_min_inner_size(least);
+    let layout = launch.memory.layout;
+    // Wayland tells a window its scale factor only once it is open, and until then takes pixels for points.
+    let size: LogicalSize<f64> =
+        PhysicalSize::<u32>::from(layout.window_size(launch.size, scale as f32, screen)).to_logical(scale);
+    let least = LogicalSize::new(size.width.min(ui::LEAST_WINDOW.x.into()), size.height.min(ui::LEAST_WINDOW.y.into()));
+    let attributes = Window::default_attributes()
+        .with_title("raypick")
+        .with_inner_size(size)
+        .with_min_inner_size(least)
+        .with_maximized(layout.is_maximized && launch.size.is_none());
     event_loop.create_window(attributes).map(Arc::new).map_err(|error| format!("no window could be opened: {error}"))
 }
 
@@ -197,6 +206,7 @@ impl Open {
 
         let max_side = gpu.max_side();
         let shaders = Shaders::build(&gpu, &Sources::default(), None).map_err(|error| error.to_string())?;
+        let remembers_size = launch.size.is_none();
         let app = App::new(launch, Renderer::new(gpu, shaders, Settings::default()), config.format);
         app.ctx.set_request_repaint_callback(move |request| {
             if let Some(due) = Instant::now().checked_add(request.delay) {
@@ -222,8 +232,21 @@ impl Open {
             instance,
             window,
             title: Latest::default(),
+            remembers_size,
             dropped: Vec::new(),
         })
+    }
+
+    fn remember(&mut self, size: PhysicalSize<u32>) {
+        let is_minimized = size.width == 0 || size.height == 0;
+        if !self.remembers_size || is_minimized {
+            return;
+        }
+        let layout = &mut self.app.panels.layout;
+        layout.is_maximized = self.window.is_maximized();
+        if !layout.is_maximized {
+            layout.window = Some(size.to_logical::<u32>(self.window.scale_factor()).into());
+        }
     }
 
     /// A device that is lost in the middle of a frame can make egui's painter panic. That is reported as the loss.

@@ -40,6 +40,10 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
     if let Some(view) = pinned_view {
         state.apply(Input::Command(Command::Pin(Box::new(view))));
     }
+    let mut memory = app::Memory::of_user();
+    if args.scene.shaders.is_some() && dump.is_none() {
+        memory.layout.tab = app::Tab::Shaders;
+    }
     let launch = app::Launch {
         state,
         size: args.scene.size,
@@ -47,6 +51,7 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
         settings: setup::settings(&args.scene, &shaders)?,
         dump,
         recovery: app::Recovery::of_user(),
+        memory,
     };
     app::run(launch).map_err(Failure::Device)
 }

@@ -249,6 +249,11 @@ impl Camera {
         self.eye = self.target + DQuat::from_rotation_arc(DVec3::Y, self.up.normalize()) * side * self.distance();
     }
 
+    /// A direction of the world, in the form that [`Self::look_from`] takes.
+    pub fn as_if_y_were_up(&self, direction: DVec3) -> DVec3 {
+        DQuat::from_rotation_arc(DVec3::Y, self.up.normalize()).inverse() * direction
+    }
+
     /// Switches between perspective and orthographic, with the same size at the target.
     pub fn switch_lens(&mut self) {
         match self.lens {

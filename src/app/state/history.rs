@@ -91,6 +91,14 @@ impl History {
         }
     }
 
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
     fn advance(&mut self, is_move: bool) {
         self.edit_count += 1;
         self.current.last_edit = self.edit_count;

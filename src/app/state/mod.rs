@@ -191,14 +191,28 @@ impl State {
         })
     }
 
+    /// The selection, the file, and a star if there are unsaved moves.
     pub fn title(&self) -> String {
-        let indices = self.selection.indices();
-        let Some(&first) = indices.first() else { return "raypick".into() };
-        let name = printable(&self.world.items[first].name);
-        match indices.len() - 1 {
-            0 => format!("raypick: {name}"),
-            others => format!("raypick: {name} and {others} more"),
+        let mut title = String::from("raypick");
+        if let Some(selection) = self.selection_in_words() {
+            title += &format!(": {selection}");
         }
+        if !self.world.files.is_empty() {
+            title += &format!(" - {}", printable(&self.world.origin().label()));
+        }
+        if self.history.has_unsaved_moves() {
+            title += " *";
+        }
+        title
+    }
+
+    pub fn selection_in_words(&self) -> Option<String> {
+        let indices = self.selection.indices();
+        let name = printable(&self.world.items[*indices.first()?].name);
+        Some(match indices.len() - 1 {
+            0 => name,
+            others => format!("{name} and {others} more"),
+        })
     }
 
     /// The two ends of the measured line. The second follows the cursor until it is set.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 
-const KEYS: &str = "Escape F G H B L M T 1 3 5 7 U V W S Z Y Enter Tab Space";
+const KEYS: &str = "Escape F G H B L M N T 1 3 5 7 U V W S Z Y Enter Tab Space";
 
 /// Sends `count` inputs, about 20 to a frame. Each frame fails on any validation error.
 fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize, mut after_frame: impl FnMut()) {
@@ -12,7 +12,7 @@ fn exercise(window: &mut Offscreen, folder: &Path, rng: &mut Rng, count: usize, 
     for _ in 0..count {
         match rng.u32(0..1_000) {
             0..500 => {
-                // Not onto the button that opens the system's file dialog.
+                // Not onto the menu that opens the system's file dialog.
                 cursor = Pos2::new(60.0 + rng.f32() * 600.0, rng.f32() * 700.0 - 20.0);
                 events.push(Event::PointerMoved(cursor));
             }

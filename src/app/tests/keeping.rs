@@ -122,6 +122,7 @@ fn settings_that_have_changed_on_disk_are_replaced_only_if_the_user_says_so() {
     let mut window = Offscreen::on(Gpu::validator(), World::demo(), Some(desk.0.path()));
     let theirs = r#"{"version": 1, "values": {"ambient": 1}}"#;
     fs::write(desk.path("params.json"), theirs).unwrap();
+    window.click("Shaders");
     for (answer, is_kept) in [("Cancel", true), ("Replace it", false)] {
         window.click("Save to");
         window.find("params.json has changed on disk");

@@ -269,6 +269,7 @@ fn a_new_field_gets_a_slider_whose_value_outlives_a_reload_and_is_saved() {
             fs::read_to_string("shaders/params.wgsl").unwrap().replace("Params {", &format!("Params {{\n{fields}"));
         fs::write(folder.path().join("params.wgsl"), text).unwrap();
     };
+    window.click("Shaders");
     add("glow: f32, // default 1, range 0..7");
     let row = window.find("glow").y;
     window.drag(Pos2::new(820.0, row), Pos2::new(955.0, row));

@@ -2,12 +2,17 @@
 
 use std::time::Duration;
 
-use egui::{Button, Label, RichText, Ui};
+use egui::{Align, Button, Label, Layout, RichText, TextStyle, Ui};
 
+use super::{
+    style::{HOVERED, SELECTED},
+    text::{distance, shortened, with_local_keys},
+};
 use crate::{
     app::{
         Command, State,
         action::Action,
+        printable,
         state::{Notice, Tool},
     },
     load::Progress,
@@ -16,8 +21,8 @@ use crate::{
 
 /// How often the bar of a load is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
-/// The Save button has room for its star, so that the others do not move when that appears.
-const SAVE_WIDTH: f32 = 56.0;
+/// The selection's name takes no more of the status line than this share.
+const SHARE_FOR_SELECTION: f32 = 0.35;
 
 pub(super) fn tools(ui: &mut Ui, state: &State, shows_heat_map: bool, actions: &mut Vec<Action>) {
     let mut add = |ui: &mut Ui, button: Button, help: &str, action: Action| {
@@ -25,9 +30,6 @@ pub(super) fn tools(ui: &mut Ui, state: &State, shows_heat_map: bool, actions: &
             actions.push(action);
         }
     };
-    add(ui, Button::new("Open…"), "Ctrl+O, or drop files on the window", Action::Browse);
-    let save = if state.history.has_unsaved_moves() { "Save *" } else { "Save" };
-    add(ui, Button::new(save).min_size([SAVE_WIDTH, 0.0].into()), "Ctrl+S saves a scene file", Action::Save);
     ui.separator();
     for (tool, name, key) in [
         (Tool::Pointer, "Select", "Esc"),
@@ -55,16 +57,49 @@ pub(super) fn tools(ui: &mut Ui, state: &State, shows_heat_map: bool, actions: &
     add(ui, Button::selectable(shows_heat_map, "Heat map"), help, Action::SwitchHeatMap);
 }
 
-pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>) {
-    if let Some(progress) = loading {
-        let (stage, share) = progress.get();
-        ui.add(egui::ProgressBar::new(share).desired_width(160.0).desired_height(8.0));
-        ui.label(format!("Loading: {stage}"));
-        ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
-        return;
-    }
-    if let Some(Notice::Success(notice)) = &state.notice {
-        ui.add(Label::new(notice).truncate());
-    }
-    ui.add(Label::new(RichText::new(state.hint()).weak()).truncate());
+/// The buttons at the toolbar's right end.
+pub(super) fn switches(ui: &mut Ui, shows_side: bool, actions: &mut Vec<Action>) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if ui.add(Button::selectable(shows_side, "Panel")).on_hover_text("N: the side panel").clicked() {
+            actions.push(Action::SwitchSidePanel);
+        }
+        if ui.add(Button::selectable(false, "?")).on_hover_text("The mouse and the keys").clicked() {
+            actions.push(Action::ShowKeys);
+        }
+    });
+}
+
+/// What the mouse will do on the left, and the selection on the right. With no side panel the hit is here too.
+pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, shows_side: bool) {
+    let font = TextStyle::Body.resolve(ui.style());
+    let room = SHARE_FOR_SELECTION * ui.available_width();
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if let Some(selection) = state.selection_in_words() {
+            ui.colored_label(SELECTED, shortened(ui, &selection, &font, room));
+            ui.weak("Selected");
+        }
+        if let Some(hit) = state.hover.hit.filter(|_| !shows_side && !state.is_dragging()) {
+            let text = format!("{}   t {}  ", printable(state.world.name(hit.object())), distance(hit.t()));
+            ui.colored_label(HOVERED, shortened(ui, &text, &font, room));
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| match loading {
+            Some(progress) => show_progress(ui, progress),
+            None => show_hint(ui, state),
+        });
+    });
+}
+
+fn show_progress(ui: &mut Ui, progress: &Progress) {
+    let (stage, share) = progress.get();
+    ui.add(egui::ProgressBar::new(share).desired_width(160.0).desired_height(8.0));
+    ui.label(format!("Loading: {stage}"));
+    ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
+}
+
+fn show_hint(ui: &mut Ui, state: &State) {
+    let text = match &state.notice {
+        Some(Notice::Success(notice)) => RichText::new(with_local_keys(ui.ctx(), notice)),
+        _ => RichText::new(with_local_keys(ui.ctx(), state.hint())).weak(),
+    };
+    ui.add(Label::new(text).truncate());
 }

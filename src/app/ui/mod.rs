@@ -4,8 +4,10 @@ mod bars;
 mod cards;
 mod handles;
 mod inspector;
+mod keys;
 mod layout;
 mod legend;
+mod menu;
 mod move_card;
 mod overlay;
 mod overview;
@@ -16,20 +18,27 @@ mod statistics;
 mod style;
 mod tabs;
 mod text;
+mod triad;
 mod view;
 
+use std::path::PathBuf;
+
 pub(super) use cards::Faults;
-use egui::{Align2, Context, Frame, Margin, Panel, Rect, TextureId, Ui};
-use layout::{SIDE, STATUS};
-pub(super) use layout::{TOOLBAR, Viewport, window_size};
+use egui::{Align2, Context, CursorIcon, Frame, Margin, Panel, Rect, Sense, TextureId, Ui};
+pub(crate) use layout::Layout;
+use layout::STATUS;
+pub(super) use layout::{LEAST_WINDOW, TOOLBAR, Viewport};
 use overview::FromAbove;
 pub(super) use shaders::Tunables;
 pub(super) use statistics::Statistics;
 pub(super) use style::context;
-pub(super) use tabs::Tab;
+pub(crate) use tabs::Tab;
 
 use super::{Input, State, action::Action, backup::Backup, compare::Compare, question::Question};
 use crate::{load::Progress, pick::Bounds, render::Latest};
+
+/// The width of the strip by which the side panel is resized, in points.
+const EDGE: f32 = 7.0;
 
 /// All that the panels show in one frame.
 pub(super) struct Shown<'a> {
@@ -42,6 +51,8 @@ pub(super) struct Shown<'a> {
     pub faults: Faults<'a>,
     /// The unsaved work that earlier runs left behind.
     pub offers: &'a [Backup],
+    /// The files that were opened last, newest first.
+    pub recent: &'a [Vec<PathBuf>],
     pub question: Option<&'a Question>,
     pub tunables: Tunables<'a>,
     pub statistics: Statistics<'a>,
@@ -49,7 +60,8 @@ pub(super) struct Shown<'a> {
 
 /// What the panels remember between frames.
 pub(super) struct Panels {
-    tab: Tab,
+    pub layout: Layout,
+    pub shows_keys: bool,
     parts: parts::List,
     messages: cards::Messages,
     move_card: move_card::MoveCard,
@@ -61,9 +73,10 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    pub fn new(tab: Tab) -> Self {
+    pub fn new(layout: Layout) -> Self {
         Self {
-            tab,
+            layout,
+            shows_keys: false,
             parts: Default::default(),
             messages: Default::default(),
             move_card: Default::default(),
@@ -84,44 +97,71 @@ impl Panels {
         }
         overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
         handles::show(ui, viewport, state);
-        fixed(ui, Panel::right("side"), SIDE, Margin::symmetric(12, 10)).show(ui, |ui| {
-            // A child takes no room of its own, so nothing that is too wide can push the other panels about.
-            let ui = &mut ui.new_child(egui::UiBuilder::new());
-            inspector::show(ui, state, shown.compare, &self.census);
-            self.from_above = overview::show(ui, shown.overview_texture, state, self.census.bounds);
-            self.show_tabs(ui, &mut shown, &mut actions);
+        fixed(ui, Panel::top("tools"), TOOLBAR, Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.horizontal_centered(|ui| {
+                menu::show(ui, state, shown.recent, &mut actions);
+                bars::tools(ui, state, shown.compare.shows_heat_map, &mut actions);
+                bars::switches(ui, self.layout.shows_side, &mut actions);
+            });
         });
-        fixed(ui, Panel::top("tools"), TOOLBAR, Margin::symmetric(8, 5)).show(ui, |ui| {
-            ui.horizontal_centered(|ui| bars::tools(ui, state, shown.compare.shows_heat_map, &mut actions));
+        fixed(ui, Panel::bottom("status"), STATUS, Margin::symmetric(10, 3)).show(ui, |ui| {
+            bars::status(ui, state, shown.loading, self.layout.shows_side);
         });
-        fixed(ui, Panel::bottom("status"), STATUS, Margin::symmetric(8, 3)).show(ui, |ui| {
-            ui.horizontal_centered(|ui| bars::status(ui, state, shown.loading));
-        });
+        let room = ui.available_rect_before_wrap();
+        let side = self.layout.side(ui.ctx());
+        let from_above = self.from_above.take();
+        if self.layout.shows_side {
+            fixed(ui, Panel::right("side"), side, Margin::symmetric(12, 8)).show(ui, |ui| {
+                // A child takes no room of its own, so nothing that is too wide can push the other panels about.
+                let ui = &mut ui.new_child(egui::UiBuilder::new());
+                inspector::show(ui, state, shown.compare, &self.census);
+                self.show_tabs(ui, &mut shown, from_above, &mut actions);
+            });
+        } else if state.hovered_row.is_some() {
+            actions.push(Action::Input(Input::HoverRow(None)));
+        }
+        self.resize_side(ui, room.with_min_x(room.right() - side));
         self.show_cards(ui.ctx(), viewport, &shown, &mut actions);
         actions
     }
 
-    fn show_tabs(&mut self, ui: &mut Ui, shown: &mut Shown, actions: &mut Vec<Action>) {
+    /// Lets the left edge of `side` be dragged. That has no width once the panel has collapsed.
+    fn resize_side(&mut self, ui: &Ui, side: Rect) {
+        let edge = side.with_max_x(side.left() + EDGE);
+        let response = ui.interact(edge, egui::Id::unique("side edge"), Sense::DRAG);
+        if response.hovered() || response.dragged() {
+            ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+            ui.painter().vline(edge.left() + 1.0, edge.y_range(), (2.0, ui.visuals().weak_text_color()));
+        }
+        let has_moved = response.drag_delta().x != 0.0 && !response.drag_started();
+        if let Some(cursor) = response.interact_pointer_pos().filter(|_| has_moved || response.drag_stopped()) {
+            self.layout.drag_edge_to(ui.ctx(), cursor.x - EDGE / 2.0);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui, shown: &mut Shown, from_above: Option<FromAbove>, actions: &mut Vec<Action>) {
         let state = shown.state;
-        tabs::bar(ui, &mut self.tab);
-        // The list of parts does its own scrolling.
-        let hovered_row = if self.tab == Tab::Parts { self.parts.show(ui, state, actions) } else { None };
+        let bounds = self.census.bounds;
+        tabs::bar(ui, &mut self.layout.tab);
+        let scrolling = egui::ScrollArea::vertical().id_salt(self.layout.tab as u8).auto_shrink([false, true]);
+        let mut hovered_row = None;
+        match self.layout.tab {
+            Tab::Ray => self.from_above = overview::show(ui, shown.overview_texture, state, bounds, from_above),
+            Tab::Parts => hovered_row = self.parts.show(ui, state, actions),
+            Tab::View => _ = scrolling.show(ui, |ui| view::show(ui, state, bounds, &mut shown.tunables, actions)),
+            Tab::Shaders => _ = scrolling.show(ui, |ui| shaders::show(ui, &mut shown.tunables, actions)),
+            Tab::Stats => _ = scrolling.show(ui, |ui| statistics::show(ui, &shown.statistics, state, actions)),
+        }
         if hovered_row != state.hovered_row {
             actions.push(Action::Input(Input::HoverRow(hovered_row)));
         }
-        let scrolling = egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink([false, true]);
-        scrolling.show(ui, |ui| match self.tab {
-            Tab::Controls => tabs::controls(ui),
-            Tab::Parts => {}
-            Tab::View => view::show(ui, state, self.census.bounds, actions),
-            Tab::Shaders => shaders::show(ui, &mut shown.tunables, actions),
-            Tab::Stats => statistics::show(ui, &shown.statistics, state, actions),
-        });
     }
 
     /// Shows what lies over the scene.
     fn show_cards(&mut self, ctx: &Context, viewport: Rect, shown: &Shown, actions: &mut Vec<Action>) {
         let state = shown.state;
+        triad::show(ctx, viewport, &state.camera, actions);
         self.messages.show(ctx, viewport, &shown.faults, state, actions);
         if shown.compare.shows_heat_map {
             cards::card(ctx, viewport, Align2::LEFT_BOTTOM, |ui| legend::show(ui, shown.compare, state, actions));
@@ -136,6 +176,8 @@ impl Panels {
         }
         if let Some(question) = shown.question {
             actions.extend(questions::ask(ctx, question).map(Action::Answer));
+        } else if self.shows_keys {
+            self.shows_keys = keys::show(ctx);
         }
     }
 }

@@ -2,10 +2,16 @@
 
 use egui::{Grid, Slider, Ui};
 
+use super::text::{shortened, width_of};
 use crate::{
     app::action::Action,
     render::{Control, Param, Settings},
 };
+
+/// The most of the panel's width that the names take.
+const SHARE_FOR_NAMES: f32 = 0.5;
+/// The room beside a slider for its number, in points.
+const NUMBER_WIDTH: f32 = 66.0;
 
 pub(in crate::app) struct Tunables<'a> {
     pub params: &'a [Param],
@@ -26,11 +32,14 @@ pub(super) fn show(ui: &mut Ui, tunables: &mut Tunables, actions: &mut Vec<Actio
             actions.push(Action::SaveSettings);
         }
     });
-    ui.spacing_mut().slider_width = 105.0;
-    Grid::new("parameters").max_col_width(170.0).show(ui, |ui| {
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let longest_name = params.iter().map(|param| width_of(ui, &param.name, &font)).fold(0.0, f32::max);
+    let name_width = longest_name.min(SHARE_FOR_NAMES * ui.available_width());
+    ui.spacing_mut().slider_width = ui.available_width() - name_width - NUMBER_WIDTH;
+    Grid::new("parameters").show(ui, |ui| {
         for param in *params {
             let mut numbers = settings.get(param);
-            ui.label(&param.name).on_hover_text(&param.help);
+            ui.label(shortened(ui, &param.name, &font, name_width)).on_hover_text(&param.help);
             if ui.vertical(|ui| control(ui, param.control, &mut numbers)).inner {
                 settings.set(param, &numbers);
             }

@@ -1,13 +1,11 @@
-//! The tabs at the foot of the side panel, and the first of them, which lists the controls.
+//! The tabs of the side panel.
 
-use egui::{Grid, Ui};
+use egui::{Button, Ui, Vec2};
+use serde::{Deserialize, Serialize};
 
-use super::text::ROW_HEIGHT;
-use crate::app::events::CONTROLS;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::app) enum Tab {
-    Controls,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Tab {
+    Ray,
     Parts,
     View,
     Shaders,
@@ -15,21 +13,14 @@ pub(in crate::app) enum Tab {
 }
 
 pub(super) fn bar(ui: &mut Ui, chosen: &mut Tab) {
-    ui.add_space(4.0);
-    ui.horizontal(|ui| {
-        for tab in [Tab::Controls, Tab::Parts, Tab::View, Tab::Shaders, Tab::Stats] {
-            ui.selectable_value(chosen, tab, format!("{tab:?}"));
-        }
-    });
     ui.separator();
-}
-
-pub(super) fn controls(ui: &mut Ui) {
-    Grid::new("controls").spacing([10.0, 1.0]).min_row_height(ROW_HEIGHT).show(ui, |ui| {
-        for (keys, effect) in CONTROLS {
-            ui.weak(keys);
-            ui.label(effect);
-            ui.end_row();
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        for tab in [Tab::Ray, Tab::Parts, Tab::View, Tab::Shaders, Tab::Stats] {
+            if ui.add(Button::selectable(*chosen == tab, format!("{tab:?}"))).clicked() {
+                *chosen = tab;
+            }
         }
     });
+    ui.add_space(2.0);
 }

@@ -74,7 +74,11 @@ pub(super) fn shortened(ui: &Ui, text: &str, font: &FontId, room: f32) -> String
 
 /// `text` with its keys named as this system's keyboards name them.
 pub(super) fn with_local_keys(ctx: &Context, text: &str) -> String {
-    if ctx.os().is_mac() { text.replace("Ctrl", "Cmd").replace("Alt", "Option") } else { text.into() }
+    if ctx.os().is_mac() {
+        text.replace("Ctrl+", "Cmd+").replace("Ctrl ", "Cmd ").replace("Alt+", "Option+")
+    } else {
+        text.into()
+    }
 }
 
 /// `value` with as many decimals as give five digits to a number of the size `scale`.

@@ -4,52 +4,86 @@ use clap::ValueEnum;
 use egui::{Response, Slider, SliderClamping, Ui};
 use glam::{DVec3, DVec4};
 
+use super::shaders::Tunables;
 use crate::{
     app::{Command, State, action::Action},
     pick::{Bounds, Cull},
-    render::{Show, Spheres},
+    render::{Control, Show, Spheres},
     world::Lens,
 };
 
+/// The shaders' parameters that have a slider here too, by their names there and here.
+const EFFECTS: [(&str, &str); 2] = [("occlusion", "Ambient occlusion"), ("creases", "Crease edges")];
+/// The room beside a slider for its number, in points.
+const NUMBER_WIDTH: f32 = 96.0;
+
 /// The section can be moved through `bounds`.
-pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, actions: &mut Vec<Action>) {
+pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, tunables: &mut Tunables, actions: &mut Vec<Action>) {
     let mut on_click = |response: Response, command: Command| {
         if response.clicked() {
             actions.push(command.into());
         }
     };
+    topic(ui, "Camera");
     ui.horizontal(|ui| {
         for (name, side) in [("Front", DVec3::Z), ("Side", DVec3::X), ("Top", DVec3::Y)] {
             on_click(ui.button(name), Command::LookFrom(side));
         }
         on_click(ui.button("Frame"), Command::Frame);
     });
-    on_click(checkbox(ui, matches!(state.camera.lens, Lens::Ortho(_)), "Orthographic"), Command::SwitchLens);
-    on_click(checkbox(ui, state.camera.up.normalize() == DVec3::Z, "Z is up"), Command::SwitchUp);
-    on_click(
-        checkbox(ui, state.spheres == Spheres::Faceted, "Faceted spheres (320 triangles)"),
-        Command::SwitchSpheres,
-    );
-    ui.separator();
-    ui.horizontal_wrapped(|ui| {
-        for &show in Show::value_variants() {
-            on_click(ui.selectable_label(state.show == show, format!("{show:?}")), Command::Show(show));
-        }
-    });
-    ui.separator();
     ui.horizontal(|ui| {
-        ui.label("Cull");
+        on_click(checkbox(ui, matches!(state.camera.lens, Lens::Ortho(_)), "Orthographic"), Command::SwitchLens);
+        on_click(checkbox(ui, state.camera.up.normalize() == DVec3::Z, "Z is up"), Command::SwitchUp);
+    });
+    topic(ui, "Picture");
+    for shows in Show::value_variants().chunks(3) {
+        ui.horizontal(|ui| {
+            for &show in shows {
+                on_click(choice(ui, state.show == show, &format!("{show:?}")), Command::Show(show));
+            }
+        });
+    }
+    effects(ui, tunables);
+    let is_faceted = state.spheres == Spheres::Faceted;
+    on_click(checkbox(ui, is_faceted, "Faceted spheres (320 triangles)"), Command::SwitchSpheres);
+    topic(ui, "Cull");
+    ui.horizontal_wrapped(|ui| {
         for (cull, name, help) in [
             (Cull::None, "Nothing", "Both sides of every surface are drawn and picked"),
             (Cull::Back, "Back faces", "Only the front of each surface is drawn and picked"),
             (Cull::SingleSided, "As the file says", "The backs of glTF materials that are not double-sided are culled"),
         ] {
-            on_click(ui.selectable_label(state.world.cull == cull, name).on_hover_text(help), Command::Cull(cull));
+            on_click(choice(ui, state.world.cull == cull, name).on_hover_text(help), Command::Cull(cull));
         }
     });
+    topic(ui, "Section");
     let plane = section(ui, state, bounds);
     if plane != state.world.scene.section {
         actions.push(Command::Section(plane.map(Into::into)).into());
+    }
+}
+
+fn topic(ui: &mut Ui, name: &str) {
+    ui.add_space(4.0);
+    ui.weak(name);
+}
+
+/// One of several buttons, of which one is chosen.
+fn choice(ui: &mut Ui, is_chosen: bool, name: &str) -> Response {
+    ui.add(egui::Button::new(name).selected(is_chosen).wrap_mode(egui::TextWrapMode::Extend))
+}
+
+/// A folder of shaders may lack any of these.
+fn effects(ui: &mut Ui, tunables: &mut Tunables) {
+    for (field, name) in EFFECTS {
+        let Some(param) = tunables.params.iter().find(|param| param.name == field) else { continue };
+        let (Control::Slider { low, high, .. }, &[mut strength]) = (param.control, &tunables.settings.get(param)[..])
+        else {
+            continue;
+        };
+        if ui.add(Slider::new(&mut strength, low..=high).show_value(false).text(name)).changed() {
+            tunables.settings.set(param, &[strength]);
+        }
     }
 }
 
@@ -63,13 +97,12 @@ fn section(ui: &mut Ui, state: &State, objects: Bounds) -> Option<DVec4> {
     let bounds = if objects.is_empty() { Bounds::around(state.camera.target, DVec3::ONE) } else { objects };
     let mut plane = state.world.scene.section;
     ui.horizontal(|ui| {
-        ui.label("Section");
-        if ui.selectable_label(plane.is_none(), "Off").clicked() {
+        if choice(ui, plane.is_none(), "Off").clicked() {
             plane = None;
         }
         for (name, axis) in ["X", "Y", "Z"].into_iter().zip(DVec3::AXES) {
             let is_across_axis = plane.is_some_and(|plane| plane.truncate().normalize().abs() == axis);
-            if ui.selectable_label(is_across_axis, name).clicked() {
+            if choice(ui, is_across_axis, name).clicked() {
                 plane = Some((-axis).extend(axis.dot(bounds.centre())));
             }
         }
@@ -91,7 +124,7 @@ fn slide_through(ui: &mut Ui, plane: &mut DVec4, bounds: Bounds) {
     let middle = bounds.centre().dot(along);
     let reach = bounds.half().dot(along.abs());
     let mut place = -plane.w / normal.dot(along);
-    ui.spacing_mut().slider_width = 200.0;
+    ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH;
     let slider = Slider::new(&mut place, middle - reach..=middle + reach).clamping(SliderClamping::Edits);
     if ui.add(slider.smart_aim(false)).changed() {
         plane.w = -place * normal.dot(along);
