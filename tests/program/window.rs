@@ -14,7 +14,8 @@ use crate::{Desk, Ran, number};
 
 const ORANGE: [u8; 3] = [0xff, 0x8c, 0x1a];
 const CYAN: [u8; 3] = [0x3c, 0xe1, 0xff];
-const BUTTON: [u8; 3] = [60; 3];
+const BUTTON: [u8; 3] = [50, 55, 66];
+const USUAL_ARGS: &str = "scene.json --size 400x400 --shaders look";
 
 /// Ends its process when it is dropped.
 struct Process(Child);
@@ -69,21 +70,21 @@ impl Window {
         );
         assert_eq!(desk.run("shaders export look").status, 0);
 
-        Self::start(desk, scale)
+        Self::start(desk, scale, USUAL_ARGS)
     }
 
     /// Starts the program anew, on another display.
-    fn start_again(self) -> Self {
+    fn start_again(self, args: &str) -> Self {
         let Self { program, server, desk, .. } = self;
         drop((program, server));
-        Self::start(desk, 1.0)
+        Self::start(desk, 1.0, args)
     }
 
-    fn start(desk: Desk, scale: f64) -> Self {
+    fn start(desk: Desk, scale: f64, program_args: &str) -> Self {
         let args = ["-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset"];
         let mut server = Process::start(Command::new("Xvfb").args(args).stdout(Stdio::piped()).stderr(Stdio::null()));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut command = desk.command("scene.json --size 400x400 --shaders look");
+        let mut command = desk.command(program_args);
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let program = Process::start(command.stderr(fs::File::create(desk.path("log")).unwrap()));
         let mut window = Self { program, server, desk, display, id: String::new(), top: (32.0 * scale) as usize };
@@ -128,6 +129,10 @@ impl Window {
         eventually(title.into(), || self.xdotool(&format!("getwindowname {}", self.id)));
     }
 
+    fn size(&self) -> String {
+        self.xdotool(&format!("getwindowgeometry {}", self.id)).rsplit(' ').next().unwrap().into()
+    }
+
     fn log(&self) -> String {
         fs::read_to_string(self.desk.path("log")).unwrap()
     }
@@ -142,10 +147,10 @@ fn hovering_outlines_and_clicking_selects_at_each_scale_factor() {
         window.at(79, 200, "");
         window.shows(ORANGE, &[]);
         window.at(319, 239, "click 1");
-        window.is_titled("raypick: right");
+        window.is_titled("raypick: right - scene.json");
         window.shows(CYAN, &[240 - width..240, 320..320 + width]);
         window.at(319, 240, "sleep 0.4 click 1");
-        window.is_titled("raypick");
+        window.is_titled("raypick - scene.json");
     }
 }
 
@@ -164,26 +169,29 @@ fn the_hover_ends_outside_and_is_right_after_a_resize_and_being_unmapped() {
 }
 
 #[test]
-fn a_box_selects_a_drag_moves_and_ctrl_s_saves() {
+fn a_box_selects_a_handle_moves_and_ctrl_s_saves() {
     let window = Window::open(1.0);
     window.at(10, 10, "key b mousedown 1");
     window.at(390, 390, "");
-    window.is_titled("raypick: left and 1 more");
+    window.is_titled("raypick: left and 1 more - scene.json");
     window.at(390, 390, "mouseup 1 key b");
     window.at(280, 200, "keydown ctrl click 1 keyup ctrl");
-    window.is_titled("raypick: left");
-    window.at(120, 200, "mousedown 1");
-    window.at(80, 200, "mouseup 1 key ctrl+s");
+    window.is_titled("raypick: left - scene.json");
+    window.at(200, 200, "key g mousedown 1");
+    window.at(160, 200, "mouseup 1 key g");
+    window.is_titled("raypick: left - scene.json *");
+    window.xdotool("key ctrl+s");
+    window.is_titled("raypick: left - scene.json");
     window.shows(CYAN, &[37..40, 120..123]);
     eventually(-4.0, || (number(&window.desk.json("info scene.json")["bounds"][0][0]) * 1e6).round() / 1e6);
     window.xdotool("key ctrl+z");
     window.shows(CYAN, &[77..80, 160..163]);
 
-    // A drag on the background orbits, and is no click.
-    window.at(200, 50, "mousedown 1");
-    window.at(260, 50, "mouseup 1");
+    // A drag orbits, even from the selection, and is no click.
+    window.at(120, 200, "mousedown 1");
+    window.at(180, 200, "mouseup 1");
     eventually(false, || window.row(200)[77] == CYAN);
-    window.is_titled("raypick: left");
+    window.is_titled("raypick: left - scene.json *");
 }
 
 #[test]
@@ -194,13 +202,13 @@ fn unsaved_moves_outlive_signals_and_a_lost_display() {
     let mut left = 80;
     for signal in [Some(("TERM", 15)), Some(("INT", 2)), None] {
         window.at(left + 40, 200, "click 1");
-        window.is_titled("raypick: left");
-        window.at(left + 40, 200, "mousedown 1");
+        // On the arrow of x.
+        window.at(left + 130, 200, "key g mousedown 1");
         left -= 20;
-        window.at(left + 40, 200, "mouseup 1");
+        window.at(left + 130, 200, "mouseup 1 key g");
         // The title follows the events before it, so the move has been made when it changes.
         window.at(280, 200, "click 1");
-        window.is_titled("raypick: right");
+        window.is_titled("raypick: right - scene.json *");
         if let Some((name, number)) = signal {
             window.program.signal(name);
             assert_eq!(window.program.0.wait().unwrap().signal(), Some(number));
@@ -211,7 +219,7 @@ fn unsaved_moves_outlive_signals_and_a_lost_display() {
             window.server.signal("TERM");
             window.program.0.wait().unwrap();
         }
-        window = window.start_again();
+        window = window.start_again(USUAL_ARGS);
         eventually(true, || window.row(RESTORE[1])[..200].contains(&BUTTON));
         window.at(RESTORE[0], RESTORE[1], "click 1");
         window.at(left + 10, 200, "");
@@ -230,7 +238,7 @@ fn a_shader_is_edited_broken_and_mended_while_the_window_runs() {
         window.desk.write("look/.new", text.replace("params.outline_width", width));
         fs::rename(window.desk.path("look/.new"), window.desk.path("look/ring.wgsl")).unwrap();
     };
-    let shows_error = || (20..30).any(|y| window.row(y).iter().any(|&[r, g, b]| r > 200 && g < 140 && g == b));
+    let shows_error = || (20..30).any(|y| window.row(y)[..300].iter().any(|&[r, g, b]| r > 200 && g < 140 && g == b));
     window.at(100, 200, "");
     window.shows(ORANGE, &[77..80, 160..163]);
     save("8.0");
@@ -258,4 +266,38 @@ fn the_window_presents_frames_on_wayland() {
     // The protocol's log shows the compositor being given a picture.
     eventually(true, || fs::read_to_string(desk.path("log")).unwrap().contains(".attach(wl_buffer"));
     assert!(program.0.try_wait().unwrap().is_none());
+}
+
+#[test]
+fn the_size_and_the_panel_are_remembered_but_not_a_size_that_was_asked_for() {
+    let window = Window::open(1.0).start_again("scene.json");
+    assert_eq!(window.size(), "1080x720");
+    window.xdotool(&format!("windowsize --sync {} 900 500 key n", window.id));
+    let layout_file = window.desk.path("state/raypick/layout.json");
+    let layout = || serde_json::from_slice(&fs::read(&layout_file).unwrap_or_default()).unwrap_or(json!({}));
+    eventually(json!([[900, 500], false]), || json!([layout()["window"], layout()["shows_side"]]));
+
+    let window = window.start_again(USUAL_ARGS);
+    assert_eq!(window.size(), "400x456");
+    assert_eq!(window.start_again("scene.json").size(), "900x500");
+}
+
+#[test]
+fn the_first_window_fits_a_wayland_screen_at_scale_factor_2() {
+    let desk = Desk::new();
+    // In points. The desktop's shell, unlike the kiosk's, lets a window choose its size.
+    let screen = ["--width=960", "--height=540", "--scale=2"];
+    let args = ["--backend=headless-backend.so", "--use-pixman", "--socket=own", "--no-config"];
+    let _compositor = Process::start(desk.program("weston").args(args).args(screen).stderr(Stdio::null()));
+    eventually(true, || desk.path("own").exists());
+    let mut command = desk.command("");
+    command.env("WAYLAND_DISPLAY", "own").env("WAYLAND_DEBUG", "client");
+    let _program = Process::start(command.stderr(fs::File::create(desk.path("log")).unwrap()));
+    let log = || fs::read_to_string(desk.path("log")).unwrap();
+    eventually(true, || log().contains(".set_buffer_scale(2)") && log().contains(".set_window_geometry("));
+
+    let log = log();
+    let geometry = log.rsplit(".set_window_geometry(").next().unwrap().split(')').next().unwrap();
+    let numbers = Vec::from_iter(geometry.split(", ").map(|number| number.parse::<i32>().unwrap()));
+    assert!((800..=960).contains(&numbers[2]) && (400..=540).contains(&numbers[3]), "{geometry}");
 }

@@ -66,10 +66,14 @@ impl Offscreen {
 
     /// Each text on screen, with its middle.
     fn labels(&mut self) -> Vec<(String, Pos2)> {
+        self.texts().into_iter().map(|(text, rect)| (text, rect.center())).collect()
+    }
+
+    fn texts(&mut self) -> Vec<(String, egui::Rect)> {
         let input = self.input(Vec::new());
         let shapes = self.app.frame(input, None).shapes.into_iter();
         let label = |shape: egui::Shape| match shape {
-            egui::Shape::Text(text) => Some((text.galley.text().into(), text.visual_bounding_rect().center())),
+            egui::Shape::Text(text) => Some((text.galley.text().into(), text.visual_bounding_rect())),
             _ => None,
         };
         shapes.filter_map(|clipped| label(clipped.shape)).collect()
