@@ -37,13 +37,13 @@ fn marks(ctx: &Context, comparison: &Comparison, is_marked: impl Fn(Class) -> bo
 }
 
 fn with_glow(marks: &ColorImage) -> ColorImage {
-    let [width, height] = marks.size;
+    let [width, height] = marks.resolution();
     let around = |middle: usize, end: usize| middle.saturating_sub(GLOW_RADIUS)..end.min(middle + GLOW_RADIUS + 1);
     let mut image = marks.clone();
-    for (index, mark) in marks.pixels.iter().enumerate().filter(|(_, mark)| mark.is_opaque()) {
+    for (index, mark) in marks.pixels().iter().enumerate().filter(|(_, mark)| mark.is_opaque()) {
         let glow = mark.gamma_multiply(GLOW_OPACITY);
         for row in around(index / width, height) {
-            let pixels = &mut image.pixels[row * width..][around(index % width, width)];
+            let pixels = &mut image.pixels_mut()[row * width..][around(index % width, width)];
             pixels.iter_mut().filter(|pixel| !pixel.is_opaque()).for_each(|pixel| *pixel = glow);
         }
     }

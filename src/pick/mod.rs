@@ -44,6 +44,7 @@ pub(crate) use {
 #[cfg(feature = "app")]
 pub(crate) use {
     geometry::{Kind, Mesh},
+    polygon::Side,
     query::BoxTest,
 };
 

@@ -30,7 +30,7 @@ pub(crate) struct World {
     /// Differs between any two worlds.
     pub identity: u64,
     /// The revision at which each object was last moved, hidden or shown. It ends with the last that ever was.
-    edits: Vec<u64>,
+    pub(super) edits: Vec<u64>,
     /// Whether a file, a flag or the user has chosen `cull`, so that no default may replace it.
     pub(super) is_cull_chosen: bool,
     /// The floors that the window put under models. There are several only if saved scenes are opened together.

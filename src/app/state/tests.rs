@@ -90,11 +90,11 @@ impl User {
 #[test]
 fn a_click_selects_shift_adds_ctrl_toggles_and_the_background_clears() {
     let mut user = User::new();
-    assert_eq!((user.click(LEFT, NONE), user.state.title()), ("left".into(), "raypick: left".into()));
+    assert_eq!((user.click(LEFT, NONE), user.state.title()), ("left".into(), "raypick: left - scene.json".into()));
     assert_eq!(user.click(RIGHT, SHIFT), "left right");
     assert_eq!(user.click(FLOOR, SHIFT), "left right");
     assert_eq!(user.click(LEFT, CTRL), "right");
-    assert_eq!((user.click(FLOOR, NONE), user.state.title()), (String::new(), "raypick".into()));
+    assert_eq!((user.click(FLOOR, NONE), user.state.title()), (String::new(), "raypick - scene.json".into()));
     user.click(LEFT, NONE);
     user.run(Command::Escape);
     assert_eq!(user.selected(), "");

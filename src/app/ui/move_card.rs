@@ -1,7 +1,7 @@
 //! The move tool's card, in which a place, a shift or a turn is typed.
 
 use egui::{
-    Align, Grid, Key, TextEdit, TextStyle, Ui,
+    Align2, Grid, Key, TextEdit, TextStyle, Ui,
     text::{CCursor, CCursorRange},
 };
 use glam::DVec3;
@@ -69,7 +69,7 @@ impl MoveCard {
         let was_changed = own_draft.is_some();
         let mut draft = own_draft.unwrap_or(untouched);
         let color = parse(&draft.text).is_none().then_some(FAULT);
-        let editor = TextEdit::singleline(&mut draft.text).text_color_opt(color).horizontal_align(Align::Center);
+        let editor = TextEdit::singleline(&mut draft.text).text_color_opt(color).align(Align2::CENTER_CENTER);
         let response = ui.add_sized([width, ui.spacing().interact_size.y], editor);
         let is_changed = was_changed || response.changed();
         if response.has_focus() && !is_changed {

@@ -71,7 +71,7 @@ fn a_stored_cell_follows_edits_and_their_undoing() {
     assert_eq!(shown(studio, &world), [false, false]);
     let before = world.clone();
     for (index, x) in [(5, -6.0), (7, 6.0)] {
-        let place = DAffine3::from_translation(DVec3::new(x, 14.0, 0.0)) * DAffine3::from_scale(DVec3::splat(15.0));
+        let place = DAffine3::from_translation(DVec3::new(x, 14.0, 0.0)) * DAffine3::from_scale(DVec3::splat(25.0));
         world.place(index, place).unwrap();
     }
     assert_eq!(shown(studio, &world), [true, false]);
