@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::Ui;
 
-use super::text::{grouped, row};
+use super::text::{counted, grouped, row};
 use crate::{
     app::{Command, State, action::Action},
     render::PassTimes,
@@ -22,7 +22,11 @@ pub(super) fn show(ui: &mut Ui, statistics: &Statistics, state: &State, actions:
     let hover = &state.hover;
     row(ui, "Objects", &grouped(state.world.items.len()));
     row(ui, "Pick", &format!("{:.1} µs", hover.pick_time.as_secs_f64() * 1e6));
-    row(ui, "Visited", &format!("{} nodes, {} primitives", hover.trace.nodes().len(), hover.trace.primitives()));
+    row(
+        ui,
+        "Visited",
+        &format!("{}, {}", counted(hover.trace.nodes().len(), "node"), counted(hover.trace.primitives(), "primitive")),
+    );
     row(ui, "Frame", &format!("{:.1} ms on the CPU", statistics.frame_time.as_secs_f64() * 1e3));
     row(ui, "Draw calls", &grouped(statistics.draws));
     for (pass, time) in statistics.pass_times {

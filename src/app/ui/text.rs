@@ -98,6 +98,10 @@ pub(super) fn grouped(count: usize) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// A distance along a ray, to the seven digits that the GPU's answer has.
 pub(super) fn distance(t: f64) -> String {
     number(t, t / 100.0)
