@@ -25,7 +25,7 @@ const MOST_OBJECTS: usize = 8192;
 const OBJECTS_PER_DRAW: usize = 16;
 /// A coarse frame thins out objects that are smaller than this many pixels. Each step keeps one in four and doubles
 /// its size, which covers as much of the picture.
-const SPECK_PIXELS: f64 = 6.0;
+const SPECK_PIXELS: f64 = 12.0;
 const MOST_THINNING_STEPS: usize = 3;
 
 pub(super) struct Cells {

@@ -8,6 +8,7 @@ use super::{
     Frame, Gpu,
     block::{BatchKey, Block, Space, blocks, rows},
     interface::{Instance, ViewFromCell},
+    meshes::Piece,
     sight,
     uniforms::{ALIGNMENT, part_of},
 };
@@ -80,6 +81,18 @@ impl Instances {
         let rows = batch.block.instances[batch.range.start].rows;
         let in_block = DVec3::from(rows.map(|row| Vec4::from(row).dot(point.extend(1.0)).into()));
         -self.transforms[batch.slot].transform_point3(in_block).z
+    }
+
+    /// How large a pixel is in the units of a piece's mesh, on the instance of `batch` that looks largest. Nothing
+    /// counts as nearer than `least_depth`.
+    pub fn pixel_size_on(&self, batch: &Batch, piece: &Piece, least_depth: f64) -> f64 {
+        let sizes = batch.one_by_one().map(|one| {
+            let rows = one.block.instances[one.range.start].rows;
+            let scale = f64::from(rows.map(|row| Vec4::from(row).truncate().length()).into_iter().fold(0.0, f32::max));
+            let depth = self.depth_of(&one, piece.centre) - scale * f64::from(piece.radius);
+            1.0 / (scale * sight::pixels_per_unit(&self.view, depth.max(least_depth)))
+        });
+        sizes.fold(f64::INFINITY, f64::min)
     }
 
     /// Whether the fronts of a batch are wound clockwise on the screen.

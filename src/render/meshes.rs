@@ -2,14 +2,14 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use glam::Vec3;
 use wgpu::{Buffer, BufferUsages};
 
 use super::{
-    Gpu,
+    Gpu, coarse,
     interface::{EdgeEnd, Vertex},
     kinds::UnitMesh,
     materials::Materials,
@@ -45,10 +45,14 @@ pub(super) struct Piece {
     pub is_single_sided: bool,
     /// Its middle, by which see-through pieces are sorted.
     pub centre: Vec3,
+    /// How far from there it reaches.
+    pub radius: f32,
     source: Source,
     /// These two are made when a wireframe first needs them.
     edge_indices: OnceLock<Buffer>,
     edge_ends: OnceLock<Buffer>,
+    /// The key is the logarithm of the side of the cubes, to the base 2.
+    coarse: Mutex<HashMap<i32, Buffer>>,
 }
 
 /// Where a piece's triangles can be read again.
@@ -77,6 +81,20 @@ impl Source {
 }
 
 impl Piece {
+    /// Indices into `vertices`, of triangles that keep no detail much smaller than `size`.
+    pub fn coarse_indices(&self, gpu: &Gpu, size: f64) -> Buffer {
+        // A piece that is a speck must keep some triangles, to be seen at all.
+        let level = size.min(f64::from(self.radius) / 4.0).log2().round() as i32;
+        let mut levels = self.coarse.lock().unwrap_or_else(PoisonError::into_inner);
+        let indices = levels.entry(level).or_insert_with(|| {
+            let merged =
+                coarse::merged(&self.source.indices(), |index| self.source.position(index), (level as f32).exp2());
+            let saves_half = (1..=self.triangle_count as usize / 2).contains(&merged.len());
+            if saves_half { gpu.buffer_of(&merged, BufferUsages::INDEX) } else { self.indices.clone() }
+        });
+        indices.clone()
+    }
+
     /// Two indices into `vertices` for each edge of each triangle.
     pub fn edge_indices(&self, gpu: &Gpu) -> &Buffer {
         self.edge_indices.get_or_init(|| {
@@ -174,6 +192,9 @@ impl Meshes {
     fn piece(&mut self, gpu: &Gpu, vertices: Buffer, source: Source, material: &Arc<Material>) -> Piece {
         let indices = source.indices();
         let share = 1.0 / indices.len() as f32;
+        let first_corners = indices.iter().map(|&[first, ..]| source.position(first));
+        let centre: Vec3 = first_corners.clone().map(|corner| corner * share).sum();
+        let radius = first_corners.map(|corner| corner.distance(centre)).fold(0.0, f32::max);
         Piece {
             vertices,
             indices: gpu.buffer_of(&indices, BufferUsages::INDEX),
@@ -181,10 +202,12 @@ impl Meshes {
             material: self.materials.group(gpu, material),
             is_blended: material.alpha == Alpha::Blend,
             is_single_sided: material.is_single_sided,
-            centre: indices.iter().map(|&[first, ..]| source.position(first) * share).sum(),
+            centre,
+            radius,
             source,
             edge_indices: OnceLock::new(),
             edge_ends: OnceLock::new(),
+            coarse: Mutex::default(),
         }
     }
 }

@@ -9,10 +9,9 @@ use super::inputs::Content;
 use crate::{
     pick::View,
     render::{
-        Gpu, Latest,
+        Detail, Gpu, Latest,
         recorder::{Attach, Purpose, Recorder},
-        targets,
-        uniforms,
+        targets, uniforms,
     },
     world::{Camera, Lens, World},
 };
@@ -32,6 +31,7 @@ type Key = Content;
 
 pub(in crate::render) struct ShadowPass {
     drawn: Latest<Key>,
+    detail: Detail,
     sun: Option<View>,
     map: wgpu::TextureView,
     /// The map and its sampler, which are group 1 of the scene pass.
@@ -50,6 +50,7 @@ impl ShadowPass {
         let resources = [BindingResource::TextureView(&map), BindingResource::Sampler(&sampler)];
         Self {
             drawn: Latest::default(),
+            detail: Detail::Full,
             sun: None,
             group: gpu.bind(&gpu.layouts.shadow, 0, &resources),
             map,
@@ -62,10 +63,12 @@ impl ShadowPass {
     }
 
     pub fn update(&mut self, recorder: &mut Recorder, content: &Content) {
-        if !self.drawn.update(content.clone()) {
+        let frame = recorder.frame;
+        let is_too_coarse = self.detail == Detail::Coarse && frame.detail == Detail::Full;
+        if !self.drawn.update(content.clone()) && !is_too_coarse {
             return;
         }
-        let frame = recorder.frame;
+        self.detail = frame.detail;
         self.sun = if content.has_shadows { view_from_sun(frame.world, content.light) } else { None };
         let Some(sun) = &self.sun else { return };
         recorder.camera = uniforms::camera(frame, sun, -sun.forward(), None);
