@@ -11,8 +11,6 @@ use serde_json::json;
 use crate::{Desk, ROOT, floats};
 
 const VIEW: &str = "scene.json --size 160x120 --shaders look";
-/// The `hover_color` of the stored `params.json`.
-const GREEN: [u8; 3] = [0, 255, 0];
 
 fn stored(name: &str) -> PathBuf {
     Path::new(ROOT).join("tests/release").join(name)
@@ -61,7 +59,9 @@ fn the_shader_folder_draws_what_it_drew() {
 
 #[test]
 fn each_shader_file_works_alone_among_the_built_in_ones() {
-    let outline_area = |picture: RgbImage| picture.pixels().filter(|pixel| pixel.0 == GREEN).count();
+    // The `hover_color` of the stored `params.json` is pure green, and a pixel counts if that covers half of it.
+    let is_outline = |[red, green, blue]: [u8; 3]| green.saturating_sub(red.max(blue)) > 110;
+    let outline_area = |picture: RgbImage| picture.pixels().filter(|pixel| is_outline(pixel.0)).count();
     let expected = outline_area(stored_picture());
     let files = files_in("shaders");
     assert!(files.len() == 16 && expected > 300);

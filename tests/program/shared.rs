@@ -117,7 +117,7 @@ fn every_fault_of_an_earlier_release_is_mended() {
 
 #[test]
 fn what_users_of_other_pickers_report_is_right_here() {
-    for prefix in ["query-", "cull-", "select-", "precision-"] {
+    for prefix in ["query-", "cull-", "select-", "precision-", "outline-"] {
         check_cases("reports", prefix);
     }
 }

@@ -4,7 +4,7 @@ use super::{
     outline::{Mark, Outline},
     picture::PicturePass,
 };
-use crate::render::{Latest, recorder::Recorder, targets::Targets};
+use crate::render::{Area, Latest, recorder::Recorder, targets::Targets};
 
 /// All that the pass depends on.
 #[derive(PartialEq)]
@@ -17,28 +17,33 @@ struct Key {
 #[derive(Default)]
 pub(in crate::render) struct HoverPass {
     drawn: Latest<Key>,
-    outline: Outline,
+    outline: Option<Outline>,
 }
 
 impl HoverPass {
-    /// Returns whether it drew.
-    pub fn update(
-        &mut self,
-        recorder: &mut Recorder,
-        targets: &Targets,
-        picture: &PicturePass,
-    ) -> bool {
+    pub fn is_finished(&self) -> bool {
+        self.outline.is_none_or(|outline| outline.is_finished)
+    }
+
+    /// Returns the part of the output that has changed.
+    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, picture: &PicturePass) -> Option<Area> {
         let frame = recorder.frame;
         // A selected object keeps the selection's colour, so that a click shows at once.
         let is_selected = |index: &usize| frame.selection.is_some_and(|selection| selection.indices().contains(index));
         let hovered = frame.hovered.filter(|index| !is_selected(index));
-        let is_stale = self.drawn.update(Key { picture: picture.version(), hovered });
-        if is_stale {
-            let from = targets.picture.texture();
-            let to = targets.output.texture();
-            recorder.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
-            self.outline.draw(recorder, targets, Mark::Hovered, hovered.into_iter());
+        let is_new_picture = self.drawn.get().is_none_or(|key| key.picture != picture.version());
+        let can_improve = !self.is_finished() && frame.effort.redraws;
+        if !self.drawn.update(Key { picture: picture.version(), hovered }) && !can_improve {
+            return None;
         }
-        is_stale
+        let from = targets.picture.texture();
+        let to = targets.output.texture();
+        recorder.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+        let before = self.outline;
+        self.outline = Outline::draw(recorder, targets, Mark::Hovered, hovered.into_iter());
+        if is_new_picture {
+            return Some(Area::whole(targets.size));
+        }
+        before.into_iter().chain(self.outline).map(|outline| outline.area).reduce(Area::union)
     }
 }
