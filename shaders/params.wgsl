@@ -10,6 +10,9 @@ struct Params {
     light_strength: f32,       // default 0.8, range 0..3
     ambient: f32,              // default 0.3, range 0..1
     shadows: u32,              // default true
+    refine_samples: u32,       // default 16, range 0..64: of each pixel, while nothing moves; 0 also turns off the next two
+    occlusion: f32,            // default 0.7, range 0..1: how dark corners and hollows are
+    creases: f32,              // default 0, range 0..1: how dark the lines along sharp edges are
     grid: u32,                 // default true
     grid_color: vec3f,         // default #858fa3
     floor_color: vec3f,        // default #525a6b

@@ -1,5 +1,8 @@
-// Smooths the scene's edges and lays it over the background. Ids and depth are not touched.
+// Lays the scene over the background, and smooths its edges unless it has been refined. Ids and depth are not touched.
 #include "screen.wgsl"
+
+// The pass has this mark when each pixel of its source is the mean of many places within it.
+const MARK_REFINED = 1u;
 
 fn brightness(color: vec4f) -> f32 {
     return dot(color, vec4f(0.35, 0.45, 0.2, 0.2));
@@ -27,7 +30,10 @@ fn smoothed(place: vec2f) -> vec4f {
 
 @fragment
 fn resolve(in: Screen) -> @location(0) vec4f {
-    let scene = smoothed(in.place.xy);
+    var scene = source_at(in.place.xy);
+    if in.mark != MARK_REFINED {
+        scene = smoothed(in.place.xy);
+    }
     let background = mix(params.background_top, params.background_bottom, in.place.y / camera.size.y);
     return vec4f(scene.rgb + srgb_from_linear(background) * (1.0 - scene.a), 1.0);
 }

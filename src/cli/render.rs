@@ -9,7 +9,7 @@ use super::{
     setup::{self, Setup},
 };
 use crate::{
-    render::{Canvas, Frame},
+    render::{Canvas, Effort, Frame},
     world::Selection,
 };
 
@@ -38,6 +38,7 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
         time: args.time,
         spheres: args.scene.spheres,
         show: args.show,
+        effort: Effort::ALL,
         ..Frame::new(world, &setup.camera, &view)
     };
     renderer.draw(&mut canvas, &frame);

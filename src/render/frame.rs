@@ -36,6 +36,21 @@ pub(crate) enum Detail {
     Coarse,
 }
 
+/// How much work a frame may add to a picture that stands still.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Effort {
+    /// How many more samples it may take of each pixel.
+    pub samples: u32,
+    /// Whether each sample may draw the objects again. If not, it adds only to the ambient occlusion.
+    pub redraws: bool,
+}
+
+impl Effort {
+    pub const NONE: Self = Self { samples: 0, redraws: false };
+    /// As much as finishes the picture.
+    pub const ALL: Self = Self { samples: u32::MAX, redraws: true };
+}
+
 /// All that a frame shows.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
@@ -59,6 +74,7 @@ pub(crate) struct Frame<'a> {
     pub spheres: Spheres,
     pub show: Show,
     pub detail: Detail,
+    pub effort: Effort,
 }
 
 impl<'a> Frame<'a> {
@@ -78,6 +94,7 @@ impl<'a> Frame<'a> {
             spheres: Spheres::Exact,
             show: Show::Shaded,
             detail: Detail::Full,
+            effort: Effort::NONE,
         }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Gpu {
 
 #[derive(Clone)]
 pub(super) struct Layouts {
-    /// Group 0: the camera, the parameters, the pointer and the time.
+    /// Group 0: the camera, the parameters, the pointer, the time and the relief.
     pub frame: BindGroupLayout,
     /// Group 1 of the scene pass.
     pub shadow: BindGroupLayout,

@@ -8,7 +8,8 @@ pub(super) const PARAMS_BYTES: usize = 4096;
 /// The time is one f32, but OpenGL wants uniforms in multiples of 16 bytes.
 const TIME_BYTES: usize = 16;
 /// The sizes of the bindings of group 0, in their order.
-pub(super) const UNIFORM_SIZES: [usize; 4] = [size_of::<Camera>(), PARAMS_BYTES, size_of::<Pointer>(), TIME_BYTES];
+pub(super) const UNIFORM_SIZES: [usize; 5] =
+    [size_of::<Camera>(), PARAMS_BYTES, size_of::<Pointer>(), TIME_BYTES, size_of::<Relief>()];
 
 /// A section plane that keeps everything.
 pub(super) const NO_SECTION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
@@ -52,6 +53,15 @@ pub(super) struct Pointer {
     pub hit: [f32; 3],
     pub object: u32,
     pub cursor: [f32; 2],
+    pub padding: [u32; 2],
+}
+
+/// See `Relief` in `refinement.wgsl`.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Relief {
+    pub occlusion: f32,
+    pub creases: f32,
     pub padding: [u32; 2],
 }
 

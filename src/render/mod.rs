@@ -3,13 +3,16 @@
 //! Start at [`Renderer::draw`], which lists the passes. `kinds.rs` says how each kind of shape is drawn.
 
 mod adapter;
+mod area;
 mod block;
 mod cells;
+mod coarse;
 mod frame;
 mod gpu;
 mod guard_band;
 mod instances;
 mod interface;
+mod jitter;
 mod kinds;
 mod latest;
 mod materials;
@@ -25,12 +28,15 @@ mod targets;
 mod timer;
 mod uniforms;
 
-pub(crate) use frame::{Detail, Frame, Show, Spheres};
+pub(crate) use area::Area;
+pub(crate) use frame::{Detail, Effort, Frame, Show, Spheres};
 pub(crate) use gpu::Gpu;
 pub(crate) use interface::object_of_id;
 pub(crate) use latest::Latest;
 pub(crate) use readback::Readback;
-pub(crate) use renderer::{Canvas, Renderer};
+#[cfg(test)]
+pub(crate) use readback::colors_of;
+pub(crate) use renderer::{Canvas, Drawn, Renderer};
 pub(crate) use shaders::{Control, Live, Param, SETTINGS_FILE, Settings, ShaderError, Shaders, Sources};
 pub(crate) use targets::target;
 pub(crate) use timer::PassTimes;

@@ -146,3 +146,8 @@ fn buffer_distance(view: &View, ray: &Ray, value: f32, beside_id: f64) -> f64 {
     let is_borne_out = (beside_id - distance).abs() <= BUFFER_ROUNDING * (ray.far - ray.near);
     if is_borne_out { beside_id } else { distance }
 }
+
+/// The pixels of a colour target.
+pub(crate) fn colors_of(gpu: &Gpu, target: &wgpu::TextureView) -> Result<Vec<[u8; 4]>, String> {
+    Download::start(gpu, target, [0; 2], [target.texture().width(), target.texture().height()]).wait(gpu)
+}

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use wgpu::{BindGroup, IndexFormat, LoadOp, Operations, RenderPass, StoreOp, TextureView};
 
 use super::{
-    Frame, Gpu, Shaders, guard_band,
+    Detail, Frame, Gpu, Shaders,
     block::{BatchKey, Technique},
     cells::Cells,
+    coarse, guard_band,
     instances::{Batch, Instances},
     interface::{Camera, NO_SECTION},
     kinds::UnitMesh,
@@ -27,6 +28,8 @@ pub(super) struct Recorder<'a> {
     pub cells: &'a mut Cells,
     pub timer: &'a mut Timer,
     pub uniforms: Uniforms,
+    /// The width of outlines before the scale factor, unless only the shaders know it.
+    pub ring_width: Option<f64>,
     /// What the next render pass looks through.
     pub camera: Camera,
     pub encoder: wgpu::CommandEncoder,
@@ -194,11 +197,22 @@ impl Recorder<'_> {
             pass.set_index_buffer(piece.edge_indices(self.gpu).slice(..), IndexFormat::Uint32);
             pass.draw_indexed(edge_ends, 0, range);
         } else {
+            let indices = self.indices(instances, batch, piece);
             pass.set_vertex_buffer(1, piece.vertices.slice(..));
-            pass.set_index_buffer(piece.indices.slice(..), IndexFormat::Uint32);
-            pass.draw_indexed(0..3 * piece.triangle_count, 0, range);
+            pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
+            pass.draw_indexed(0..(indices.size() as usize / size_of::<u32>()) as u32, 0, range);
         }
         self.draws += 1;
+    }
+
+    /// The triangles of a piece, in the frame's detail.
+    fn indices(&self, instances: &Instances, batch: &Batch, piece: &Piece) -> wgpu::Buffer {
+        if self.frame.detail == Detail::Full || piece.triangle_count < coarse::FEWEST_TRIANGLES {
+            return piece.indices.clone();
+        }
+        // A mesh around the eye would otherwise keep all its detail.
+        let least_depth = self.frame.distance / 2.0;
+        piece.coarse_indices(self.gpu, coarse::CUBE_PIXELS * instances.pixel_size_on(batch, piece, least_depth))
     }
 
     /// Each floor is one triangle over the whole screen.

@@ -10,6 +10,7 @@ pub(super) const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub(super) const IDS: TextureFormat = TextureFormat::Rg32Uint;
 pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub(super) const STENCIL: TextureFormat = TextureFormat::Stencil8;
+pub(super) const MEAN: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const MASK: TextureFormat = TextureFormat::Rg8Unorm;
 
 pub(super) struct Targets {
@@ -18,7 +19,7 @@ pub(super) struct Targets {
     pub stencil: TextureView,
     /// The silhouette of what is outlined.
     pub mask: Source,
-    /// The distance to that silhouette along each row.
+    /// The distance to that silhouette along each row. Between outlines, it takes colours that are not wanted.
     pub rows: Source,
     /// The smoothed scene with the selection's outline.
     pub picture: TextureView,
@@ -45,7 +46,7 @@ impl Targets {
         Self {
             size,
             mask: Source::new(gpu, MASK, &scene.ids),
-            rows: Source::new(gpu, MASK, &scene.ids),
+            rows: Source::new(gpu, COLOR, &scene.ids),
             stencil: target(gpu, size, STENCIL),
             picture: target(gpu, size, COLOR),
             output: target(gpu, size, COLOR),
@@ -71,8 +72,11 @@ impl Source {
             min_filter: smooth,
             ..Default::default()
         });
-        let resources =
-            [BindingResource::TextureView(ids), BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
+        let resources = [
+            BindingResource::TextureView(ids),
+            BindingResource::TextureView(&view),
+            BindingResource::Sampler(&sampler),
+        ];
         Self { group: gpu.bind(&gpu.layouts.screen, 2, &resources), view }
     }
 }
@@ -81,7 +85,9 @@ impl Source {
 pub(crate) fn target(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat) -> TextureView {
     let usage = match format {
         STENCIL => TextureUsages::empty(),
-        COLOR => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
+        COLOR | TextureFormat::Bgra8Unorm => {
+            TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST
+        }
         _ => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
     };
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {

@@ -6,8 +6,8 @@ use wgpu::BufferUsages;
 
 use super::{Gpu, readback::Mapping};
 
-/// More render passes than any frame has.
-const MAX_PASSES: usize = 16;
+/// Further render passes of a frame are not timed.
+const MAX_PASSES: usize = 64;
 /// While the times of this many frames are on their way, no further frame is timed.
 const MAX_PENDING: usize = 4;
 /// A render pass has two timestamps: one at its start and one at its end.

@@ -1,4 +1,4 @@
-//! Group 0 of every shader: the camera, the parameters, the pointer and the time.
+//! Group 0 of every shader: the camera, the parameters, the pointer, the time and the relief.
 //!
 //! Everything is taken to view space in f64, so that large coordinates cancel before they are rounded.
 
@@ -7,7 +7,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use super::{
     Frame, Gpu,
-    interface::{Camera, NO_SECTION, Pointer, UNIFORM_SIZES, id_of_object},
+    interface::{Camera, NO_SECTION, Pointer, Relief, UNIFORM_SIZES, id_of_object},
 };
 use crate::pick::View;
 
@@ -19,15 +19,17 @@ pub(super) struct Uniforms {
     params: Vec<u8>,
     pointer: Pointer,
     time: f32,
+    relief: Relief,
 }
 
 impl Uniforms {
-    pub fn new(frame: &Frame, params: &[u8]) -> Self {
-        Self { params: params.into(), pointer: pointer(frame), time: frame.time as f32 }
+    pub fn new(frame: &Frame, params: &[u8], relief: Relief) -> Self {
+        Self { params: params.into(), pointer: pointer(frame), time: frame.time as f32, relief }
     }
 
     pub fn group(&self, gpu: &Gpu, camera: &Camera) -> wgpu::BindGroup {
-        let contents = [bytes_of(camera), &self.params, bytes_of(&self.pointer), bytes_of(&self.time)];
+        let contents =
+            [bytes_of(camera), &self.params, bytes_of(&self.pointer), bytes_of(&self.time), bytes_of(&self.relief)];
         let mut bytes = Vec::new();
         let offsets = contents.map(|content| {
             let offset = bytes.len();

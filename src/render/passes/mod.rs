@@ -1,4 +1,4 @@
-//! The passes of a frame, in their order: the shadow map, the scene, the picture and the hover.
+//! The passes of a frame, in their order: the shadow map, the scene, its refinement, the picture and the hover.
 //!
 //! Each has a `Key` that lists all that it depends on, and draws again only when that has changed.
 
@@ -6,11 +6,13 @@ mod hover;
 mod inputs;
 mod outline;
 mod picture;
+mod refine;
 mod scene;
 mod shadow;
 
 pub(super) use hover::HoverPass;
 pub(super) use inputs::Content;
 pub(super) use picture::PicturePass;
+pub(super) use refine::RefinePass;
 pub(super) use scene::ScenePass;
 pub(super) use shadow::ShadowPass;

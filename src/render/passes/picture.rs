@@ -4,6 +4,7 @@
 use super::{
     inputs::LiveInputs,
     outline::{Mark, Outline},
+    refine::RefinePass,
     scene::ScenePass,
 };
 use crate::{
@@ -21,6 +22,8 @@ use crate::{
 struct Key {
     /// The version of the scene pass.
     scene: u64,
+    /// How many samples the refined colour has.
+    samples: u32,
     /// The revision of the selection.
     selection: Option<u64>,
     shaders: Shaders,
@@ -30,35 +33,44 @@ struct Key {
 #[derive(Default)]
 pub(in crate::render) struct PicturePass {
     drawn: Latest<Key>,
-    outline: Outline,
+    outline: Option<Outline>,
+    version: u64,
 }
 
 impl PicturePass {
     /// Grows each time that the pass draws.
     pub fn version(&self) -> u64 {
-        self.drawn.version()
+        self.version
     }
 
-    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, scene: &ScenePass) {
+    pub fn is_finished(&self) -> bool {
+        self.outline.is_none_or(|outline| outline.is_finished)
+    }
+
+    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, scene: &ScenePass, refine: &RefinePass) {
         let frame = recorder.frame;
         let key = Key {
             scene: scene.version(),
+            samples: refine.shown(),
             selection: frame.selection.map(Selection::revision),
             shaders: recorder.shaders.clone(),
             live: LiveInputs::read_by(recorder.shaders, frame),
         };
-        if !self.drawn.update(key) {
+        let can_improve = !self.is_finished() && frame.effort.redraws;
+        if !self.drawn.update(key) && !can_improve {
             return;
         }
+        self.version += 1;
         let pipe = match frame.show {
             Show::Shaded | Show::Wireframe => Pipe::Resolve,
             Show::Depth | Show::Normals | Show::Ids | Show::Stencil => Pipe::Buffers,
         };
-        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, Some(&targets.scene.color.group));
-        recorder.screen(&mut pass, pipe, 0);
+        let color = refine.best(targets);
+        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, Some(&color.source.group));
+        recorder.screen(&mut pass, pipe, color.has_smooth_edges.into());
         drop(pass);
 
         let selected = frame.selection.into_iter().flat_map(Selection::indices).copied();
-        self.outline.draw(recorder, targets, Mark::Selected, selected);
+        self.outline = Outline::draw(recorder, targets, Mark::Selected, selected);
     }
 }

@@ -73,14 +73,26 @@ impl ScenePass {
     }
 
     /// Returns whether it drew.
-    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, content: Content, shadow: &ShadowPass) -> bool {
+    pub fn update(
+        &mut self,
+        recorder: &mut Recorder,
+        targets: &Targets,
+        content: &Content,
+        shadow: &ShadowPass,
+    ) -> bool {
         let frame = recorder.frame;
         let live = LiveInputs::read_by_scene(recorder.shaders, frame);
-        let key = Key { content, view: frame.view.clone(), camera: recorder.camera, detail: frame.detail, live };
+        let key = Key {
+            content: content.clone(),
+            view: frame.view.clone(),
+            camera: recorder.camera,
+            detail: frame.detail,
+            live,
+        };
         let is_stale = self.drawn.update(key);
         if is_stale {
             let objects = Objects { instances: recorder.instances_in(frame.view), shadow_map: shadow.group.clone() };
-            self.objects.insert(objects).draw(recorder, "scene", &targets.scene, &targets.picture);
+            self.objects.insert(objects).draw(recorder, "scene", &targets.scene, &targets.rows.view);
         }
         is_stale
     }

@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use naga::ResourceBinding;
 pub(crate) use params::{Control, Param};
-pub(super) use pipelines::{Faces, Pipe};
+pub(super) use pipelines::{Faces, NEVER_STORED, Pipe};
 use program::{Pipeline, Program};
 pub(crate) use settings::{SETTINGS_FILE, Settings};
 pub(crate) use source::{ShaderError, Sources};
@@ -25,6 +25,8 @@ const VIEW_FROM_CELL: ResourceBinding = ResourceBinding { group: 3, binding: 0 }
 pub(crate) struct Shaders {
     /// The key is the name of the file.
     programs: BTreeMap<&'static str, Arc<Program>>,
+    /// Whether outlines are as wide as `outline_width` says. Edited files may make them any width.
+    pub(super) has_built_in_ring: bool,
 }
 
 /// An input that changes without the scene or the camera changing. Its value is its binding in group 0.
@@ -55,14 +57,17 @@ impl Shaders {
             };
             programs.insert(file, program);
         }
-        Ok(Self { programs })
+        Ok(Self {
+            programs,
+            has_built_in_ring: ["ring.wgsl", "outline.wgsl"].iter().all(|file| sources.is_unedited(file)),
+        })
     }
 
     /// Only the files that draw the scene, so that an edit to any other compares as no change.
     pub(super) fn of_scene(&self) -> Self {
         let mut programs = self.programs.clone();
         programs.retain(|_, program| program.compiled.pipelines.iter().any(|pipeline| pipeline.pipe.draws_scene()));
-        Self { programs }
+        Self { programs, ..*self }
     }
 
     /// The fields of `Params`. A file that does not include that struct has none, so the longest list is taken.
@@ -94,6 +99,10 @@ impl Shaders {
     pub(super) fn know_cells(&self) -> bool {
         let draws_cells = |pipeline: &&Pipeline| pipeline.pipe.is_instanced() && pipeline.pipe != Pipe::Floor;
         self.pipelines().filter(draws_cells).all(|pipeline| pipeline.bindings.contains(&VIEW_FROM_CELL))
+    }
+
+    pub(super) fn has(&self, pipe: Pipe) -> bool {
+        self.pipelines().any(|pipeline| pipeline.pipe == pipe)
     }
 
     pub(super) fn has_guard_band(&self, pipe: Pipe) -> bool {

@@ -26,11 +26,14 @@ pub(in crate::render) enum Pipe {
     SphereMask,
     SphereShadow,
     Floor,
+    Refine,
     Resolve,
     Buffers,
     Stencil,
     OutlineRows,
     OutlineColumns,
+    OutlineRim,
+    OutlineSeams,
 }
 
 use Pipe::*;
@@ -50,6 +53,9 @@ const ENTRY_AT_DEPTH: &str = "scene_at_depth";
 /// Takes the place of `vertex` in `wireframe.wgsl` where back faces are culled. Without it, all edges are drawn.
 const ENTRY_CULLED: &str = "vertex_culled";
 pub(super) const OPTIONAL_ENTRIES: [&str; 2] = [ENTRY_AT_DEPTH, ENTRY_CULLED];
+
+/// A mask is drawn where the stencil buffer does not yet hold the reference. One with this bit always passes.
+pub(in crate::render) const NEVER_STORED: u32 = 0x80;
 
 /// The overridable constants that tell a shader which [`Faces`] it draws.
 const CULLS_BACK: &str = "culls_back";
@@ -82,7 +88,7 @@ impl Options {
 }
 
 impl Pipe {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Mesh,
         MeshAroundEye,
         MeshBlend,
@@ -93,11 +99,14 @@ impl Pipe {
         SphereMask,
         SphereShadow,
         Floor,
+        Refine,
         Resolve,
         Buffers,
         Stencil,
         OutlineRows,
         OutlineColumns,
+        OutlineRim,
+        OutlineSeams,
     ];
 
     pub fn file(self) -> &'static str {
@@ -106,9 +115,10 @@ impl Pipe {
             Wireframe => "wireframe.wgsl",
             Sphere | SphereMask | SphereShadow => "sphere.wgsl",
             Floor => "floor.wgsl",
+            Refine => "refinement.wgsl",
             Resolve => "resolve.wgsl",
             Buffers | Stencil => "debug.wgsl",
-            OutlineRows | OutlineColumns => "outline.wgsl",
+            OutlineRows | OutlineColumns | OutlineRim | OutlineSeams => "outline.wgsl",
         }
     }
 
@@ -118,17 +128,25 @@ impl Pipe {
             Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor => "scene",
             MeshMask | SphereMask => "mask",
             MeshShadow | SphereShadow => "shadow",
+            Refine => "refine",
             Resolve => "resolve",
             Buffers => "buffers",
             Stencil => "stencil",
             OutlineRows => "rows",
             OutlineColumns => "columns",
+            OutlineRim => "rim",
+            OutlineSeams => "seams",
         }
+    }
+
+    /// Whether its file does without it, as an older `outline.wgsl` does.
+    pub(super) fn is_left_out(self, options: &Options) -> bool {
+        matches!(self, OutlineRim | OutlineSeams) && !options.has_entry(self.required_fragment_entry())
     }
 
     /// Whether it draws the scene, and not the picture made of it.
     pub fn draws_scene(self) -> bool {
-        matches!(self.required_fragment_entry(), "scene" | "shadow")
+        matches!(self.required_fragment_entry(), "scene" | "shadow" | "refine")
     }
 
     /// Whether it draws objects, and not one triangle over a picture.
@@ -234,18 +252,17 @@ impl Pipe {
         let written = |format: TextureFormat| Some(format.into());
         let blended = |format: TextureFormat, blend| Some(ColorTargetState { blend: Some(blend), ..format.into() });
         let over = blended(targets::COLOR, BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let most = BlendComponent {
-            src_factor: BlendFactor::One,
-            dst_factor: BlendFactor::One,
-            operation: BlendOperation::Max,
+        let weighted = |dst_factor: BlendFactor| {
+            let each = BlendComponent { src_factor: BlendFactor::Constant, dst_factor, operation: BlendOperation::Add };
+            BlendState { color: each, alpha: each }
         };
         match self {
             Mesh | MeshAroundEye | Sphere | Floor => vec![written(targets::COLOR), written(targets::IDS)],
             MeshShadow | SphereShadow => vec![],
-            MeshMask | SphereMask => vec![blended(targets::MASK, BlendState { color: most, alpha: most })],
-            OutlineRows => vec![written(targets::MASK)],
-            MeshBlend | Wireframe | OutlineColumns => vec![over],
-            Resolve | Buffers | Stencil => vec![written(targets::COLOR)],
+            MeshMask | SphereMask => vec![blended(targets::MASK, weighted(BlendFactor::One))],
+            Refine => vec![blended(targets::MEAN, weighted(BlendFactor::OneMinusConstant))],
+            MeshBlend | Wireframe | OutlineColumns | OutlineRim | OutlineSeams => vec![over],
+            Resolve | Buffers | Stencil | OutlineRows => vec![written(targets::COLOR)],
         }
     }
 
@@ -259,16 +276,16 @@ impl Pipe {
         };
         let stencil = |compare: CompareFunction, pass_op: StencilOperation| {
             let face = wgpu::StencilFaceState { compare, pass_op, ..Default::default() };
-            let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff };
+            let stencil = wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: NEVER_STORED - 1 };
             DepthStencilState::stencil(targets::STENCIL, stencil)
         };
         Some(match self {
             Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor => depth(true),
             MeshBlend | Wireframe => depth(false),
-            MeshMask | SphereMask => stencil(CompareFunction::Always, StencilOperation::Replace),
+            MeshMask | SphereMask => stencil(CompareFunction::NotEqual, StencilOperation::Replace),
             OutlineColumns => stencil(CompareFunction::NotEqual, StencilOperation::Keep),
-            Stencil => stencil(CompareFunction::Equal, StencilOperation::Keep),
-            Resolve | Buffers | OutlineRows => return None,
+            Stencil | OutlineRim | OutlineSeams => stencil(CompareFunction::Equal, StencilOperation::Keep),
+            Refine | Resolve | Buffers | OutlineRows => return None,
         })
     }
 }

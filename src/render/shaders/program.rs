@@ -68,6 +68,9 @@ impl Compiled {
         let module = module.map_err(|cause| parsed.source.error([], &cause))?;
         let mut compiled = Self { module, options: Options::of(&parsed.module), pipelines: Vec::new() };
         for pipe in parsed.pipes() {
+            if pipe.is_left_out(&compiled.options) {
+                continue;
+            }
             let mut pipeline = Pipeline { pipe, bindings: Vec::new(), variants: Default::default() };
             compiled.add_variant(gpu, parsed, &mut pipeline, Faces::Both)?;
             // A variant with an entry point of its own can fail where the first did not, so it cannot wait.

@@ -16,7 +16,7 @@ macro_rules! built_in {
 }
 
 /// The name and the text of each file.
-const BUILT_IN: [(&str, &str); 17] = built_in!(
+const BUILT_IN: [(&str, &str); 18] = built_in!(
     "common",
     "debug",
     "floor",
@@ -27,6 +27,7 @@ const BUILT_IN: [(&str, &str); 17] = built_in!(
     "object",
     "outline",
     "params",
+    "refinement",
     "resolve",
     "ring",
     "screen",
@@ -102,23 +103,24 @@ impl Sources {
     /// Writes the built-in files, or none of them if one there differs. Returns how many there are.
     pub fn export(folder: &Path) -> Result<usize, LoadError> {
         fs::create_dir_all(folder).map_err(|error| LoadError::new(folder, error))?;
-        let there = Self::read(folder)?.files;
-        let mut edited = Vec::new();
-        for (name, built_in) in BUILT_IN {
-            match there.get(name) {
-                Some(Ok(own)) if own.lines().eq(built_in.lines()) => {}
-                Some(_) => edited.push(name),
-                None => {}
-            }
-        }
+        let there = Self::read(folder)?;
+        let edited = Vec::from_iter(BUILT_IN.iter().map(|(name, _)| *name).filter(|name| !there.is_unedited(name)));
         if !edited.is_empty() {
             let cause = format!("nothing was written, since it would overwrite your edits to {}", edited.join(", "));
             return Err(LoadError::new(folder, cause));
         }
-        for (name, text) in BUILT_IN.iter().filter(|(name, _)| !there.contains_key(*name)) {
+        for (name, text) in BUILT_IN.iter().filter(|(name, _)| !there.files.contains_key(*name)) {
             write_atomically(&folder.join(name), text.as_bytes())?;
         }
         Ok(BUILT_IN.len())
+    }
+
+    /// Whether a file is the built-in one, or a copy of it.
+    pub(super) fn is_unedited(&self, name: &str) -> bool {
+        match (self.text(name), Self::default().text(name)) {
+            (Some(Ok(own)), Some(Ok(built_in))) => own.lines().eq(built_in.lines()),
+            _ => false,
+        }
     }
 
     /// One file with all that it includes, each once.

@@ -1,5 +1,7 @@
 mod cells;
 mod culling;
+mod outline;
+mod refinement;
 
 use std::{collections::BTreeSet, fs, path::Path};
 
@@ -10,7 +12,7 @@ use super::*;
 use crate::{
     pick::{BoxMode, View},
     verify::{Class, Comparison},
-    world::{Camera, Lens, Selection, World},
+    world::{Camera, Lens, World},
 };
 
 const SIZE: [u32; 2] = [480, 270];
@@ -216,65 +218,6 @@ fn a_visible_box_selects_what_the_id_image_holds() {
     let drawn = BTreeSet::from_iter(same.into_iter().filter_map(drawn_at));
     let lost_to_rounding = BTreeSet::from_iter(rounded.into_iter().filter_map(picked_at));
     assert!(drawn.is_subset(&selected) && (&selected - &drawn).is_subset(&lost_to_rounding));
-}
-
-#[test]
-fn the_outline_is_every_pixel_within_three_of_the_silhouette() {
-    let frame = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv -.5 -.5 0\nv .5 -.5 0\nv .5 .5 0\nv -.5 .5 0\n\
-        f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
-    let holed = open("holed.obj", frame);
-    let solid = |shape: &str| World::of(json!([{"shape": shape, "rotation": [30, 40, 0], "scale": [2, 1, 1]}]));
-    let studio = &mut Studio::new(&Sources::default());
-    for world in [solid("box"), solid("sphere"), holed] {
-        for (distance, scale, width) in [(5.0, 1.0, 3), (90.0, 1.0, 3), (5.0, 2.0, 6)] {
-            let view = view(&world, &from_z(distance), [160, 120]);
-            let plain = Frame { scale, ..Frame::new(&world, &from_z(distance), &view) };
-            let (before, hovered) = (studio.capture(&plain), Frame { hovered: Some(0), ..plain });
-            let (colors, after) = (studio.colors(&hovered), studio.capture(&hovered));
-            assert!(before.ids == after.ids && before.distances == after.distances);
-            let object =
-                Vec::from_iter((0..colors.len()).filter(|&at| before.ids[at] == 1).map(|at| view.centre_of(at)));
-            for (at, color) in colors.iter().enumerate() {
-                let gap = object.iter().map(|pixel| pixel.distance(view.centre_of(at))).reduce(f64::min).unwrap();
-                assert_eq!(*color == ORANGE, gap > 0.0 && gap <= f64::from(width), "{gap} pixels away");
-            }
-        }
-    }
-}
-
-#[test]
-fn the_outline_is_dimmed_behind_something_and_the_selection_has_its_own_colour() {
-    let world = World::of(json!([
-        {"shape": "box", "size": [2, 2, 0.01]},
-        {"shape": "box", "size": [4, 4, 0.01], "position": [2, 0, 1], "color": "#000"},
-    ]));
-    let camera = Camera { lens: Lens::Ortho(10.0), ..from_z(5.0) };
-    let (view, mut selection) = (view(&world, &camera, [100, 100]), Selection::default());
-    let (studio, frame) = (&mut Studio::new(&Sources::default()), Frame::new(&world, &camera, &view));
-    let (left, right) = (50 * 100 + 38, 50 * 100 + 61);
-    let (plain, hovered) = (studio.colors(&frame), studio.colors(&Frame { hovered: Some(0), ..frame }));
-    assert_eq!(hovered[left], ORANGE);
-    assert!((f64::from(hovered[right][0]) - 0.35 * 255.0 - 0.65 * f64::from(plain[right][0])).abs() < 1.5);
-    selection.set([0]);
-    assert_eq!(studio.colors(&Frame { selection: Some(&selection), ..frame })[left], [0x3c, 0xe1, 0xff, 0xff]);
-}
-
-#[test]
-fn a_hover_keeps_the_scene_and_draws_do_not_grow_with_the_selection() {
-    let studio = &mut Studio::new(&Sources::default());
-    let draws = [100, 10_000].map(|count| {
-        let (world, mut all) = (World::generate(count), Selection::default());
-        let camera = Camera::framing(world.bounds(), DVec3::Y, Lens::default(), [64, 64]);
-        let view = view(&world, &camera, [64, 64]);
-        let frame = Frame::new(&world, &camera, &view);
-        all.set(0..count);
-        assert!(studio.renderer.draw(&mut studio.canvas, &frame));
-        assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { hovered: Some(1), ..frame }));
-        assert_eq!(studio.canvas.draws, 3, "a hover draws its mask and the two steps of its ring");
-        assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { selection: Some(&all), ..frame }));
-        studio.canvas.draws
-    });
-    assert!(draws[0] == draws[1] && draws[0] < 8, "{draws:?}");
 }
 
 #[test]
