@@ -6,6 +6,7 @@ use super::{
     Dump, Memory, Recovery, State,
     backup::Backup,
     compare::Compare,
+    drawing::Stage,
     job::Job,
     painter::{Painter, Picture},
     question::{Loaded, Question},
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     load::{LoadError, Progress},
-    render::{Renderer, Settings},
+    render::{Canvas, Renderer, Settings},
 };
 
 /// What the window opens with.
@@ -37,9 +38,10 @@ pub(super) struct App {
     pub state: State,
     pub renderer: Renderer,
     pub painter: Painter,
-    pub scene: Picture,
+    pub stage: Stage,
     /// The scene from above.
-    pub overview: Picture,
+    pub overview: Canvas,
+    pub overview_picture: Picture,
     pub panels: Panels,
     pub compare: Compare,
     pub tuning: Option<Tuning>,
@@ -72,8 +74,9 @@ impl App {
         let ctx = ui::context();
         let mut painter = Painter::new(&renderer.gpu, format);
         Self {
-            scene: painter.new_picture(&renderer.gpu),
-            overview: painter.new_picture(&renderer.gpu),
+            stage: Stage::new(&renderer, painter.new_picture(&renderer.gpu)),
+            overview: Canvas::new(&renderer.gpu),
+            overview_picture: painter.new_picture(&renderer.gpu),
             panels: Panels::new(memory.layout),
             compare: Compare::new(&ctx, &state, dump),
             tuning: folder.map(|folder| Tuning::new(folder, &renderer, &ctx)),

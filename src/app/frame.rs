@@ -33,7 +33,7 @@ impl App {
         }
         self.memory.keep_layout(self.panels.layout, &ctx);
         if target.is_some() {
-            self.draw_scene(ctx.input(|input| input.time));
+            self.draw_scene();
         }
         // egui's painter panics on a lost device.
         let gpu = &self.renderer.gpu;
@@ -92,8 +92,8 @@ impl App {
         let shown = Shown {
             state: &self.state,
             compare: &self.compare,
-            scene_texture: self.scene.texture,
-            overview_texture: self.overview.texture,
+            scene_texture: self.stage.picture.texture,
+            overview_texture: self.overview_picture.texture,
             loading: self.loading.is_running().then_some(&*self.progress),
             faults: Faults {
                 shader_error: self.tuning.as_ref().and_then(|tuning| tuning.error.as_deref()),
@@ -110,9 +110,9 @@ impl App {
             },
             statistics: Statistics {
                 frame_time: self.frame_time,
-                draws: self.scene.canvas.draws,
+                draws: self.stage.full.draws,
                 adapter: &gpu.name,
-                pass_times: self.scene.canvas.pass_times(gpu),
+                pass_times: self.stage.full.pass_times(gpu),
             },
         };
         self.panels.show(ui, viewport, shown)

@@ -10,6 +10,7 @@ use crate::render::Renderer;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const SECONDS_PER_FRAME: f64 = 1.0 / 60.0;
+const LONG_PAUSE: f64 = 600.0;
 
 pub(super) struct Offscreen {
     pub app: App,
@@ -18,7 +19,7 @@ pub(super) struct Offscreen {
     /// The window's scale factor.
     pub scale: f32,
     pub time: f64,
-    target: Option<wgpu::TextureView>,
+    pub target: Option<wgpu::TextureView>,
 }
 
 impl Offscreen {
@@ -48,6 +49,20 @@ impl Offscreen {
         self.app.renderer.gpu.finish().map(|()| output)
     }
 
+    /// Lets time pass, and runs frames until the picture is finished.
+    pub fn settle(&mut self) -> Result<(), String> {
+        while !self.app.stage.is_finished() {
+            self.rest()?;
+        }
+        Ok(())
+    }
+
+    /// Runs one frame, after a pause longer than any frame.
+    pub fn rest(&mut self) -> Result<egui::FullOutput, String> {
+        self.time += LONG_PAUSE;
+        self.frame(Vec::new())
+    }
+
     pub fn input(&mut self, events: Vec<Event>) -> egui::RawInput {
         let [width, height] = self.size;
         self.time += SECONDS_PER_FRAME;
@@ -60,6 +75,15 @@ impl Offscreen {
 
     /// The event of moving the cursor to a pixel of the viewport.
     pub fn moved(&self, pixel: DVec2) -> Event {
-        Event::PointerMoved(Pos2::new(pixel.x as f32, pixel.y as f32) / self.scale + egui::vec2(0.0, ui::TOOLBAR))
+        Event::PointerMoved(self.point_of(pixel))
+    }
+
+    pub fn left_button(&self, pixel: DVec2, pressed: bool) -> Event {
+        let button = egui::PointerButton::Primary;
+        Event::PointerButton { pos: self.point_of(pixel), button, pressed, modifiers: Default::default() }
+    }
+
+    fn point_of(&self, pixel: DVec2) -> Pos2 {
+        Pos2::new(pixel.x as f32, pixel.y as f32) / self.scale + egui::vec2(0.0, ui::TOOLBAR)
     }
 }

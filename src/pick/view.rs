@@ -79,6 +79,12 @@ impl View {
         Self::placed(view_from_world.inverse(), input::matrix(clip_from_view, "projection matrix")?, depth, size)
     }
 
+    /// The same picture with `factor` times fewer pixels on each side.
+    #[cfg(feature = "app")]
+    pub(crate) fn shrunk(&self, factor: u32) -> Self {
+        Self { size: self.size.map(|side| side.div_ceil(factor)), ..self.clone() }
+    }
+
     /// Rays come from the projection's x, y and w rows alone, so the far plane costs them no precision.
     pub(crate) fn placed(
         world_from_view: DAffine3,

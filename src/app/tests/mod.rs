@@ -3,6 +3,7 @@
 mod endurance;
 mod hands;
 mod keeping;
+mod painting;
 mod panels;
 
 use std::{
@@ -149,7 +150,9 @@ fn the_panel_shows_both_answers_and_an_idle_window_asks_for_no_frame() {
     let labels = Vec::from_iter(window.labels().into_iter().map(|(label, _)| label));
     let has_row = |name: &str| labels.iter().any(|label| label == name);
     assert!(has_row("blue ball") && has_row("GPU") && !has_row("Triangle") && !has_row("Material"), "{labels:?}");
-    window.time += 10.0;
+    window.settle().unwrap();
+    window.find("agree");
+    window.rest().unwrap();
     window.send([]);
     assert_eq!(window.frame(Vec::new()).unwrap().viewport_output[&egui::ViewportId::ROOT].repaint_delay, Duration::MAX);
 }
