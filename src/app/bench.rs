@@ -25,6 +25,9 @@ const FEW_RUNS: usize = 3;
 const SOME_RUNS: usize = 5;
 const MANY_RUNS: usize = 61;
 const PREPARE_RUNS: usize = 15;
+const DRAG_RUNS: usize = 15;
+/// Each frame of the drag goes this many pixels further.
+const DRAG_STEP: DVec2 = DVec2::new(6.0, 0.0);
 const RELOAD_RUNS: usize = 7;
 /// Picks are timed on this many pixels that show an object, of at most `TRIED_PIXELS` random ones.
 const TIMED_PIXELS: usize = 5000;
@@ -38,7 +41,10 @@ const TOO_FEW: &str = "too few objects are in view";
 #[derive(Serialize)]
 struct Times {
     adapter: String,
+    /// A frame of a drag that turns the camera, which is a draft if the scene is heavy.
     frame: f64,
+    /// The frame that shows the scene in full, once it has come to rest.
+    full_frame: f64,
     /// The CPU's part in drawing the whole scene after a move of the camera.
     prepare: f64,
     hover: f64,
@@ -78,12 +84,9 @@ pub(crate) fn bench(renderer: Renderer, world: World, camera: Camera, size: [u32
     let prepare = preparation(&world, camera, size)?;
     let window = &mut Offscreen::new(renderer, State::new(world, camera), size, Some(folder.path().into()));
     window.frame(Vec::new())?;
-    let frame = median(FEW_RUNS, |_| {
-        // A small turn has the whole scene drawn again, once any input has brought the view up to date.
-        window.app.state.camera.orbit(camera.target, DVec2::new(0.01, 0.0));
-        window.app.state.apply(Input::Leave);
-        time(|| window.frame(Vec::new()))
-    })?;
+    let full_frame = median(FEW_RUNS, |_| full_frame(window))?;
+    let frame = dragged_frame(window)?;
+    window.settle()?;
 
     let view = window.app.state.view.clone().ok_or("the viewport is empty")?;
     let scene = window.app.state.world.scene.clone();
@@ -92,20 +95,43 @@ pub(crate) fn bench(renderer: Renderer, world: World, camera: Camera, size: [u32
         return Err(TOO_FEW.into());
     }
     let hover = median(MANY_RUNS, |run| time(|| window.frame(vec![window.moved(pixels[run])])))?;
-    let canvas = &window.app.scene.canvas;
+    let canvas = &window.app.stage.full;
     let readback = median(MANY_RUNS, |run| time(|| canvas.read(&gpu, Some(pixels[run])).wait(&gpu)))?;
     let pick = time_of_a_pick(&scene, &view, &pixels)?;
     let boxes =
         BoxTimes { crossing: boxes(&scene, &view, BoxMode::Crossing)?, inside: boxes(&scene, &view, BoxMode::Inside)? };
 
     let mut reload = BTreeMap::new();
-    if frame < SLOWEST_FRAME_FOR_RELOADS {
+    if full_frame < SLOWEST_FRAME_FOR_RELOADS {
         Sources::export(folder.path())?;
         for (file, number) in [("ring.wgsl", "1.0"), ("lighting.wgsl", "0.7")] {
             reload.insert(file, reloads(window, &folder.path().join(file), number)?);
         }
     }
-    Ok(json!(Times { adapter: gpu.name, frame, prepare, hover, readback, pick, boxes, reload }))
+    Ok(json!(Times { adapter: gpu.name, frame, full_frame, prepare, hover, readback, pick, boxes, reload }))
+}
+
+fn full_frame(window: &mut Offscreen) -> Outcome<f64> {
+    // A small turn has the whole scene drawn again, once any input has brought the view up to date.
+    let state = &mut window.app.state;
+    state.camera.orbit(state.camera.target, DVec2::new(0.01, 0.0));
+    state.apply(Input::Leave);
+    let first = time(|| window.rest())?;
+    if window.app.stage.pace.shows_draft() { time(|| window.rest()) } else { Ok(first) }
+}
+
+/// Drags there and back, so that the view ends where it began.
+fn dragged_frame(window: &mut Offscreen) -> Outcome<f64> {
+    let start = window.app.state.view.as_ref().ok_or("the viewport is empty")?.extent() / 2.0;
+    let camera = window.app.state.camera;
+    window.frame(vec![window.moved(start), window.left_button(start, true)])?;
+    let place = |run: usize| start + DRAG_STEP * (run + 1) as f64;
+    let frame = median(DRAG_RUNS, |run| time(|| window.frame(vec![window.moved(place(run))])))?;
+    if window.app.state.camera.eye == camera.eye {
+        return Err("the drag has not turned the camera".into());
+    }
+    window.frame(vec![window.moved(start), window.left_button(start, false)])?;
+    Ok(frame)
 }
 
 /// Draws on the device that does no work, which leaves the time of raypick and of wgpu.
@@ -152,7 +178,7 @@ fn boxes(scene: &Scene, view: &View, mode: BoxMode) -> Outcome<[f64; 2]> {
     let query = scene.query();
     let test = BoxTest::new(&query, view, corners(half), mode);
     let one_by_one = || {
-        let objects = (0..scene.len()).filter_map(|index| scene.at(index));
+        let objects = (0..scene.len()).filter(|&index| !scene.is_background(index)).filter_map(|index| scene.at(index));
         Vec::from_iter(objects.filter(|(_, object)| test.selects(object)).map(|(id, _)| id))
     };
     if one_by_one() != through_tree(half)? {
@@ -165,6 +191,7 @@ fn boxes(scene: &Scene, view: &View, mode: BoxMode) -> Outcome<[f64; 2]> {
 fn reloads(window: &mut Offscreen, path: &Path, number: &str) -> Outcome<f64> {
     let text = std::fs::read_to_string(path)?;
     median(RELOAD_RUNS, |run| {
+        window.settle()?;
         for _ in 0..SETTLING_FRAMES {
             window.frame(Vec::new())?;
         }

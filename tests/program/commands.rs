@@ -262,3 +262,12 @@ fn a_ray_that_starts_inside_a_solid_lists_its_way_out() {
     let out = Desk::new().run("pick --ray 0,1,0,0,1,0 --crossings").out;
     assert!(out.starts_with("blue ball  t 0 ") && out.contains("\n  then blue ball  t 1 "), "{out}");
 }
+
+#[test]
+fn bench_times_each_kind_of_frame() {
+    let times = Desk::new().run("bench --size 160x90 --set refine_samples=0").json();
+    for key in ["/frame", "/full_frame", "/prepare", "/hover", "/readback", "/pick", "/box/crossing/1", "/box/inside/0"]
+    {
+        assert!(number(times.pointer(key).unwrap()) > 0.0, "{key} in {times}");
+    }
+}

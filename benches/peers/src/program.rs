@@ -33,10 +33,18 @@ pub fn frames(program: &str, folder: &Path, table: &mut Table) -> Result<(), Str
             eprintln!("frames are drawn by {}", times["adapter"]);
             demo = [time("/frame"), time("/hover")];
             ["ring.wgsl", "lighting.wgsl"].iter().for_each(|file| {
-                table.versus("save-to-frame", file, "ms", time(&format!("/reload/{file}")), "a frame", demo[0])
+                table.versus(
+                    "save-to-frame",
+                    file,
+                    "ms",
+                    time(&format!("/reload/{file}")),
+                    "a full frame",
+                    time("/full_frame"),
+                )
             });
         }
         table.versus("frame", name, "ms", time("/frame"), "the demo", demo[0]);
+        table.versus("full-frame", name, "ms", time("/full_frame"), "a frame of a drag", time("/frame"));
         table.versus("prepare", name, "ms", time("/prepare"), "a frame", time("/frame"));
         table.versus("hover-frame", name, "ms", time("/hover"), "the demo", demo[1]);
         table.versus("pick", name, "µs", time("/pick") * 1e3, "GPU id readback", time("/readback") * 1e3);
