@@ -6,10 +6,10 @@ use super::{
     Dump, Memory, Recovery, State,
     backup::Backup,
     compare::Compare,
-    drawing::Stage,
     job::Job,
     painter::{Painter, Picture},
     question::{Loaded, Question},
+    stage::Stage,
     tuning::Tuning,
     ui::{self, Panels},
 };

@@ -21,6 +21,7 @@ mod pace;
 mod painter;
 mod question;
 mod recovery;
+mod stage;
 mod state;
 mod tuning;
 mod ui;
