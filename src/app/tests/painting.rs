@@ -39,7 +39,7 @@ fn painting_what_has_changed_gives_the_picture_of_painting_all() {
             pixels(&window)
         });
         assert!(in_parts == whole, "after step {step}");
-        compared += usize::from(whole.iter().any(|pixel| *pixel == [0xff, 0x8c, 0x1a, 0xff]));
+        compared += usize::from(whole.contains(&[0xff, 0x8c, 0x1a, 0xff]));
     }
     assert!(compared > 10, "only {compared} frames had a hover");
 }
