@@ -11,6 +11,11 @@ const DRAFT_LIMITS: [f64; 3] = [0.033, 0.066, 0.2];
 const HEAVY: f64 = 0.25;
 /// With frames slower than this, samples do not draw the objects again, since each would hold up the window too long.
 const TOO_SLOW_TO_REDRAW: f64 = 0.4;
+/// A frame that is this many times slower than the one before may have paid for uploads or for compiling. Unless it is
+/// slower than this, so many samples draw the objects all the same, to learn what that really costs.
+const SUSPICIOUS_GROWTH: f64 = 2.0;
+const TOO_SLOW_TO_DOUBT: f64 = 3.0;
+const DOUBTING_SAMPLES: u32 = 2;
 /// The scene and the hand are at rest after this long.
 pub(super) const REST: f64 = 0.15;
 /// How long a frame may spend on its scene and its samples: while the hand moves, and at rest.
@@ -39,6 +44,8 @@ pub(super) struct Pace {
     /// What the last full frame took, and the last sample.
     frame_cost: f64,
     sample_cost: Option<f64>,
+    /// How many more samples may show that `frame_cost` is too high.
+    doubts: u32,
     /// When the scene, and the hand, will have been at rest for long enough.
     scene_rests_at: f64,
     hand_rests_at: f64,
@@ -56,7 +63,7 @@ impl Pace {
 
     /// Whether objects may be drawn several times over, once all is at rest.
     pub fn affords_redraws(&self) -> bool {
-        self.frame_cost < TOO_SLOW_TO_REDRAW
+        self.frame_cost < if self.doubts > 0 { TOO_SLOW_TO_DOUBT } else { TOO_SLOW_TO_REDRAW }
     }
 
     pub fn plan(&self, now: Activity) -> Plan {
@@ -77,12 +84,15 @@ impl Pace {
         }
         let redraws = self.affords_redraws();
         let least_cost = if redraws { self.frame_cost } else { 0.0 };
-        let samples_within = |budget: f64| self.sample_cost.map_or(0, |cost| (budget / cost.max(least_cost)) as u32);
-        let samples = match (is_at_rest, draws_scene) {
-            (true, _) => samples_within(RESTING_BUDGET).max(1),
-            (false, true) => samples_within(BUSY_BUDGET - self.frame_cost),
-            (false, false) => samples_within(BUSY_BUDGET),
+        let budget = if is_at_rest {
+            RESTING_BUDGET
+        } else if draws_scene {
+            BUSY_BUDGET - self.frame_cost
+        } else {
+            BUSY_BUDGET
         };
+        let within_budget = self.sample_cost.map_or(0, |cost| (budget / cost.max(least_cost)) as u32);
+        let samples = within_budget.max(u32::from(is_at_rest));
         Effort { samples, redraws: redraws && samples > 0 }
     }
 
@@ -103,9 +113,10 @@ impl Pace {
             self.sample_cost = Some(cost_of_each);
         }
         if drawn.is_new_scene {
+            self.doubts = if cost_of_each > SUSPICIOUS_GROWTH * self.frame_cost { DOUBTING_SAMPLES } else { 0 };
             self.frame_cost = cost_of_each;
         } else if drawn.samples > 0 && effort.redraws {
-            // A first frame also pays for uploads and compiling, and a sample shows what is left without them.
+            self.doubts = self.doubts.saturating_sub(drawn.samples);
             self.frame_cost = self.frame_cost.min(cost_of_each);
         }
     }
@@ -161,6 +172,18 @@ mod tests {
         assert_eq!(device.frame(1.0, Activity { has_input: true, ..STILL }), Plan::Full(Effort::NONE));
         assert_eq!(device.frame(0.1, STILL), Plan::Full(Effort::NONE));
         assert_eq!(device.frame(0.1, STILL), Plan::Full(Effort { samples: 1, redraws: true }));
+    }
+
+    #[test]
+    fn a_first_frame_that_was_slow_only_once_is_soon_forgotten() {
+        for (later_cost, redraws) in [(0.01, true), (1.0, false)] {
+            let mut device = Device { pace: Pace::default(), time: 0.0, cost: 1.0 };
+            device.frame(0.0, MOVED);
+            device.cost = later_cost;
+            let plans = [(); 3].map(|()| device.frame(1.0, STILL));
+            assert!(matches!(plans[2], Plan::Full(effort) if effort.redraws == redraws), "{plans:?}");
+            assert_eq!(matches!(device.frame(1.0, DRAGGED), Plan::Full(_)), redraws);
+        }
     }
 
     #[test]

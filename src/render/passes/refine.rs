@@ -20,7 +20,7 @@ pub(in crate::render) struct RefinePass {
     scene: Latest<u64>,
     taken: u32,
     wanted: u32,
-    /// Whether the samples lie apart, and not all at the pixel's centre. The first decides that for all.
+    /// Whether the samples lie apart, and not all at the pixel's centre.
     is_jittered: bool,
     /// These are made when they are first needed.
     mean: Option<Source>,
@@ -58,8 +58,10 @@ impl RefinePass {
             self.wanted = if is_refined { content.samples } else { 0 };
             self.taken = 0;
         }
-        if self.taken == 0 {
-            self.is_jittered = frame.effort.redraws && self.wanted > 1;
+        let is_jittered = frame.effort.redraws && self.wanted > 1;
+        if frame.effort.samples > 0 && !self.is_finished() && is_jittered != self.is_jittered {
+            self.is_jittered = is_jittered;
+            self.taken = 0;
         }
         let count = frame.effort.samples.min(self.wanted - self.taken);
         for _ in 0..count {
