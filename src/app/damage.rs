@@ -12,8 +12,12 @@ const TILE: u32 = 32;
 /// Each area is a pass over all the triangles, so more than this many are painted as one.
 const MOST_AREAS: usize = 8;
 
-/// A part of a texture that has been drawn again, in its own coordinates from 0 to 1.
-pub(super) type Redrawn = (TextureId, Rect);
+/// A part of a texture that has been drawn again.
+pub(super) struct Redrawn {
+    pub texture: TextureId,
+    /// In the texture's own coordinates, from 0 to 1.
+    pub part: Rect,
+}
 
 #[derive(Default)]
 pub(super) struct Damage {
@@ -38,7 +42,7 @@ impl Damage {
         let mut hashes = vec![hash(scale.to_bits()); self.tiles.len()];
         for ClippedPrimitive { clip_rect, primitive } in shapes {
             let Primitive::Mesh(mesh) = primitive else { continue };
-            for &(_, part) in redrawn.iter().filter(|(texture, _)| *texture == mesh.texture_id) {
+            for Redrawn { part, .. } in redrawn.iter().filter(|redrawn| redrawn.texture == mesh.texture_id) {
                 let image = mesh.calc_bounds();
                 let part =
                     Rect::from_min_max(image.lerp_inside(part.min.to_vec2()), image.lerp_inside(part.max.to_vec2()));

@@ -69,8 +69,10 @@ impl Painter {
         }
         let extent = egui::Vec2::from(size.map(|side| side as f32));
         let share = |pixel: UVec2| (point(pixel).to_vec2() / extent).to_pos2();
-        self.redrawn
-            .extend(changed.map(|area| (picture.texture, Rect::from_min_max(share(area.min), share(area.max)))));
+        self.redrawn.extend(changed.map(|area| Redrawn {
+            texture: picture.texture,
+            part: Rect::from_min_max(share(area.min), share(area.max)),
+        }));
     }
 
     /// Has the next frame painted whole.

@@ -29,8 +29,9 @@ const SPECK_PIXELS: f64 = 12.0;
 const MOST_THINNING_STEPS: usize = 3;
 
 pub(super) struct Cells {
-    /// The identity of the world and the number of its objects, which decide what is in each cell.
-    members: (u64, usize),
+    /// The identity of the world and the number of its objects decide what is in each cell.
+    world: u64,
+    count: usize,
     /// The revision of the world that the cells were last checked against.
     revision: u64,
     spheres: Spheres,
@@ -58,7 +59,8 @@ impl Cells {
         let hidden = Vec::from_iter((0..world.items.len()).filter(is_left_out));
         groups.extend(hidden.chunks(MOST_OBJECTS).map(Vec::from));
         Self {
-            members: (world.identity, world.items.len()),
+            world: world.identity,
+            count: world.items.len(),
             revision: world.revision,
             spheres: frame.spheres,
             cells: groups.into_par_iter().map(|objects| Cell::new(world, objects)).collect(),
@@ -67,7 +69,7 @@ impl Cells {
 
     /// Whether [`Self::follow`] can bring them up to date for `frame`.
     pub fn suit(&self, frame: &Frame) -> bool {
-        self.members == (frame.world.identity, frame.world.items.len()) && self.spheres == frame.spheres
+        self.world == frame.world.identity && self.count == frame.world.items.len() && self.spheres == frame.spheres
     }
 
     /// Forgets what is stored of each cell in which an object has been edited.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::render::{Area, Latest, recorder::Recorder, targets::Targets};
 
-/// All that the pass depends on.
+/// All that the pass depends on. It also draws again when there is time for a smoother outline.
 #[derive(PartialEq)]
 struct Key {
     /// The version of the picture pass.

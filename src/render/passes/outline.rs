@@ -11,7 +11,7 @@ use wgpu::{BindGroup, Color, RenderPass};
 use crate::{
     pick::{Bounds, View},
     render::{
-        Area, Show,
+        Area, Detail, Show,
         instances::{Instances, Placed},
         jitter,
         recorder::{Attach, Purpose, Recorder},
@@ -28,6 +28,8 @@ const SOFT_EDGE: f64 = 2.0;
 const FEW_TRIANGLES: usize = 10_000;
 const FEW_SAMPLES: u32 = 4;
 const MANY_SAMPLES: u32 = 8;
+/// Outlined objects are placed one by one, so a coarse frame leaves out an outline of more than this many.
+const MOST_OBJECTS_IN_DRAFT: usize = 20_000;
 /// The cover of a pixel whose centre alone is hit, so that the finest object still has a ring.
 const LEAST_COVER: f64 = 1.0 / 255.0;
 
@@ -69,6 +71,9 @@ impl Outline {
         let frame = recorder.frame;
         let scene = &frame.world.scene;
         let objects: Vec<_> = objects.filter(|&index| !scene.is_hidden(index) && !scene.is_background(index)).collect();
+        if frame.detail == Detail::Coarse && objects.len() > MOST_OBJECTS_IN_DRAFT {
+            return None;
+        }
         let has_seams = objects.len() > 1;
         let each_bounds = objects.iter().map(|&index| frame.world.object(index).loose_bounds());
         let width = recorder.ring_width.map_or(WIDEST, |width| (width * frame.scale).clamp(0.0, WIDEST));

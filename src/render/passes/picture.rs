@@ -17,7 +17,7 @@ use crate::{
     world::Selection,
 };
 
-/// All that the pass depends on.
+/// All that the pass depends on. It also draws again when there is time for a smoother outline.
 #[derive(PartialEq)]
 struct Key {
     /// The version of the scene pass.

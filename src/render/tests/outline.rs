@@ -38,7 +38,7 @@ fn the_outline_covers_of_each_pixel_what_lies_within_its_width_of_the_silhouette
         let world = World::of(json!([shape]));
         let (camera, view) = straight_on(&world);
         for (scale, width) in [(1.0, 3.0), (1.5, 4.5), (2.0, 6.0)] {
-            let plain = Frame { scale, ..Frame::new(&world, &camera, &view) };
+            let plain = Frame { scale, effort: ONLY_OUTLINES, ..Frame::new(&world, &camera, &view) };
             let (before, hovered) = (studio.capture(&plain), Frame { hovered: Some(0), ..plain });
             let (cover, after) = (cover(studio, &plain, &hovered), studio.capture(&hovered));
             assert!(before.ids == after.ids && before.distances == after.distances);
