@@ -29,6 +29,16 @@ pub(super) enum Action {
 }
 
 impl Action {
+    /// Whether it only keeps the state in step with the keyboard, which goes on behind a dialog.
+    pub fn is_of_modifiers(&self) -> bool {
+        matches!(self, Self::Input(Input::Modifiers(_)))
+    }
+
+    /// Whether a value that is being typed must be applied before it.
+    pub fn ends_typing(&self) -> bool {
+        matches!(self, Self::Save | Self::Browse | Self::Input(Input::Press { .. }))
+    }
+
     pub fn changes_panels(&self) -> bool {
         matches!(self, Self::SwitchSidePanel | Self::ShowKeys)
     }

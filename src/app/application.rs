@@ -54,7 +54,7 @@ pub(super) struct App {
     pub recovery: Recovery,
     pub memory: Memory,
     pub is_closed: bool,
-    /// The CPU time of the last frame.
+    /// The time that the last frame took over its input and its panels.
     pub frame_time: Duration,
 }
 

@@ -16,6 +16,7 @@ const POINTS_PER_NOTCH: f64 = 50.0;
 const NOTCHES_PER_E_FOLD: f64 = 10.0;
 /// The keys that act again while they are held: the worst pixel, undo and redo.
 const REPEATING: [Key; 3] = [Key::W, Key::Z, Key::Y];
+const UNDO_AND_REDO: [Key; 2] = [Key::Z, Key::Y];
 /// With Ctrl these mean nothing to a text field, and so act while one has the focus: open and save.
 const NOT_FOR_TEXT: [Key; 2] = [Key::O, Key::S];
 const DIGITS: [Key; 4] = [Key::Num1, Key::Num3, Key::Num5, Key::Num7];
@@ -34,7 +35,7 @@ pub(super) const CONTROLS: [Controls; 5] = [
             ("Drag", "Orbit"),
             ("Shift+drag", "Pan, as the middle button does"),
             ("Wheel, pinch", "Zoom to the cursor"),
-            ("Two fingers", "Orbit; Shift pans, Ctrl zooms"),
+            ("Two fingers", "Orbit (macOS, Wayland), or zoom"),
             ("Double click", "Orbit about that point"),
             ("F", "Frame the selection, or all"),
             ("1, 3, 7", "Front, side, top"),
@@ -87,17 +88,36 @@ pub(super) fn one_click_at_a_time(mut input: RawInput) -> Vec<RawInput> {
     events.split_inclusive(is_click).map(|events| RawInput { events: events.to_vec(), ..input.clone() }).collect()
 }
 
+/// Which keys a text field or a menu takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Typing {
+    No,
+    /// A field has the focus, but nothing in it could be undone.
+    Untouched,
+    Yes,
+}
+
+impl Typing {
+    fn takes(self, key: Key, modifiers: egui::Modifiers) -> bool {
+        let is_command = |keys: [Key; 2]| modifiers.command && keys.contains(&key);
+        match self {
+            Self::No => false,
+            Self::Untouched => !is_command(NOT_FOR_TEXT) && !is_command(UNDO_AND_REDO),
+            Self::Yes => !is_command(NOT_FOR_TEXT),
+        }
+    }
+}
+
 /// The actions that this frame's events ask for. `viewport` is where the scene is drawn.
-pub(super) fn actions(ctx: &Context, viewport: Rect, is_typing: bool) -> Vec<Action> {
+pub(super) fn actions(ctx: &Context, viewport: Rect, typing: Typing) -> Vec<Action> {
     let events = ctx.input(|input| input.events.clone());
     let mut actions = Vec::new();
     for (number, event) in events.iter().enumerate() {
         match *event {
-            Event::Copy if !is_typing => actions.push(Action::CopyMeasurement),
+            Event::Copy if typing == Typing::No => actions.push(Action::CopyMeasurement),
             Event::Key { key: symbol, physical_key, pressed: true, repeat, modifiers } => {
                 let pressed = meant_key(symbol, physical_key);
-                let is_for_text_field = is_typing && !(modifiers.command && NOT_FOR_TEXT.contains(&pressed));
-                if !is_for_text_field && (!repeat || REPEATING.contains(&pressed)) {
+                if !typing.takes(pressed, modifiers) && (!repeat || REPEATING.contains(&pressed)) {
                     actions.extend(key(pressed, modifiers));
                 }
             }

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    Input,
+    Command, Input,
     action::Action,
     application::App,
-    events,
+    events::{self, Typing},
     question::Leaving,
     state::Notice,
     ui::{self, Faults, Shown, Statistics, Tunables},
@@ -24,14 +24,15 @@ impl App {
         let mut output = egui::FullOutput::default();
         for input in events::one_click_at_a_time(input) {
             // This is asked beforehand, since Esc ends the typing or closes the menu as egui begins.
-            let is_typing = ctx.text_edit_focused() || egui::Popup::is_any_open(&ctx);
-            output.append(ctx.run_ui(input, |ui| self.interact(ui, is_typing)));
+            let typing = self.typing();
+            output.append(ctx.run_ui(input, |ui| self.interact(ui, typing)));
         }
         if self.trial.is_none() && !self.state.is_dragging() {
             self.recovery.update(&self.state, &ctx);
-            self.memory.keep_files(&self.state.world);
+            self.memory.note_open_files(&self.state.world);
         }
-        self.memory.keep_layout(self.panels.layout, &ctx);
+        self.memory.save_when_settled(self.panels.layout, &ctx);
+        self.frame_time = start.elapsed();
         if target.is_some() {
             self.draw_scene();
         }
@@ -41,7 +42,6 @@ impl App {
         if self.compare.is_waiting() {
             ctx.request_repaint_after(READBACK_POLL);
         }
-        self.frame_time = start.elapsed();
         output
     }
 
@@ -69,14 +69,31 @@ impl App {
         self.collect_world();
     }
 
+    fn typing(&self) -> Typing {
+        if self.panels.move_card.has_untouched_focus() {
+            Typing::Untouched
+        } else if self.ctx.text_edit_focused() || egui::Popup::is_any_open(&self.ctx) {
+            Typing::Yes
+        } else {
+            Typing::No
+        }
+    }
+
     /// Acts on the mouse and the keys, lays out the panels, and acts on what they ask for.
-    fn interact(&mut self, ui: &mut egui::Ui, is_typing: bool) {
+    fn interact(&mut self, ui: &mut egui::Ui, typing: Typing) {
         let ctx = self.ctx.clone();
         let viewport =
             ui::Viewport::new(&ctx, &self.panels.layout, self.state.pinned.as_ref(), self.renderer.gpu.max_side());
         self.state.apply(Input::Resize { size: viewport.size, scale: ctx.pixels_per_point().into() });
         let is_modal = self.question.is_some() || self.panels.shows_keys;
-        let actions = if is_modal { Vec::new() } else { events::actions(&ctx, viewport.rect, is_typing) };
+        let mut actions = events::actions(&ctx, viewport.rect, typing);
+        if is_modal {
+            // The release of a button would not arrive.
+            actions.retain(Action::is_of_modifiers);
+            actions.push(Command::CancelDrag.into());
+        } else if actions.iter().any(Action::ends_typing) {
+            actions.splice(0..0, self.panels.move_card.finish_typing(&self.state));
+        }
         // The panels change only once they have been laid out around this viewport.
         let (for_panels, others): (Vec<_>, Vec<_>) = actions.into_iter().partition(Action::changes_panels);
         others.into_iter().for_each(|action| self.act(action));

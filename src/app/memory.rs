@@ -56,7 +56,7 @@ impl Memory {
         }
     }
 
-    pub(super) fn keep_layout(&mut self, layout: Layout, ctx: &egui::Context) {
+    pub(super) fn save_when_settled(&mut self, layout: Layout, ctx: &egui::Context) {
         if self.folder.is_some() && layout != self.layout {
             self.changed = Some(Instant::now());
         }
@@ -68,8 +68,8 @@ impl Memory {
         }
     }
 
-    /// Puts the world's files first among the recent ones, when they have just been opened or saved under a new name.
-    pub(super) fn keep_files(&mut self, world: &World) {
+    /// Writes the world's files first among the recent ones, when they have just been opened or saved under a new name.
+    pub(super) fn note_open_files(&mut self, world: &World) {
         let Some(folder) = &self.folder else { return };
         if !self.open_files.update(world.files.clone()) {
             return;
@@ -100,9 +100,11 @@ impl Drop for Memory {
     }
 }
 
+/// Files that are gone are left out.
 fn read_recent(folder: &Path) -> Vec<Vec<PathBuf>> {
-    let mut recent: Vec<_> = read(folder, RECENT_FILE);
+    let mut recent: Vec<Vec<PathBuf>> = read(folder, RECENT_FILE);
     recent.truncate(MAX_RECENT);
+    recent.retain(|files| files.iter().all(|file| file.exists()));
     recent
 }
 

@@ -30,9 +30,8 @@ impl State {
     pub(super) fn move_selection(&mut self, motion: Motion) {
         let Some(centre) = self.selection_centre.filter(|_| !motion.is_none()) else { return };
         let objects = self.hold_selection();
-        if !self.place(&objects, motion, centre) {
-            self.notice = Some(Notice::Failure("That is further than an object can be moved".into()));
-        }
+        let has_moved = self.place(&objects, motion, centre);
+        self.notice = (!has_moved).then(|| Notice::Failure("That is further than an object can be moved".into()));
         self.record_move(objects);
     }
 

@@ -64,7 +64,7 @@ pub(super) struct Panels {
     pub shows_keys: bool,
     parts: parts::List,
     messages: cards::Messages,
-    move_card: move_card::MoveCard,
+    pub move_card: move_card::MoveCard,
     /// The scene's size, and the world's revision that it was worked out for.
     census: inspector::Census,
     revision: Latest<u64>,
@@ -90,6 +90,7 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, viewport: Rect, mut shown: Shown) -> Vec<Action> {
         let mut actions = Vec::new();
         let state = shown.state;
+        self.move_card.has_focus = false;
         // Finding the bounds takes time in a large world, so they wait for the end of a drag.
         if !state.is_dragging() && self.revision.update(state.world.revision) {
             self.census =

@@ -24,8 +24,10 @@ enum Row {
 }
 
 #[derive(Default)]
-pub(super) struct MoveCard {
+pub(in crate::app) struct MoveCard {
     draft: Option<Draft>,
+    /// Whether one of its fields had the focus in the last frame.
+    pub(super) has_focus: bool,
 }
 
 /// What has been typed into a field, until that loses the focus.
@@ -38,7 +40,17 @@ struct Draft {
 }
 
 impl MoveCard {
-    pub fn show(&mut self, ui: &mut Ui, state: &State, centre: DVec3, actions: &mut Vec<Action>) {
+    pub fn has_untouched_focus(&self) -> bool {
+        self.has_focus && self.draft.is_none()
+    }
+
+    /// The move that has been typed and not yet entered.
+    pub fn finish_typing(&mut self, state: &State) -> Option<Action> {
+        let Draft { row, axis, text, .. } = self.draft.take()?;
+        Some(Command::Move(motion(row, axis, parse(&text)?, state.selection_centre?)).into())
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &State, centre: DVec3, actions: &mut Vec<Action>) {
         self.draft.take_if(|draft| draft.selection != state.selection.revision());
         let coordinates = centre.to_array().map(|coordinate| number(coordinate, state.camera.height()));
         let font = TextStyle::Body.resolve(ui.style());
@@ -72,6 +84,7 @@ impl MoveCard {
         let editor = TextEdit::singleline(&mut draft.text).text_color_opt(color).align(Align2::CENTER_CENTER);
         let response = ui.add_sized([width, ui.spacing().interact_size.y], editor);
         let is_changed = was_changed || response.changed();
+        self.has_focus |= response.has_focus();
         if response.has_focus() && !is_changed {
             select_all(ui, response.id, &draft.text);
         }
