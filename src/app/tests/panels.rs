@@ -43,7 +43,7 @@ fn the_side_panel_resizes_and_collapses() {
     window.send([window.moved(BALL + DVec2::X * 160.0)]);
     window.find("blue ball   t ");
     window.send(tap(Key::N, Modifiers::NONE));
-    assert_eq!(window.viewport_width(), 680);
+    assert_eq!(window.viewport_width(), 640);
     window.click("Panel");
     assert_eq!(window.viewport_width(), 960);
 }
@@ -197,4 +197,83 @@ fn the_view_tab_has_a_slider_for_an_effect_that_the_shaders_have() {
 fn with_creases(params: &str) -> String {
     let field = if params.contains("creases:") { "" } else { "creases: f32, // default 0, range 0..1" };
     params.replace("Params {", &format!("Params {{\n{field}"))
+}
+
+#[test]
+fn the_sheet_of_keys_and_the_toolbar_are_whole_in_any_window() {
+    for size in [[820, 500], [700, 900], [1600, 776]] {
+        let mut window = demo();
+        window.size = size;
+        window.send([key(Key::B, Modifiers::NONE), key(Key::F1, Modifiers::NONE)]);
+        window.find("Close (Esc)");
+        let input = window.input(Vec::new());
+        let mut toolbar: Vec<egui::Rect> = Vec::new();
+        for clipped in window.app.frame(input, None).shapes {
+            let egui::Shape::Text(text) = clipped.shape else { continue };
+            let rect = text.visual_bounding_rect();
+            // Only --size makes a window that is too narrow for the toolbar.
+            if rect.bottom() < 32.0 && size[0] < 820 {
+                continue;
+            }
+            assert!(
+                rect.right() <= clipped.clip_rect.right().min(size[0] as f32),
+                "{:?} at {size:?}",
+                text.galley.text()
+            );
+            if rect.bottom() < 32.0 {
+                assert!(!toolbar.iter().any(|other| other.intersects(rect)), "{:?} at {size:?}", text.galley.text());
+                toolbar.push(rect);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_letter_of_the_panels_has_a_glyph() {
+    let window = demo();
+    let files = fs::read_dir("src/app/ui").unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+    let letters = String::from_iter(files.collect::<String>().chars().filter(|letter| !letter.is_ascii()));
+    let lacks = |letter: &char| !window.app.ctx.fonts_mut(|fonts| fonts.has_glyph(&egui::FontId::default(), *letter));
+    assert!(letters.contains('×'));
+    assert_eq!(String::from_iter(letters.chars().filter(lacks)), "");
+}
+
+#[test]
+fn a_drag_ends_when_the_sheet_opens() {
+    let mut window = demo();
+    window.send([window.moved(BALL), window.left_button(BALL, true), window.moved(BALL + 20.0)]);
+    window.send(tap(Key::F1, Modifiers::NONE));
+    window.send([window.left_button(BALL + 20.0, false), key(Key::Escape, Modifiers::NONE)]);
+    let eye = window.app.state.camera.eye;
+    window.send([window.moved(BALL + 60.0)]);
+    assert!(!window.app.state.is_dragging() && window.app.state.camera.eye == eye);
+}
+
+#[test]
+fn a_typed_move_is_applied_by_saving_or_by_a_click_and_can_be_undone_from_the_next_field() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Offscreen::on(Gpu::validator(), demo_in(folder.path()), None);
+    let x_of = |world: &World| world.object(1).world_from_object().translation.x;
+    let start = x_of(&window.app.state.world);
+    window.click_the_ball();
+    window.send(tap(Key::G, Modifiers::NONE));
+    let type_a_shift = |window: &mut Offscreen| {
+        let field = Pos2::new(window.find("Shift by").x + 66.0, window.find("Shift by").y);
+        window.drag(field, field);
+        window.send([Event::Text("2".into())]);
+    };
+    type_a_shift(&mut window);
+    window.send(tap(Key::S, Modifiers::COMMAND));
+    let saved = World::open(&[folder.path().join("demo.json")], &Progress::default()).unwrap();
+    assert_eq!(x_of(&saved), start + 2.0);
+
+    window.send([Event::Text("1".into())]);
+    window.send(tap(Key::Tab, Modifiers::NONE));
+    assert_eq!(x_of(&window.app.state.world), start + 3.0);
+    window.send(tap(Key::Z, Modifiers::COMMAND));
+    assert_eq!(x_of(&window.app.state.world), start + 2.0);
+
+    type_a_shift(&mut window);
+    window.drag(Pos2::new(20.0, 60.0), Pos2::new(20.0, 60.0));
+    assert_eq!(x_of(&window.app.state.world), start + 4.0);
 }

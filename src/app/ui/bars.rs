@@ -43,9 +43,9 @@ pub(super) fn tools(ui: &mut Ui, state: &State, shows_heat_map: bool, actions: &
     if state.tool == Tool::Box {
         ui.separator();
         for (mode, name, help) in [
-            (BoxMode::Visible, "visible", "What is seen in the box"),
-            (BoxMode::Crossing, "crossing", "What reaches into the box, hidden or not"),
-            (BoxMode::Inside, "inside", "What lies wholly in the box"),
+            (BoxMode::Visible, "Visible", "What is seen in the box"),
+            (BoxMode::Crossing, "Crossing", "What reaches into the box, hidden or not"),
+            (BoxMode::Inside, "Inside", "What lies wholly in the box"),
         ] {
             add(ui, Button::selectable(state.box_mode == mode, name), help, Command::BoxMode(mode).into());
         }
@@ -78,7 +78,7 @@ pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, sho
             ui.colored_label(SELECTED, shortened(ui, &selection, &font, room));
             ui.weak("Selected");
         }
-        if let Some(hit) = state.hover.hit.filter(|_| !shows_side && !state.is_dragging()) {
+        if let Some(hit) = state.hover.hit.filter(|_| !shows_side) {
             let text = format!("{}   t {}  ", printable(state.world.name(hit.object())), distance(hit.t()));
             ui.colored_label(HOVERED, shortened(ui, &text, &font, room));
         }

@@ -43,8 +43,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, compare: &Compare, census: &Censu
     let rect = strip(ui, text::HEADING_HEIGHT + LARGE_ROWS * LARGE_ROW_HEIGHT + GAP + small_rows * ROW_HEIGHT);
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
     ui.spacing_mut().item_spacing.y = 0.0;
-    // What a drag sweeps under the cursor is of no interest, and the GPU is not asked about it.
-    if let Some(hit) = state.hover.hit.filter(|_| !state.is_dragging()) {
+    if let Some(hit) = state.hover.hit {
         show_hit(ui, state, hit);
         ui.add_space(GAP);
         show_comparison(ui, state, compare);

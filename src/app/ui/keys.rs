@@ -10,7 +10,8 @@ use crate::app::events::{CONTROLS, Controls};
 
 /// In points.
 const KEYS_WIDTH: f32 = 128.0;
-const COLUMN_GAP: f32 = 24.0;
+const COLUMN_WIDTH: f32 = 360.0;
+const TITLE_GAP: f32 = 24.0;
 const MARGIN: f32 = 18.0;
 /// The sheet scrolls where it would leave less of the window than this.
 const ROOM_AROUND: f32 = 130.0;
@@ -22,16 +23,18 @@ pub(super) fn show(ctx: &Context) -> bool {
         let room = ctx.viewport_rect().size() - egui::vec2(3.0 * MARGIN, ROOM_AROUND);
         ui.horizontal(|ui| {
             ui.label(RichText::new("Mouse and keys").size(LARGE));
-            ui.add_space(COLUMN_GAP);
+            ui.add_space(TITLE_GAP);
             if ui.button("Close (Esc)").clicked() {
                 ui.close();
             }
         });
-        ScrollArea::both().max_width(room.x).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = COLUMN_GAP;
-            ui.horizontal_top(|ui| {
-                for column in CONTROLS.chunks(CONTROLS.len().div_ceil(2)) {
-                    ui.vertical(|ui| column.iter().for_each(|controls| group(ui, controls)));
+        let columns = if room.x < 2.0 * COLUMN_WIDTH { 1 } else { 2 };
+        ui.set_width(columns as f32 * COLUMN_WIDTH);
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            ui.columns(columns, |columns| {
+                let topics = CONTROLS.chunks(CONTROLS.len().div_ceil(columns.len()));
+                for (ui, topics) in columns.iter_mut().zip(topics) {
+                    topics.iter().for_each(|controls| group(ui, controls));
                 }
             });
         });

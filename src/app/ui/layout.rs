@@ -19,7 +19,7 @@ const LEAST_VIEWPORT: f32 = 200.0;
 /// The size of the viewport, in points, if none is asked for or remembered.
 const USUAL_VIEWPORT: Vec2 = Vec2::new(1280.0, 720.0);
 /// The smallest window, in points, in which the toolbar and the side panel still fit.
-pub(in crate::app) const LEAST_WINDOW: Vec2 = Vec2::new(760.0, 400.0);
+pub(in crate::app) const LEAST_WINDOW: Vec2 = Vec2::new(820.0, 500.0);
 /// A first window takes no more of the screen than this, which leaves room for its frame and the system's bars.
 const SHARE_OF_SCREEN: f32 = 0.9;
 /// For a system that does not tell the size of its screen, in pixels.
@@ -68,11 +68,12 @@ impl Layout {
         self.chosen_side().min(widest_side(ctx))
     }
 
-    /// Follows the side panel's edge to `x`. Well past its least width, the panel collapses.
+    /// Follows the side panel's edge to `x`. Well past its least width, the panel collapses, and opens again at its usual width.
     pub(super) fn drag_edge_to(&mut self, ctx: &Context, x: f32) {
         let width = ctx.viewport_rect().right() - x;
         self.shows_side = width > LEAST_SIDE / 2.0;
-        self.side_width = width.min(widest_side(ctx)).max(LEAST_SIDE).round() as u32;
+        let width = if self.shows_side { width.min(widest_side(ctx)).max(LEAST_SIDE) } else { USUAL_SIDE };
+        self.side_width = width.round() as u32;
     }
 
     fn chosen_side(&self) -> f32 {

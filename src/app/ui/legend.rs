@@ -19,10 +19,14 @@ const LABEL_HEIGHT: f32 = 13.0;
 const BAR_COLOR: Color32 = Color32::from_rgb(120, 140, 175);
 
 pub(super) fn show(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Action>) {
+    let header = egui::CollapsingHeader::new(headline(compare.verdict(state)).size(LARGE));
+    header.id_salt("legend").default_open(true).show_unindented(ui, |ui| details(ui, compare, state, actions));
+}
+
+fn details(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Action>) {
     ui.set_width(WIDTH);
     let pinned_dump = compare.pinned_dump(state);
     let verdict = compare.verdict(state);
-    ui.label(headline(verdict).size(LARGE));
     match pinned_dump {
         Some(dump) => ui.weak(format!("Every pick against the dump, as {}", dump.report.kind())),
         None => ui.weak("Every pick against the GPU's depth buffer"),
@@ -60,7 +64,7 @@ fn headline(verdict: Option<&Verdict>) -> RichText {
     let Some(verdict) = verdict else { return RichText::new("Comparing…").weak() };
     let summary = &verdict.comparison.summary;
     match summary.mismatches() {
-        0 if summary.passed() => RichText::new("✔ Passed").color(PASS),
+        0 if summary.passed() => RichText::new("Passed").color(PASS),
         0 => RichText::new("No verdict").color(CAUTION),
         1 => RichText::new("Failed at 1 pixel").color(FAULT),
         count => RichText::new(format!("Failed at {} pixels", grouped(count))).color(FAULT),
@@ -79,8 +83,6 @@ fn count(ui: &mut Ui, class: Class, pixels: usize, is_marked: bool) {
     let swatch = Rect::from_min_size(rect.min, Vec2::splat(ROW_HEIGHT)).shrink(3.0);
     if is_marked && pixels > 0 {
         ui.painter().rect_filled(swatch, 2.0, color_of(class));
-    } else {
-        ui.painter().rect_stroke(swatch, 2.0, ui.visuals().window_stroke, egui::StrokeKind::Inside);
     }
     let font = TextStyle::Body.resolve(ui.style());
     let color = if pixels > 0 { ui.visuals().text_color() } else { ui.visuals().weak_text_color() };

@@ -1,6 +1,8 @@
 //! The Ray tab: the scene from above, with the way from the eye through the cursor's pixel to its hit, and the same
 //! in numbers. The scene is a cached picture, and only the lines over it follow the mouse.
 
+use std::cell::RefCell;
+
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, TextStyle, TextureId, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
@@ -39,6 +41,7 @@ const SCREEN_PLACE: f64 = 0.28;
 const LINE_LENGTH: f64 = 3.0;
 /// Labels keep this many points from what they name, and from the border.
 const LABEL_GAP: f32 = 8.0;
+const PLATE_MARGIN: Vec2 = Vec2::new(3.0, 1.0);
 const FAINT: Color32 = Color32::from_rgba_premultiplied(110, 110, 110, 110);
 
 pub(in crate::app) struct FromAbove {
@@ -78,13 +81,14 @@ pub(super) fn show(
         painter: &painter,
         projector: Projector { view: &above.view, rect },
         view,
+        plates: RefCell::default(),
         screen_depth: distance - (1.0 - SCREEN_PLACE) * distance.min(above.furthest_eye),
         reach: distance + LINE_LENGTH * above.camera.height(),
     };
-    diagram.field_of_view();
-    diagram.cursor_ray(&state.hover);
-    diagram.mark(view.eye(), "eye", Color32::WHITE, Align2::RIGHT_CENTER);
     diagram.label(rect.left_top(), "From above", Color32::WHITE, Align2::LEFT_TOP);
+    diagram.field_of_view();
+    diagram.mark(view.eye(), "eye", Color32::WHITE, Align2::RIGHT_CENTER);
+    diagram.cursor_ray(&state.hover);
     if shows_rows {
         show_numbers(ui, state, view);
     }
@@ -119,6 +123,8 @@ struct Diagram<'a> {
     painter: &'a Painter,
     projector: Projector<'a>,
     view: &'a View,
+    /// Where labels have been put so far.
+    plates: RefCell<Vec<egui::Rect>>,
     /// How far in front of the eye the screen is drawn.
     screen_depth: f64,
     /// How long a ray is drawn that hits nothing.
@@ -173,16 +179,23 @@ impl Diagram<'_> {
         }
     }
 
-    /// `anchor` is the side of the label that faces `place`. It stays within the picture.
+    /// `anchor` is the side of the label that faces `place`. It stays within the picture, and off earlier labels.
     fn label(&self, place: Pos2, text: &str, color: Color32, anchor: Align2) {
         let font = TextStyle::Body.resolve(&self.painter.ctx().global_style());
         let galley = self.painter.layout_no_wrap(text.into(), font, color);
         let wanted = anchor.anchor_size(place - anchor.to_sign() * LABEL_GAP, galley.size());
         let room = self.projector.rect.shrink(LABEL_GAP / 2.0);
-        let corner = wanted.min.min(room.max - galley.size()).max(room.min);
-        let plate = egui::Rect::from_min_size(corner, galley.size()).expand2(Vec2::new(3.0, 1.0));
+        let plate_at = |rows_down: f32| {
+            let corner = wanted.min + Vec2::Y * rows_down * (galley.size().y + 2.0 * PLATE_MARGIN.y + 1.0);
+            egui::Rect::from_min_size(corner.min(room.max - galley.size()).max(room.min), galley.size())
+                .expand2(PLATE_MARGIN)
+        };
+        let mut plates = self.plates.borrow_mut();
+        let is_free = |plate: &egui::Rect| !plates.iter().any(|other| other.intersects(*plate));
+        let plate = [0.0, -1.0, 1.0, -2.0, 2.0].map(plate_at).into_iter().find(is_free).unwrap_or(plate_at(0.0));
+        plates.push(plate);
         self.painter.add(Shape::rect_filled(plate, 3.0, Color32::from_black_alpha(150)));
-        self.painter.galley(corner, galley, color);
+        self.painter.galley(plate.min + PLATE_MARGIN, galley, color);
     }
 }
 

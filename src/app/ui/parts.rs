@@ -18,7 +18,7 @@ const ROW: f32 = 18.0;
 const BAR: f32 = 10.0;
 const LEAST_THUMB: f32 = 20.0;
 /// The room that the search leaves for "On the ray", and that a name leaves at each end of its row, in points.
-const ROOM_FOR_SWITCH: f32 = 96.0;
+const ROOM_FOR_SWITCH: f32 = 104.0;
 const INDENT: f32 = 4.0;
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl List {
             let width = ui.available_width() - ROOM_FOR_SWITCH;
             let search = egui::TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(width);
             ui.add_enabled(!self.shows_ray, search);
-            ui.toggle_value(&mut self.shows_ray, "On the ray").on_hover_text("All along the ray, nearest first");
+            ui.checkbox(&mut self.shows_ray, "On the ray").on_hover_text("All along the ray, nearest first");
             self.update_rows(state);
         });
         ui.weak(format!("{} of {}", grouped(self.rows.len()), grouped(state.world.items.len())));

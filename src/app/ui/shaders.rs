@@ -39,7 +39,9 @@ pub(super) fn show(ui: &mut Ui, tunables: &mut Tunables, actions: &mut Vec<Actio
     Grid::new("parameters").show(ui, |ui| {
         for param in *params {
             let mut numbers = settings.get(param);
-            ui.label(shortened(ui, &param.name, &font, name_width)).on_hover_text(&param.help);
+            let name = egui::Label::new(shortened(ui, &param.name, &font, name_width)).extend();
+            // A name stands beside the first of its sliders.
+            ui.vertical(|ui| ui.add(name).on_hover_text(&param.help));
             if ui.vertical(|ui| control(ui, param.control, &mut numbers)).inner {
                 settings.set(param, &numbers);
             }

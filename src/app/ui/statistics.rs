@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub(in crate::app) struct Statistics<'a> {
-    /// The CPU time of the last frame.
+    /// The time that the last frame took over its input and its panels.
     pub frame_time: Duration,
     pub draws: usize,
     pub adapter: &'a str,
@@ -21,16 +21,16 @@ pub(in crate::app) struct Statistics<'a> {
 pub(super) fn show(ui: &mut Ui, statistics: &Statistics, state: &State, actions: &mut Vec<Action>) {
     let hover = &state.hover;
     row(ui, "Objects", &grouped(state.world.items.len()));
-    row(ui, "Pick", &format!("{:.1} µs", hover.pick_time.as_secs_f64() * 1e6));
-    row(
-        ui,
-        "Visited",
-        &format!("{}, {}", counted(hover.trace.nodes().len(), "node"), counted(hover.trace.primitives(), "primitive")),
-    );
-    row(ui, "Frame", &format!("{:.1} ms on the CPU", statistics.frame_time.as_secs_f64() * 1e3));
+    if hover.pixel.is_some() {
+        row(ui, "Pick", &format!("{:.1} µs", hover.pick_time.as_secs_f64() * 1e6));
+        let [nodes, primitives] = [hover.trace.nodes().len(), hover.trace.primitives()];
+        row(ui, "Visited", &format!("{}, {}", counted(nodes, "node"), counted(primitives, "primitive")));
+    }
+    row(ui, "Panels", &format!("{:.1} ms on the CPU", statistics.frame_time.as_secs_f64() * 1e3));
     row(ui, "Draw calls", &grouped(statistics.draws));
+    ui.separator();
     for (pass, time) in statistics.pass_times {
-        row(ui, &format!("  {pass}"), &format!("{:.2} ms on the GPU", time.as_secs_f64() * 1e3));
+        row(ui, pass, &format!("{:.2} ms on the GPU", time.as_secs_f64() * 1e3));
     }
     ui.weak(statistics.adapter);
     if statistics.pass_times.is_empty() {

@@ -58,6 +58,9 @@ pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, tunables: &mut Tu
     });
     topic(ui, "Section");
     let plane = section(ui, state, bounds);
+    if plane.is_some() && state.world.cull != Cull::None {
+        ui.weak("Cull nothing to see the insides of what is cut open.");
+    }
     if plane != state.world.scene.section {
         actions.push(Command::Section(plane.map(Into::into)).into());
     }
