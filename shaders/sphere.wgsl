@@ -17,10 +17,11 @@ struct Varyings {
     @location(4) @interpolate(flat) id: u32,
 }
 
-// Whether a sphere is over a thousand times as high as an orthographic view.
+// Whether a sphere is over a thousand times as high as an orthographic view. It has no branch, since lavapipe compiles
+// a vertex stage again for each cell if that branches on a uniform.
 fn dwarfs_picture(instance: Instance) -> bool {
     let radius = max(length(instance.x.xyz), length(instance.y.xyz));
-    return camera.perspective == 0u && radius > 1000.0 * length(camera.origin_from_ndc[1]);
+    return (camera.perspective == 0u) & (radius > 1000.0 * length(camera.origin_from_ndc[1]));
 }
 
 @vertex
@@ -30,9 +31,7 @@ fn vertex(@location(0) corner: vec3f, stored: Instance) -> Varyings {
     // The planes of a view may cut the mesh where they do not cut the sphere, so it is kept between them.
     clip.z = 0.5 * clip.w;
     // The mesh of a sphere that dwarfs the picture is too large to be clipped well, so it covers the screen instead.
-    if dwarfs_picture(instance) {
-        clip = vec4f(4.0 * corner.xy, 0.5, 1.0);
-    }
+    clip = select(clip, vec4f(4.0 * corner.xy, 0.5, 1.0), dwarfs_picture(instance));
     let size = dot(abs(instance.x.xyz), vec3f(1.0));
     let rows = cofactors(instance.x.xyz / size, instance.y.xyz / size, instance.z.xyz / size);
     let inverse = rows * (1.0 / dot(transpose(rows)[0], instance.x.xyz));

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, TextureSampleType};
+use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
 use super::interface;
 
@@ -109,8 +109,12 @@ impl Gpu {
 }
 
 /// `types` take the bindings from `first` on.
-fn create_layout(device: &wgpu::Device, first: u32, types: &[BindingType]) -> BindGroupLayout {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+fn create_layout(
+    device: &wgpu::Device,
+    visibility: ShaderStages,
+    first: u32,
+    types: &[BindingType],
+) -> BindGroupLayout {
     let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = types.iter().zip(first..).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
@@ -119,7 +123,8 @@ fn create_layout(device: &wgpu::Device, first: u32, types: &[BindingType]) -> Bi
 impl Layouts {
     /// Sizes are stated, so that a struct that has outgrown its buffer fails with its pipeline and not in a draw.
     fn new(device: &wgpu::Device) -> Self {
-        let layout = |first: u32, types: &[BindingType]| create_layout(device, first, types);
+        let layout =
+            |first: u32, types: &[BindingType]| create_layout(device, ShaderStages::VERTEX_FRAGMENT, first, types);
         let buffer = |size: usize, has_dynamic_offset: bool| BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset,
@@ -138,7 +143,8 @@ impl Layouts {
             ),
             screen: layout(2, &[texture(TextureSampleType::Uint), color, smooth]),
             material: layout(0, &[uniform(size_of::<interface::Material>()), color, smooth]),
-            cell: layout(0, &[buffer(size_of::<interface::ViewFromCell>(), true)]),
+            // It is bound anew for each draw, and lavapipe then specialises every stage that can see it again.
+            cell: create_layout(device, ShaderStages::VERTEX, 0, &[buffer(size_of::<interface::ViewFromCell>(), true)]),
         }
     }
 }
