@@ -23,6 +23,7 @@ pub(super) enum Element {
     Float { bytes: u64 },
     Signed { bytes: u64 },
     Unsigned { bytes: u64 },
+    Boolean,
     Other,
 }
 
@@ -60,6 +61,7 @@ impl<'a> Array<'a> {
             TypeChar::Float => Element::Float { bytes },
             TypeChar::Int => Element::Signed { bytes },
             TypeChar::Uint => Element::Unsigned { bytes },
+            TypeChar::Bool => Element::Boolean,
             _ => Element::Other,
         }
     }
@@ -75,7 +77,13 @@ impl<'a> Array<'a> {
             Element::Float { bytes: 2 } => self.converted(f16::to_f64),
             Element::Float { bytes: 4 } => self.converted::<f32>(f64::from),
             Element::Float { bytes: 8 } => self.converted::<f64>(f64::from),
+            Element::Boolean => self.converted::<bool>(f64::from),
+            Element::Unsigned { bytes: 1 } => self.converted::<u8>(f64::from),
             Element::Unsigned { bytes: 2 } => self.converted::<u16>(f64::from),
+            Element::Unsigned { bytes: 4 } => self.converted::<u32>(f64::from),
+            Element::Unsigned { bytes: 8 } => self.converted(|value: u64| value as f64),
+            Element::Signed { bytes: 1 } => self.converted::<i8>(f64::from),
+            Element::Signed { bytes: 2 } => self.converted::<i16>(f64::from),
             Element::Signed { bytes: 4 } => self.converted::<i32>(f64::from),
             Element::Signed { bytes: 8 } => self.converted(|value: i64| value as f64),
             _ => Err(format!("its values are {}, where floats are needed", self.element_name())),

@@ -26,10 +26,18 @@ pub(super) fn check_header(head: &[u8]) -> Parsed<()> {
 /// `wanted` is the number of one image among several.
 pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Parsed<Dump> {
     let array = Array::parse(bytes)?;
+    image_of(&array, storage(&array)?, wanted)
+}
+
+/// An array of any type of number, or of booleans.
+pub(super) fn read_mask(bytes: &[u8]) -> Parsed<Dump> {
+    image_of(&Array::parse(bytes)?, Storage::Whole, None)
+}
+
+fn image_of(array: &Array, storage: Storage, wanted: Option<&str>) -> Parsed<Dump> {
     let shape = array.shape();
     let axes = Axes::of(shape)?;
     let size = axes.size(shape)?;
-    let storage = storage(&array)?;
     let values = array.values()?;
     let stride = |axis: usize| array.strides()[axis] as usize;
     let image_at = |start: usize| {
@@ -85,10 +93,8 @@ fn storage(array: &Array) -> Parsed<Storage> {
     match array.element() {
         Element::Float { bytes: 2 } => Ok(Storage::Half),
         Element::Float { bytes: 4 | 8 } => Ok(Storage::Float),
-        Element::Unsigned { bytes: 2 } => Ok(Storage::Whole),
         Element::Unsigned { bytes: 1 } | Element::Signed { bytes: 1 } => Err(EIGHT_BITS.into()),
-        _ => {
-            Err(format!("its values are {}, but a depth is float16, float32, float64 or uint16", array.element_name()))
-        }
+        Element::Unsigned { .. } | Element::Signed { .. } => Ok(Storage::Whole),
+        _ => Err(format!("its values are {}, but a depth is a float or a whole number", array.element_name())),
     }
 }

@@ -9,17 +9,28 @@ use crate::load::error::Parsed;
 
 /// Of several channels, the first is the depth.
 pub(super) fn read(bytes: &[u8]) -> Parsed<Dump> {
+    let image = decode(bytes)?;
+    let samples = image.as_flat_samples_u16().ok_or(EIGHT_BITS)?;
+    let size = [image.width(), image.height()];
+    let stride = usize::from(samples.layout.channels);
+    Dump::from_fn(size, Storage::Whole, |x, y| samples.samples[(y * size[0] as usize + x) * stride].into())
+}
+
+/// A picture of any depth of colour. A pixel is 0 if it is black, or wholly clear.
+pub(super) fn read_mask(bytes: &[u8]) -> Parsed<Dump> {
+    let image = decode(bytes)?.into_rgba16();
+    Dump::from_fn([image.width(), image.height()], Storage::Whole, |x, y| {
+        let [red, green, blue, alpha] = image.get_pixel(x as u32, y as u32).0;
+        red.max(green).max(blue).min(alpha).into()
+    })
+}
+
+fn decode(bytes: &[u8]) -> Parsed<DynamicImage> {
     let malformed = |error: ImageError| format!("it is not a whole PNG file ({error})");
     let decoder = PngDecoder::new(Cursor::new(bytes)).map_err(malformed)?;
     let (width, height) = decoder.dimensions();
-    let size = checked_size(width.into(), height.into())?;
-    let channels = usize::from(decoder.color_type().channel_count());
-    if usize::from(decoder.color_type().bytes_per_pixel()) == channels {
-        return Err(EIGHT_BITS.into());
-    }
+    checked_size(width.into(), height.into())?;
     // The decoder aborts if it cannot have its memory, so that is tried for first.
     Vec::<u8>::new().try_reserve_exact(decoder.total_bytes() as usize).map_err(|error| error.to_string())?;
-    let image = DynamicImage::from_decoder(decoder).map_err(malformed)?;
-    let samples = image.as_flat_samples_u16().ok_or(EIGHT_BITS)?.samples;
-    Dump::from_fn(size, Storage::Whole, |x, y| samples[(y * width as usize + x) * channels].into())
+    DynamicImage::from_decoder(decoder).map_err(malformed)
 }

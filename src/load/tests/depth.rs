@@ -26,6 +26,7 @@ fn numpy_arrays_are_read_in_every_type_order_and_shape() {
         array("<f4", "False", "2, 2, 3", floats(&[1, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6])),
         array("<f4", "False", "2L, 3L", floats(&[1, 2, 3, 4, 5, 6])),
         array("<f4", "False", "1, 1, 2, 3", floats(&[1, 2, 3, 4, 5, 6])),
+        array("<i4", "False", "2, 3", (1..=6).flat_map(i32::to_le_bytes)),
         array("<u2", "False", "1, 2, 3, 1", (1..=6).flat_map(|low| [low, 0])),
     ] {
         let dump = Dump::parse(&bytes, None, None).unwrap();
@@ -105,4 +106,38 @@ fn the_picture_of_an_exr_file_is_its_display_window() {
     assert_eq!((dump.size, dump.values), ([3, 2], vec![NONE, NONE, NONE, 2.0, 3.0, NONE]));
     let huge = exr(&["Z"], (0, 0), IntegerBounds::new((0, 0), (20_000, 20_000)));
     assert!(Dump::parse(&huge, None, None).err().unwrap().contains("over the limit"));
+}
+
+#[test]
+fn an_archive_gives_its_array_named_depth_or_its_only_one() {
+    let archive = |names: &[&str]| {
+        let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for name in names {
+            let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
+            writer.start_file(format!("{name}.npy"), options).unwrap();
+            let values = if *name == "color" { [9.0; 6] } else { DEPTHS };
+            std::io::Write::write_all(&mut writer, &npy::write(&values, [3, 2])).unwrap();
+        }
+        writer.finish().unwrap().into_inner()
+    };
+    for (names, wanted) in [(&["arr_0"][..], None), (&["color", "depth"], None), (&["color", "z"], Some("z"))] {
+        assert_eq!(Dump::parse(&archive(names), None, wanted).unwrap().values, DEPTHS);
+    }
+    assert!(Dump::parse(&archive(&["color", "z"]), None, None).err().unwrap().contains(r#"one of ["color", "z"]"#));
+    survives_damage(&archive(&["depth"]), |bytes| Dump::parse(&bytes, None, None).is_ok());
+}
+
+#[test]
+fn a_float_map_runs_from_the_bottom_in_either_byte_order() {
+    let big_endian =
+        [4.0_f32, 5.0, 6.0, 1.0, 2.0, 3.0].into_iter().flat_map(|value| [value, 0.0, 0.0]).flat_map(f32::to_be_bytes);
+    let files = [
+        [b"Pf\n3 2\n-1.0\n".into(), floats(&[4, 5, 6, 1, 2, 3])].concat(),
+        [b"Pf\r\n3 2\r\n-1\r\n".into(), floats(&[4, 5, 6, 1, 2, 3])].concat(),
+        [b"PF 3 2 1.000000\n".into(), Vec::from_iter(big_endian)].concat(),
+    ];
+    for bytes in &files {
+        assert_eq!(Dump::parse(bytes, None, None).unwrap().values, DEPTHS);
+    }
+    survives_damage(&files[0], |bytes| Dump::parse(&bytes, None, None).is_ok());
 }
