@@ -1,4 +1,4 @@
-//! The four classes of pixel, and their counts.
+//! The classes of pixel, and their counts.
 
 use std::ops::{AddAssign, Index};
 
@@ -12,9 +12,12 @@ pub(crate) enum Class {
     Tie,
     /// It has what no right renderer could have drawn.
     Mismatch,
+    /// A mask leaves it out. It is in no count.
+    Masked,
 }
 
 impl Class {
+    /// Those of the pixels that are judged.
     pub const ALL: [Self; 4] = [Self::Agree, Self::Edge, Self::Tie, Self::Mismatch];
 
     pub fn name(self) -> &'static str {
@@ -23,6 +26,7 @@ impl Class {
             Self::Edge => "edge",
             Self::Tie => "tie",
             Self::Mismatch => "mismatch",
+            Self::Masked => "masked",
         }
     }
 }
@@ -34,7 +38,7 @@ pub(crate) struct Counts([usize; Class::ALL.len()]);
 impl Counts {
     pub fn of(classes: impl IntoIterator<Item = Class>) -> Self {
         let mut counts = Self::default();
-        classes.into_iter().for_each(|class| counts.0[class as usize] += 1);
+        classes.into_iter().filter(|&class| class != Class::Masked).for_each(|class| counts.0[class as usize] += 1);
         counts
     }
 

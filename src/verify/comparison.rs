@@ -7,6 +7,7 @@ use super::{
     coverage::Coverage,
     drawn::{Drawn, Pick},
     interval::Interval,
+    optics::Optics,
     resolution::resolution,
     rule::classify,
     summary::Summary,
@@ -33,7 +34,7 @@ pub(crate) struct Comparison {
 impl Comparison {
     /// With a frame of raypick's own renderer. An id is an object's index plus 1, or 0 for the background.
     pub fn of_frame(query: &Query, view: &View, ids: &[u32], distances: &[f64]) -> Self {
-        let mut comparison = Self::new(query, view, query.image(view), |index, ray| {
+        let mut comparison = Self::new(query, &Optics::plain(view), query.image(view), |index, ray| {
             Drawn::in_frame(view, ray, (ids[index] as usize).checked_sub(1), distances[index])
         });
         let pixel_size = view.orthographic_height() / view.extent().y;
@@ -46,17 +47,23 @@ impl Comparison {
     /// `drawn_at` is given a pixel's index and its centre ray.
     pub(super) fn new(
         query: &Query,
-        view: &View,
+        optics: &Optics,
         picks: PickImage,
         drawn_at: impl Fn(usize, &Ray) -> Drawn + Sync,
     ) -> Self {
-        let pixel_at = |index: usize| drawn_at(index, &view.ray_through(view.centre_of(index)));
-        let class_at = |index: usize| classify(query, view, view.centre_of(index), pixel_at(index));
+        let view = &optics.view;
+        let pixel_at = |index: usize| drawn_at(index, &optics.ray(index));
+        let class_at = |index: usize| classify(query, view, optics.pixel(index), pixel_at(index));
 
         // Nearly all pixels simply have their pick. The others count as mismatches until the rule has seen them.
         let first_look = |index: usize| {
             let drawn = pixel_at(index);
-            (drawn.distance(), if drawn.is(pick_at(&picks, index)) { Class::Agree } else { Class::Mismatch })
+            let class = match drawn {
+                Drawn::Masked => Class::Masked,
+                _ if drawn.is(pick_at(&picks, index)) => Class::Agree,
+                _ => Class::Mismatch,
+            };
+            (drawn.distance(), class)
         };
         let pixels = (0..view.pixel_count()).into_par_iter().with_min_len(PIXELS_PER_TASK);
         let (drawn, mut classes): (Vec<f64>, Vec<Class>) = pixels.map(first_look).unzip();
@@ -74,10 +81,16 @@ impl Comparison {
             edge_blocks: count_edge_blocks(&classes, view.size[0] as usize),
             has_coarse_depth_test: false,
             shows_something: drawn.iter().any(|distance| distance.is_finite()),
-            resolution: resolution(query, view, &picks, &drawn, &drawn_at),
+            resolution: resolution(query, optics, &picks, &drawn, &drawn_at),
             objects: Coverage::of(query, view, &picks),
         };
         Self { view: view.clone(), picks, drawn, classes, summary }
+    }
+
+    /// (drawn - picked) / |picked|, if both sides have a surface at the pixel.
+    pub fn signed_error(&self, index: usize) -> Option<f64> {
+        let picked = self.picks.distances[index];
+        Some((self.drawn[index] - picked) / picked.abs()).filter(|error| error.is_finite())
     }
 
     /// How far apart a pixel's two distances are, relatively: 0 if both miss, and infinite if one does.

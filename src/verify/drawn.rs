@@ -15,6 +15,8 @@ pub(crate) enum Drawn {
         clear_to: f64,
         surface: Surface,
     },
+    /// The pixel is not judged.
+    Masked,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +60,7 @@ impl Drawn {
     pub(super) fn distance(&self) -> f64 {
         match self {
             Self::Surface(surface) => surface.distance,
-            Self::Background { .. } | Self::Either { .. } => f64::INFINITY,
+            Self::Background { .. } | Self::Either { .. } | Self::Masked => f64::INFINITY,
         }
     }
 
@@ -69,6 +71,7 @@ impl Drawn {
             Self::Background { clear_to } => is_clear_to(clear_to),
             Self::Surface(surface) => surface.is(pick),
             Self::Either { clear_to, surface } => is_clear_to(clear_to) || surface.is(pick),
+            Self::Masked => true,
         }
     }
 }

@@ -12,7 +12,15 @@ pub(crate) const DECADES: usize = 9;
 /// Shares of a class's colour. What agrees stays darker than any mark.
 const DIMMEST_RELIEF: f64 = 0.2;
 const BRIGHTEST_RELIEF: f64 = 0.7;
-const DIMMEST_MISMATCH: f64 = 0.55;
+const DIMMEST_MISMATCH: f64 = 0.4;
+/// Mismatches are dimmest at the first of these relative errors, and brightest at the second.
+pub(crate) const MISMATCH_SCALE: [f64; 2] = [1e-4, 1.0];
+
+pub(crate) fn mismatch_color(error: f64) -> [u8; 3] {
+    let [least, greatest] = MISMATCH_SCALE.map(f64::log10);
+    Class::Mismatch
+        .dimmed(DIMMEST_MISMATCH.lerp(1.0, f64::inverse_lerp(least, greatest, error.log10()).clamp(0.0, 1.0)))
+}
 
 impl Class {
     /// In sRGB.
@@ -22,12 +30,17 @@ impl Class {
             Self::Edge => [255, 214, 64],
             Self::Tie => [86, 156, 255],
             Self::Mismatch => [255, 56, 64],
+            Self::Masked => [72, 72, 72],
         }
+    }
+
+    fn dimmed(self, brightness: f64) -> [u8; 3] {
+        self.color().map(|channel| (f64::from(channel) * brightness) as u8)
     }
 
     fn severity(self) -> u8 {
         match self {
-            Self::Agree => 0,
+            Self::Agree | Self::Masked => 0,
             Self::Tie => 1,
             Self::Edge => 2,
             Self::Mismatch => 3,
@@ -39,15 +52,11 @@ impl Comparison {
     /// RGB bytes. Pixels that agree show the scene's relief in a quiet green, and are black where neither side sees
     /// anything. Mismatches are brighter as their error is greater.
     pub fn heat_map(&self) -> Vec<u8> {
-        let color_at = |index: usize| {
-            let class = self.classes[index];
-            let brightness = match class {
-                Class::Agree if !self.drawn[index].is_finite() => 0.0,
-                Class::Agree => DIMMEST_RELIEF.lerp(BRIGHTEST_RELIEF, self.facing(index)),
-                Class::Mismatch => (self.decade(index) / DECADES as f64).max(DIMMEST_MISMATCH),
-                Class::Edge | Class::Tie => 1.0,
-            };
-            class.color().map(|channel| (f64::from(channel) * brightness) as u8)
+        let color_at = |index: usize| match self.classes[index] {
+            Class::Agree if !self.drawn[index].is_finite() => [0; 3],
+            Class::Agree => Class::Agree.dimmed(DIMMEST_RELIEF.lerp(BRIGHTEST_RELIEF, self.facing(index))),
+            Class::Mismatch => mismatch_color(self.error(index)),
+            class @ (Class::Edge | Class::Tie | Class::Masked) => class.color(),
         };
         (0..self.classes.len()).into_par_iter().flat_map_iter(color_at).collect()
     }
@@ -81,7 +90,9 @@ impl Comparison {
     pub fn worst(&self, count: usize) -> Vec<usize> {
         // The bits of floats that are not negative sort as the floats do.
         let rank = |&index: &usize| (Reverse((self.classes[index].severity(), self.error(index).to_bits())), index);
-        let mut pixels: Vec<_> = (0..self.classes.len()).filter(|&index| self.error(index) > 0.0).collect();
+        let mut pixels: Vec<_> = (0..self.classes.len())
+            .filter(|&index| self.classes[index] != Class::Masked && self.error(index) > 0.0)
+            .collect();
         if pixels.len() > count {
             pixels.select_nth_unstable_by_key(count, rank);
             pixels.truncate(count);

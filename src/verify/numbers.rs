@@ -11,14 +11,24 @@ pub(super) fn scattered(len: usize, count: usize) -> impl Iterator<Item = usize>
 
 /// The median of the values that are finite.
 pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
-    values.sort_unstable_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
+    quantile(&mut Vec::from_iter(values.into_iter().filter(|value| value.is_finite())), 0.5)
+}
+
+/// The value that this share of `values` lie below. It reorders them.
+pub(super) fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
+    let rank = ((share * values.len() as f64) as usize).min(values.len().checked_sub(1)?);
+    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }
 
 /// `value` to so many significant digits.
 pub(super) fn rounded(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// `value` to so many decimals. Adding zero turns -0 into 0.
+pub(super) fn to_decimals(value: f64, decimals: i32) -> f64 {
+    let unit = 10.0_f64.powi(decimals);
+    (value * unit).round() / unit + 0.0
 }
 
 /// Whether `value` is off `expected` by less than `share` of it.

@@ -6,9 +6,10 @@ use super::{
     class::Class,
     drawn::{Drawn, Surface},
     numbers::{median, scattered},
+    optics::Optics,
     rule::Pixel,
 };
-use crate::pick::{PickImage, Query, Ray, View};
+use crate::pick::{PickImage, Query, Ray};
 
 /// The median of this many pixels lies, nineteen times in twenty, in the middle quarter of them all.
 const PIXELS: usize = 64;
@@ -23,7 +24,7 @@ const HALVINGS: usize = 10;
 /// infinite if no error was caught.
 pub(super) fn resolution(
     query: &Query,
-    view: &View,
+    optics: &Optics,
     picks: &PickImage,
     distances: &[f64],
     drawn_at: impl Fn(usize, &Ray) -> Drawn + Sync,
@@ -33,10 +34,9 @@ pub(super) fn resolution(
     let sample: Vec<usize> = scattered(candidates.len(), PIXELS).map(|place| candidates[place]).collect();
 
     let resolution_at = |index: usize| {
-        let centre = view.centre_of(index);
-        let Drawn::Surface(drawn) = drawn_at(index, &view.ray_through(centre)) else { return None };
+        let Drawn::Surface(drawn) = drawn_at(index, &optics.ray(index)) else { return None };
         let object = drawn.object.and(picks.object_at(index));
-        let mut pixel = Pixel::new(query, view, centre);
+        let mut pixel = Pixel::new(query, &optics.view, optics.pixel(index));
         let mut is_mismatch = |error: f64| {
             let distance = picks.distances[index] * (1.0 + error);
             let wrong = Surface { distance, range: drawn.range.scaled(distance / drawn.distance), object, ..drawn };

@@ -58,6 +58,7 @@ impl Summary {
             0 if self.edge_blocks > 0 => {
                 "the scene is too fine to judge at this size: edge pixels form blocks, which could hide a fault".into()
             }
+            0 if self.counts.total() == 0 => "the mask leaves out every pixel".into(),
             0 if !self.shows_something => "neither side sees anything, which proves nothing".into(),
             0 => "every pick is what is drawn".into(),
         }

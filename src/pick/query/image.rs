@@ -72,6 +72,14 @@ impl Query<'_> {
         self.image_of_area(view, USizeVec2::ZERO, view.extent().as_usizevec2())
     }
 
+    /// The nearest hits of any rays, as if they were the pixels of an image.
+    pub(crate) fn image_of_rays(&self, count: usize, ray_at: impl Fn(usize) -> Ray + Sync) -> PickImage {
+        let hits = (0..count).into_par_iter().with_min_len(RAYS).map(|index| self.nearest(&ray_at(index)));
+        let (distances, objects) =
+            hits.map(|hit| hit.map_or((f64::INFINITY, 0), |hit| (hit.t, hit.object.slot))).unzip();
+        PickImage { distances, objects }
+    }
+
     /// The same for a rectangle of pixels, which must not be empty.
     pub(super) fn image_of_area(&self, view: &View, corner: USizeVec2, size: USizeVec2) -> PickImage {
         let mut image = PickImage { distances: vec![0.0; size.x * size.y], objects: vec![0; size.x * size.y] };

@@ -1,8 +1,12 @@
 //! The camera that a depth image is said to be from. Its matrices may be wrong, and may make no camera at all.
 
-use glam::DMat4;
+use glam::{DAffine2, DMat4, DVec2};
 
-use crate::pick::{ClipDepth, Error, View};
+use super::format::CameraFormat;
+use crate::{
+    pick::{ClipDepth, Error, View},
+    verify::optics::{Distortion, Optics},
+};
 
 #[derive(Clone)]
 pub(crate) struct StatedCamera {
@@ -17,6 +21,10 @@ pub(crate) struct StatedCamera {
     /// Planes that replace the projection's.
     pub near: Option<f64>,
     pub far: Option<f64>,
+    /// Where the renderer samples, in pixels from each pixel's centre, if that is known.
+    pub sample: Option<DVec2>,
+    pub distortion: Distortion,
+    pub format: CameraFormat,
 }
 
 impl StatedCamera {
@@ -30,12 +38,44 @@ impl StatedCamera {
             has_planes: true,
             near: None,
             far: None,
+            sample: None,
+            distortion: Distortion::default(),
+            format: CameraFormat::Matrices,
         }
+    }
+
+    /// The projection whose image has at each pixel what this one's has at `warp` of it.
+    pub(in crate::verify) fn warped_projection(&self, warp: DAffine2) -> DMat4 {
+        let half = DVec2::new(self.size[0].into(), self.size[1].into()) / 2.0;
+        let pixel_from_ndc = DAffine2::from_scale_angle_translation(half * DVec2::new(1.0, -1.0), 0.0, half);
+        let DAffine2 { matrix2, translation } = pixel_from_ndc.inverse() * warp.inverse() * pixel_from_ndc;
+        let in_clip_space = |column: DVec2| column.extend(0.0).extend(0.0);
+        let change = DMat4 {
+            x_axis: in_clip_space(matrix2.x_axis),
+            y_axis: in_clip_space(matrix2.y_axis),
+            w_axis: in_clip_space(translation).with_w(1.0),
+            ..DMat4::IDENTITY
+        };
+        change * self.clip_from_view
+    }
+
+    /// The projection whose pixels' centres lie where the renderer samples.
+    fn sampled_projection(&self) -> DMat4 {
+        self.sample.map_or(self.clip_from_view, |sample| self.warped_projection(DAffine2::from_translation(sample)))
+    }
+
+    pub fn optics(&self) -> Result<Optics, Error> {
+        Ok(Optics::distorted(self.view()?, self.sampled_projection(), self.distortion))
     }
 
     /// The view that the matrices make, with the projection's own planes.
     fn view_of_matrices(&self) -> Result<View, Error> {
-        View::new(&self.view_from_world.to_cols_array(), &self.clip_from_view.to_cols_array(), self.depth, self.size)
+        View::new(
+            &self.view_from_world.to_cols_array(),
+            &self.sampled_projection().to_cols_array(),
+            self.depth,
+            self.size,
+        )
     }
 
     pub fn view(&self) -> Result<View, Error> {
@@ -64,6 +104,12 @@ impl StatedCamera {
     /// Whether a buffer's values can be turned into distances.
     pub fn knows_planes(&self) -> bool {
         self.has_planes || self.near.is_some()
+    }
+
+    /// Whether there is a far plane, which a logarithmic depth needs.
+    pub fn knows_far_plane(&self) -> bool {
+        let has_far_plane = || self.view().is_ok_and(|view| view.planes()[1].is_finite());
+        (self.has_planes || self.far.is_some()) && has_far_plane()
     }
 
     /// Whether the renderer's own depth buffer is known to be reversed.

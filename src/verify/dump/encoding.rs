@@ -15,12 +15,22 @@ const AT_FAR_PLANE: f64 = 1e-6;
 /// Linear depth that comes from a perspective buffer was rounded once to 24 bits and once to f32.
 const TWO_ROUNDINGS: f64 = ROUNDING / 4.0;
 
+/// What is added to linear values once they are scaled, in the scene's units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Offset {
+    pub view_z: f64,
+    pub distance: f64,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Encoding {
     /// Never `Auto`.
     pub kind: DepthKind,
     /// What the stored values are multiplied by.
     pub scale: f64,
+    pub offset: Offset,
+    /// Whether a value may be off by one of the steps that the image's values keep to.
+    pub has_steps: bool,
     /// Whether the greatest value means "this far or further".
     pub has_far_value: bool,
     /// The view depth before which such a far value excuses nothing, so that an image that is cut short cannot pass.
@@ -33,6 +43,9 @@ pub(crate) struct Encoding {
 impl Encoding {
     /// What `image` has at the pixel with this index, whose centre ray in `view` is `ray`.
     pub fn read(&self, image: &DepthImage, view: &View, index: usize, ray: &Ray) -> Drawn {
+        if image.is_masked(index) {
+            return Drawn::Masked;
+        }
         let stored = image.stored(index);
         let surface = || self.surface(image, view, ray, stored);
         let far_plane = Interval::at(ray.far).widened_by_share(RELATIVE).near;
@@ -49,7 +62,9 @@ impl Encoding {
         let surface = surface();
         let is_at_far_plane = surface.distance >= Interval::at(ray.far).widened_by_share(AT_FAR_PLANE).near;
         let is_far_value = self.has_far_value && stored == image.greatest && !self.kind.is_buffer();
-        if !is_at_far_plane && !is_far_value {
+        // Some renderers clear their buffer to the float below 1.
+        let is_cleared = self.kind == DepthKind::Buffer && stored * self.scale >= 1.0 - f64::from(f32::EPSILON);
+        if !is_at_far_plane && !is_far_value && !is_cleared {
             return Drawn::Surface(surface);
         }
         let mut clear_to = surface.range.near;
@@ -61,9 +76,9 @@ impl Encoding {
 
     fn surface(&self, image: &DepthImage, view: &View, ray: &Ray, stored: f64) -> Surface {
         let value = stored * self.scale;
-        let mut error = image.precision.error_of(stored) * self.scale.abs();
+        let mut error = self.error_of(image, stored) * self.scale.abs();
         // Only a reversed perspective buffer has errors that shrink with its values.
-        if self.kind == DepthKind::Buffer || self.kind == DepthKind::Reversed && !view.is_perspective() {
+        if self.kind.is_buffer() && !(self.kind == DepthKind::Reversed && view.is_perspective()) {
             error += ROUNDING;
         }
         let distance = self.distance(view, ray, value);
@@ -77,12 +92,23 @@ impl Encoding {
         }
     }
 
-    fn distance(&self, view: &View, ray: &Ray, value: f64) -> f64 {
+    /// How far a stored value may be from the one that was meant.
+    pub fn error_of(&self, image: &DepthImage, stored: f64) -> f64 {
+        let step = image.precision.steps.filter(|_| self.has_steps).map_or(0.0, |steps| steps.at(stored));
+        image.precision.error_of(stored).max(step)
+    }
+
+    /// The distance along `ray` that a value stands for, once it has been scaled.
+    pub fn distance(&self, view: &View, ray: &Ray, value: f64) -> f64 {
+        let Offset { view_z, distance } = self.offset;
         match self.kind {
             DepthKind::Buffer => distance_at_reversed_depth(view, ray, 1.0 - value),
             DepthKind::Reversed => distance_at_reversed_depth(view, ray, value),
-            DepthKind::ViewZ => value / cosine(view, ray),
-            DepthKind::Distance | DepthKind::Auto => value,
+            DepthKind::Log => (value * (ray.far * cosine(view, ray)).ln_1p()).exp_m1() / cosine(view, ray),
+            DepthKind::LogRange => ray.near * (ray.far / ray.near).powf(value),
+            DepthKind::ViewZ => (value + view_z) / cosine(view, ray) + distance,
+            DepthKind::Distance | DepthKind::Auto if view_z == 0.0 => value + distance,
+            DepthKind::Distance | DepthKind::Auto => value + view_z / cosine(view, ray) + distance,
         }
     }
 

@@ -18,13 +18,17 @@ const LEAST_FAR_PLANE: f64 = 2.0;
 const FAR_PLANE_RARITY: usize = 200;
 /// If more than one pixel in so many holds the greatest value, that may be a far value that no one stated.
 const FAR_VALUE_RARITY: usize = 2000;
+/// A far value may come out one or two floats lower in some pixels.
+const FAR_VALUE_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 /// The greatest whole numbers of 16-bit and 24-bit buffers.
 const WHOLE_BUFFER_RANGES: [f64; 2] = [65535.0, 16_777_215.0];
 
 /// A depth image, top row first, with depths that grow away from the eye.
 pub(crate) struct DepthImage {
     values: Vec<f64>,
-    pub(super) precision: Precision,
+    /// Whether each pixel is judged. It is empty if all are.
+    mask: Vec<bool>,
+    pub(in crate::verify) precision: Precision,
     markers: Markers,
     /// The greatest value that is no marker.
     pub greatest: f64,
@@ -51,8 +55,19 @@ impl Markers {
 }
 
 impl DepthImage {
-    /// `view` is that of the stated camera, if its matrices make one.
-    pub fn new(mut values: Vec<f64>, number_type: NumberType, query: &Query, view: Option<&View>) -> Self {
+    /// `view` is that of the stated camera, if its matrices make one. A pixel at which `mask` is false is left out.
+    pub fn new(
+        mut values: Vec<f64>,
+        mask: Vec<bool>,
+        number_type: NumberType,
+        query: &Query,
+        view: Option<&View>,
+    ) -> Self {
+        let mut judged = values.len();
+        for (value, _) in values.iter_mut().zip(&mask).filter(|(_, is_judged)| !**is_judged) {
+            *value = f64::NAN;
+            judged -= 1;
+        }
         let signed_view = view.filter(|view| view.planes()[0] < 0.0);
         let is_negated = match signed_view {
             Some(view) => number_type != NumberType::Whole && opposes_picks(&values, query, view),
@@ -65,8 +80,10 @@ impl DepthImage {
         }
 
         let markers = Markers { minus_one: sign * MINUS_ONE, negatives: signed_view.is_none() };
+        let greatest = values.iter().copied().filter(|&value| markers.is_depth(value)).fold(0.0, f64::max);
+        let nearly_greatest = greatest * (1.0 - FAR_VALUE_ROUNDING)..greatest;
+        values.iter_mut().filter(|value| nearly_greatest.contains(value)).for_each(|value| *value = greatest);
         let depths = || values.iter().copied().filter(|&value| markers.is_depth(value));
-        let greatest = depths().fold(0.0, f64::max);
         let holders = depths().filter(|&value| value == greatest).count();
         let sample = sample_indices(&values).map(|index| values[index]);
         let sample = sample.filter(|&value| markers.is_depth(value) && value < greatest).collect();
@@ -74,8 +91,9 @@ impl DepthImage {
             precision: Precision::of(sample, number_type, greatest),
             markers,
             greatest,
-            may_have_far_value: depths().count() == values.len() && holders > values.len() / FAR_VALUE_RARITY,
+            may_have_far_value: depths().count() == judged && holders > judged / FAR_VALUE_RARITY,
             values,
+            mask,
         }
     }
 
@@ -83,7 +101,11 @@ impl DepthImage {
         self.values.len()
     }
 
-    pub(super) fn stored(&self, index: usize) -> f64 {
+    pub fn is_masked(&self, index: usize) -> bool {
+        self.mask.get(index) == Some(&false)
+    }
+
+    pub fn stored(&self, index: usize) -> f64 {
         self.values[index]
     }
 
@@ -98,7 +120,8 @@ impl DepthImage {
     }
 
     pub fn is_uniform(&self) -> bool {
-        (1..self.len()).all(|index| self.value(index) == self.value(0))
+        let mut values = (0..self.len()).filter(|&index| !self.is_masked(index)).map(|index| self.value(index));
+        values.next().is_none_or(|first| values.all(|value| value == first))
     }
 
     /// What takes the values to a buffer's range from 0 to 1, if they can be a buffer's.

@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DepthKind {
-    /// Whichever of the others fits best.
+    /// Whichever of the next four fits best.
     #[default]
     Auto,
     /// The distance along each pixel's ray.
@@ -17,11 +17,23 @@ pub enum DepthKind {
     Buffer,
     /// A depth buffer with 1 at the near plane and 0 at the far one.
     Reversed,
+    /// log(1 + z) / log(1 + far), as three.js stores with `logarithmicDepthBuffer`. `Auto` never stands for it.
+    Log,
+    /// log(z / near) / log(far / near). `Auto` never stands for it.
+    LogRange,
 }
 
 impl DepthKind {
+    pub(crate) const STATED: [Self; 6] =
+        [Self::ViewZ, Self::Distance, Self::Buffer, Self::Reversed, Self::Log, Self::LogRange];
+
+    /// Whether its values run from 0 to 1 between the planes.
     pub(crate) fn is_buffer(self) -> bool {
-        matches!(self, Self::Buffer | Self::Reversed)
+        matches!(self, Self::Buffer | Self::Reversed) || self.is_logarithmic()
+    }
+
+    pub(crate) fn is_logarithmic(self) -> bool {
+        matches!(self, Self::Log | Self::LogRange)
     }
 }
 
@@ -33,6 +45,8 @@ impl fmt::Display for DepthKind {
             Self::ViewZ => "view-z",
             Self::Buffer => "buffer",
             Self::Reversed => "reversed",
+            Self::Log => "log",
+            Self::LogRange => "log-range",
         })
     }
 }

@@ -1,5 +1,6 @@
 //! How finely the values of a depth image were stored.
 
+use super::steps::Steps;
 use crate::verify::tolerance::ROUNDING;
 
 /// A half float's last bit, relative to its first.
@@ -37,10 +38,12 @@ pub(crate) enum NumberType {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Precision {
+pub(in crate::verify) struct Precision {
     /// How far any value may be off.
     step: f64,
     is_half: bool,
+    /// Any steps that the values keep to, whatever their format.
+    pub steps: Option<Steps>,
 }
 
 impl Precision {
@@ -54,7 +57,7 @@ impl Precision {
 
         let fits_half = has_enough && sample.iter().all(|value| value.to_bits().trailing_zeros() >= HALF_SPARE_BITS);
         let is_half = number_type == NumberType::Half || fits_half && (step < 1.0 || greatest > HALF_EXACT_LIMIT);
-        Self { step: if is_half { step.max(HALF_LEAST_STEP) } else { step }, is_half }
+        Self { step: if is_half { step.max(HALF_LEAST_STEP) } else { step }, is_half, steps: Steps::of(&sample) }
     }
 
     pub fn is_whole(&self) -> bool {

@@ -46,6 +46,7 @@ impl<'a> Pixel<'a> {
             return Class::Agree;
         }
         match drawn {
+            Drawn::Masked => Class::Masked,
             Drawn::Background { clear_to } => self.classify_background(clear_to),
             Drawn::Surface(surface) => self.classify_surface(surface),
             Drawn::Either { clear_to, surface } => match self.classify_surface(surface) {
