@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::{hypothesis::Hypothesis, sample::Sample};
-use crate::{
-    pick::ObjectId,
-    verify::{dump::DepthKind, finding::Finding},
-};
+use crate::pick::ObjectId;
 
 /// A hypothesis must fit this share of the wrong pixels, and of the right ones.
 const LEAST_FIT: f64 = 0.9;
+/// An explanation that fits this share of every part of the sample ends the search. One with more than a few fitted
+/// numbers can bend to much that it does not explain, and so must fit as well as this.
+pub(super) const CONVINCING_FIT: f64 = 0.985;
+const FEW_NUMBERS: usize = 2;
 /// Scoring stops early once the misfits exceed this number and a quarter of the pixels tried. Chance alone hardly
 /// brings a hypothesis that fits nine in ten so far.
 const EARLY_MISFITS: usize = 16;
@@ -17,10 +18,8 @@ const EARLY_MISFITS: usize = 16;
 const STRAY_MISFITS: usize = 2;
 
 /// A hypothesis that fits.
-pub(super) struct Explanation {
-    pub findings: Vec<Finding>,
-    /// The kind that it reads the values as.
-    pub kind: DepthKind,
+pub(in crate::verify) struct Explanation<'a> {
+    pub hypothesis: Hypothesis<'a>,
     /// The share of the image that matches.
     pub explains: f64,
     /// The least share that matches: of the image, of its wrong pixels or of its right ones.
@@ -48,8 +47,8 @@ impl Tally {
     }
 }
 
-impl Explanation {
-    pub fn of(hypothesis: Hypothesis, sample: &Sample) -> Option<Self> {
+impl<'a> Explanation<'a> {
+    pub(super) fn of(hypothesis: Hypothesis<'a>, sample: &Sample) -> Option<Self> {
         let image = hypothesis.dump.image;
         let most_misfits = ((1.0 - LEAST_FIT) * sample.wrong.len() as f64) as usize;
         let mut wrong = Tally::default();
@@ -74,10 +73,10 @@ impl Explanation {
                 return None;
             }
         }
+        let demanded_fit = if hypothesis.fitted_numbers > FEW_NUMBERS { CONVINCING_FIT } else { LEAST_FIT };
         let least_fit = wrong.fitting_share().min(right.fitting_share());
-        (least_fit >= LEAST_FIT && fits_smaller_objects(&hypothesis, objects)).then(|| Self {
-            findings: hypothesis.findings,
-            kind: hypothesis.encoding.kind,
+        (least_fit >= demanded_fit && fits_smaller_objects(&hypothesis, objects)).then(|| Self {
+            hypothesis,
             explains,
             least_fit: least_fit.min(explains),
         })
@@ -91,7 +90,7 @@ fn fits_smaller_objects(hypothesis: &Hypothesis, mut objects: BTreeMap<ObjectId,
     let fits: usize = objects.values().map(|tally| tally.fits).sum();
     let misfits: usize = objects.values().map(|tally| tally.misfits).sum();
 
-    let scene = hypothesis.dump.query.scene;
+    let scene = hypothesis.query.scene;
     let has_more_than_background = scene.len() > scene.background().len();
     let sees_only_floor = fits == 0 && scene.is_background(largest.index()) && has_more_than_background;
     (fits > misfits || misfits <= STRAY_MISFITS) && !sees_only_floor

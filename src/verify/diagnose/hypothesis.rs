@@ -1,14 +1,15 @@
 //! One account of how a depth image was made.
 
-use glam::{DAffine2, DVec2};
+use glam::DVec2;
 
 use crate::{
-    pick::{Hit, Ray, View},
+    pick::{Hit, Query, Ray},
     verify::{
         class::Class,
         drawn::{Drawn, Pick},
-        dump::{DepthKind, Encoding, StatedDump},
+        dump::{DepthKind, Encoding, StatedCamera, StatedDump, Statement},
         finding::{Detail, Finding},
+        optics::Optics,
         rule::classify,
         tolerance,
     },
@@ -20,14 +21,19 @@ const LOSS_KNEE: f64 = tolerance::RELATIVE / 10.0;
 const GREATEST_LOG_ERROR: f64 = 1.0;
 
 #[derive(Clone)]
-pub(super) struct Hypothesis<'a> {
+pub(in crate::verify) struct Hypothesis<'a> {
     pub dump: &'a StatedDump<'a>,
-    pub view: View,
-    /// From a pixel of the image to the pixel of the view whose ray it shows.
-    pub warp: DAffine2,
+    pub camera: StatedCamera,
+    /// Those of `camera`.
+    pub optics: Optics,
+    pub query: Query<'a>,
     pub encoding: Encoding,
+    /// It is -1 on each axis along which the camera has been mirrored, to match an image that is.
+    pub mirror: DVec2,
     /// The mistakes that it supposes.
     pub findings: Vec<Finding>,
+    /// How many numbers were fitted for them.
+    pub fitted_numbers: usize,
 }
 
 /// One pixel of the image, as a hypothesis has it.
@@ -39,62 +45,78 @@ pub(super) struct Observation {
 }
 
 impl<'a> Hypothesis<'a> {
-    /// The image as it is and upside down, read as each kind that its values allow. Those with the fewest
-    /// mistakes come first.
-    pub fn plain_readings(dump: &'a StatedDump, view: &View) -> Vec<Self> {
-        let kinds = [DepthKind::ViewZ, DepthKind::Distance, DepthKind::Buffer, DepthKind::Reversed];
-        let upright = kinds.map(|kind| Self::read_as(dump, view, kind));
-        let mut readings: Vec<Self> = upright.iter().flatten().cloned().collect();
-        readings.extend(upright.into_iter().flatten().map(Self::upside_down));
+    /// The stated camera with no mistake supposed, unless its matrices make none. It is not yet read as any kind.
+    pub(super) fn of_camera(dump: &'a StatedDump<'a>, camera: StatedCamera) -> Option<Self> {
+        let query = dump.query.clone().cull(dump.stated.cull.unwrap_or(dump.query.cull));
+        let encoding = Encoding {
+            kind: DepthKind::ViewZ,
+            scale: 1.0,
+            offset: dump.stated.offset,
+            has_steps: true,
+            has_far_value: dump.image.may_have_far_value,
+            least_far: 0.0,
+            buffer_share: 0.0,
+        };
+        let optics = camera.optics().ok()?;
+        Some(Self {
+            dump,
+            camera,
+            optics,
+            query,
+            encoding,
+            mirror: DVec2::ONE,
+            findings: Vec::new(),
+            fitted_numbers: 0,
+        })
+    }
+
+    /// The same with another camera, if that is one.
+    pub fn through(&self, camera: StatedCamera) -> Option<Self> {
+        let Self { dump, encoding, mirror, fitted_numbers, .. } = *self;
+        let (query, findings) = (self.query.clone(), self.findings.clone());
+        Some(Self { optics: camera.optics().ok()?, camera, dump, query, encoding, mirror, findings, fitted_numbers })
+    }
+
+    /// The image read as each kind that its values allow. The stated kind, if there is one, is no mistake.
+    pub(super) fn readings(&self) -> Vec<Self> {
+        let view = &self.optics.view;
+        // Stand-in planes say nothing about the buffer, and a reversed one in perspective loses nothing.
+        let has_coarse_buffer = self.camera.knows_planes() && !(self.camera.is_reversed() && view.is_perspective());
+        let encoding = Encoding {
+            // A far value may cut off an endless floor, but no object.
+            least_far: self.query.scene.depth_of_objects(view),
+            buffer_share: if has_coarse_buffer { 1.0 } else { 0.0 },
+            ..self.encoding
+        };
+        let base = Self { encoding, ..self.clone() };
+        let mut readings = Vec::from_iter(DepthKind::STATED.into_iter().filter_map(|kind| base.read_as(kind)));
         readings.sort_by_key(|reading| reading.findings.len());
         readings
     }
 
-    fn read_as(dump: &'a StatedDump, view: &View, kind: DepthKind) -> Option<Self> {
-        let natural_scale = if kind.is_buffer() { dump.image.buffer_scale() } else { Some(1.0) };
-        let scale = dump.scale.or(natural_scale).or((kind == dump.kind).then_some(1.0))?;
-        // Stand-in planes say nothing about the buffer, and a reversed one in perspective loses nothing.
-        let has_coarse_buffer = dump.camera.knows_planes() && !(dump.camera.is_reversed() && view.is_perspective());
-        let encoding = Encoding {
-            kind,
-            scale,
-            has_far_value: dump.image.may_have_far_value,
-            // A far value may cut off an endless floor, but no object.
-            least_far: dump.query.scene.depth_of_objects(view),
-            buffer_share: if has_coarse_buffer { 1.0 } else { 0.0 },
+    fn read_as(&self, kind: DepthKind) -> Option<Self> {
+        let Statement { kind: stated, scale, .. } = *self.dump.stated;
+        let natural_scale = if kind.is_buffer() { self.dump.image.buffer_scale() } else { Some(1.0) };
+        let scale = scale.or(natural_scale).or((kind == stated).then_some(1.0))?;
+        let hypothesis = Self { encoding: Encoding { kind, scale, ..self.encoding }, ..self.clone() };
+        let (cause, message) = match kind {
+            _ if kind == stated => return Some(hypothesis),
+            _ if kind.is_logarithmic() && !self.optics.view.is_perspective() => return None,
+            DepthKind::Log => {
+                ("log-depth", "The values are log(1 + z) / log(1 + far), as three.js can store them".into())
+            }
+            DepthKind::LogRange => ("log-depth", "The values are log(z / near) / log(far / near)".into()),
+            _ if stated == DepthKind::Auto => return Some(hypothesis),
+            _ => ("depth-kind", format!("The values are {kind}, not {stated}")),
         };
-        let hypothesis = Self { dump, view: view.clone(), warp: DAffine2::IDENTITY, encoding, findings: Vec::new() };
-        if dump.kind == DepthKind::Auto || dump.kind == kind {
-            return Some(hypothesis);
-        }
-        let message =
-            format!("The values are {kind}, not {}: read them as that kind (--depth-kind {kind}).", dump.kind);
-        Some(hypothesis.supposing(Finding::new("depth-kind", message).with("kind", Detail::Text(kind.to_string()))))
+        let finding = Finding::new(cause, format!("{message}: read them as that kind (--depth-kind {kind})."));
+        Some(hypothesis.supposing(finding.with("kind", Detail::Text(kind.to_string()))))
     }
 
-    fn upside_down(self) -> Self {
-        let message = "The image is upside down, as OpenGL reads it back: reverse the order of its rows.";
-        let mut flipped = self.reflected(DVec2::Y);
-        flipped.findings.insert(0, Finding::new("flipped-y", message));
-        flipped
-    }
-
-    pub fn mirrored(&self) -> Self {
-        let message = "The image is mirrored left to right: reverse each row, or check the camera's handedness.";
-        self.reflected(DVec2::X).supposing(Finding::new("flipped-x", message))
-    }
-
-    fn reflected(&self, axis: DVec2) -> Self {
-        self.warped(DAffine2::from_scale_angle_translation(1.0 - 2.0 * axis, 0.0, self.view.extent() * axis))
-    }
-
-    pub fn warped(&self, warp: DAffine2) -> Self {
-        Self { warp: warp * self.warp, ..self.clone() }
-    }
-
-    /// The same with no allowance for a far value or a coarse buffer.
-    pub fn strict(self) -> Self {
-        Self { encoding: Encoding { has_far_value: false, buffer_share: 0.0, ..self.encoding }, ..self }
+    /// What the user would have to state for it.
+    pub fn statement(&self) -> Statement {
+        let Encoding { kind, scale, offset, .. } = self.encoding;
+        Statement { camera: self.camera.clone(), kind, scale: Some(scale), offset, cull: Some(self.query.cull) }
     }
 
     pub fn supposing(mut self, finding: Finding) -> Self {
@@ -104,31 +126,30 @@ impl<'a> Hypothesis<'a> {
 
     /// Whether its values can be turned into distances.
     pub fn is_readable(&self) -> bool {
-        !self.encoding.kind.is_buffer() || self.dump.camera.knows_planes()
-    }
-
-    /// The place in the view that the image's pixel with this index shows.
-    fn pixel(&self, index: usize) -> DVec2 {
-        self.warp.transform_point2(self.view.centre_of(index))
-    }
-
-    pub fn ray(&self, index: usize) -> Ray {
-        self.view.ray_through(self.pixel(index))
+        match self.encoding.kind {
+            DepthKind::Log => self.camera.knows_far_plane(),
+            DepthKind::LogRange => self.camera.knows_planes() && self.camera.knows_far_plane(),
+            kind => !kind.is_buffer() || self.camera.knows_planes(),
+        }
     }
 
     pub fn drawn(&self, index: usize, ray: &Ray) -> Drawn {
-        self.encoding.read(self.dump.image, &self.view, index, ray)
+        self.encoding.read(self.dump.image, &self.optics.view, index, ray)
     }
 
-    pub fn observe(&self, index: usize) -> Observation {
-        let ray = self.ray(index);
-        Observation { ray, hit: self.dump.query.nearest(&ray), drawn: self.drawn(index, &ray) }
+    pub(super) fn observe(&self, index: usize) -> Observation {
+        let ray = self.optics.ray(index);
+        Observation { ray, hit: self.query.nearest(&ray), drawn: self.drawn(index, &ray) }
     }
 
     /// Whether a right renderer could have drawn what was observed at the pixel with this index.
-    pub fn fits(&self, index: usize, observed: &Observation) -> bool {
+    pub(super) fn fits(&self, index: usize, observed: &Observation) -> bool {
         observed.is_pick()
-            || classify(self.dump.query, &self.view, self.pixel(index), observed.drawn) != Class::Mismatch
+            || classify(&self.query, &self.optics.view, self.optics.pixel(index), observed.drawn) != Class::Mismatch
+    }
+
+    pub fn misfits(&self, pixels: &[usize]) -> usize {
+        pixels.iter().filter(|&&index| !self.fits(index, &self.observe(index))).count()
     }
 
     /// How badly these pixels fit. It grows with the logarithm of each error, so that it leads a search at

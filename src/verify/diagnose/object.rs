@@ -22,7 +22,7 @@ pub(super) const CAUSE: &str = "object";
 /// An object that is not in its place lets the image see past it, so such a pixel counts as this many others.
 const SEEN_PAST_VOTES: usize = 21;
 /// Fewer wrong pixels than this make no case against an object.
-const LEAST_PIXELS: usize = 8;
+pub(super) const LEAST_PIXELS: usize = 8;
 /// Fewer right pixels than this, on other objects, do not show that the camera is right.
 const LEAST_CONFIRMING_PIXELS: usize = 24;
 /// One wrong pixel in so many may be left without an account.
@@ -75,13 +75,12 @@ struct Case<'a> {
 }
 
 /// Names an object if all that `hypothesis` leaves wrong lies on it, or where it could have been moved to.
-pub(super) fn explanation(hypothesis: &Hypothesis, sample: &Sample) -> Option<Explanation> {
+pub(super) fn explanation<'a>(hypothesis: &Hypothesis<'a>, sample: &Sample) -> Option<Explanation<'a>> {
     let case = Case::new(hypothesis, sample).filter(Case::is_confined_to_suspect)?;
     let name = (hypothesis.dump.name_of)(case.suspect.index());
     let finding = Finding::new(CAUSE, format!("{name:?} {}", case.fault()?)).with("name", Detail::Text(name));
     Some(Explanation {
-        findings: hypothesis.clone().supposing(finding).findings,
-        kind: hypothesis.encoding.kind,
+        hypothesis: hypothesis.clone().supposing(finding),
         explains: 1.0 - weight(&case.strays),
         least_fit: 1.0 - case.strays.len() as f64 / sample.wrong.len().max(case.wrong_count()) as f64,
     })
@@ -94,7 +93,7 @@ impl<'a> Case<'a> {
         let suspect = most_suspect(&wrong)?;
         let (on_suspect, elsewhere): (Vec<_>, Vec<_>) = wrong.into_iter().partition(|it| it.object() == Some(suspect));
         let (strays, covered) = elsewhere.into_iter().partition(|it| it.sees_past() || it.observed.is_background());
-        let object = hypothesis.dump.query.scene.object(suspect).ok()?;
+        let object = hypothesis.query.scene.object(suspect).ok()?;
         Some(Self { hypothesis, suspect, object, on_suspect, covered, strays, right })
     }
 
@@ -131,7 +130,7 @@ impl<'a> Case<'a> {
     fn fault(&self) -> Option<String> {
         let is_missing = self.share(|it| self.shows_what_is_behind(it)) > MISSING_SHARE && self.are_few(&self.covered);
         if is_missing && self.camera_is_right() {
-            return Some("is missing from the image: draw it, or leave it out of the scene.".into());
+            return Some("is missing from the image: draw it, or leave it out of the scene (--hide).".into());
         }
         if self.share(|it| self.is_off_like_neighbour(it)) < SMOOTH_SHARE {
             return None;
@@ -153,7 +152,7 @@ impl<'a> Case<'a> {
     }
 
     fn shows_what_is_behind(&self, evidence: &Evidence) -> bool {
-        let behind = self.hypothesis.dump.query.nearest_where(&evidence.observed.ray, |id| id != self.suspect);
+        let behind = self.hypothesis.query.nearest_where(&evidence.observed.ray, |id| id != self.suspect);
         evidence.observed.drawn.is(behind.map(Pick::from))
     }
 

@@ -60,7 +60,7 @@ impl Stratum {
 impl Sample {
     pub fn new(image: &DepthImage, comparison: Option<&Comparison>) -> Self {
         let mut strata = [const { Vec::new() }; 4];
-        for index in 0..image.len() {
+        for index in (0..image.len()).filter(|&index| !image.is_masked(index)) {
             strata[Stratum::of(image, comparison, index) as usize].push(index as u32);
         }
         let draw_from = |stratum: Stratum| {
@@ -88,6 +88,7 @@ impl Sample {
                 return None;
             }
         }
+        sample.right.sort_by_key(|pixel| !is_beside_background(hypothesis, pixel.index));
         Some(sample)
     }
 
@@ -100,6 +101,15 @@ impl Sample {
     pub fn wrong_share(&self) -> f64 {
         self.wrong.iter().map(|pixel| pixel.weight).sum()
     }
+}
+
+/// Whether the image has both a surface and background at a pixel and its neighbours.
+fn is_beside_background(hypothesis: &Hypothesis, index: usize) -> bool {
+    let image = hypothesis.dump.image;
+    let width = hypothesis.optics.view.size[0] as usize;
+    let has_surface = |index: usize| image.surface_value(index).is_some();
+    let neighbours = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
+    neighbours.into_iter().any(|other| other < image.len() && has_surface(other) != has_surface(index))
 }
 
 fn is_on_outline(comparison: &Comparison, index: usize) -> bool {
