@@ -5,75 +5,123 @@ use std::iter::repeat_n;
 use super::{
     class::{Class, Counts},
     comparison::Comparison,
-    diagnose::{Diagnosis, best_encoding, diagnose},
+    diagnose::{
+        Compared, Hypothesis, SensorReport, best_reading, diagnose, multisampling, quantisation_note,
+        with_shown_allowances,
+    },
     drawn::Drawn,
-    dump::{DepthImage, DepthKind, Encoding, StatedDump},
+    dump::{DepthKind, StatedDump, Statement},
+    finding::Finding,
     numbers::{median, scattered},
     report::DepthReport,
+    statistics::DepthError,
     summary::Summary,
+    whereabouts::Whereabouts,
 };
-use crate::pick::{Error, View};
+use crate::pick::{Error, PickImage};
 
 /// How many pixels are looked at to learn how coarse a typical value is.
 const SPREAD_SAMPLE: usize = 4096;
+
+/// What is asked of a depth image.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
+    /// If there is one, only the median error is judged, against this.
+    pub sensor_bound: Option<f64>,
+    pub skips_diagnosis: bool,
+}
 
 pub(crate) struct CheckedDump {
     pub report: DepthReport,
     /// There is none if the stated matrices make no camera.
     pub comparison: Option<Comparison>,
+    /// What should have been stated: as the diagnosis has it, or as a sensor's map fits best, or as it passed.
+    pub corrected: Option<Statement>,
 }
 
 /// Matrices that make no camera are an error, unless a known mistake explains them.
-pub(crate) fn check_dump(mut dump: StatedDump) -> Result<CheckedDump, Error> {
-    if dump.kind == DepthKind::Buffer && dump.camera.is_reversed() {
-        dump.kind = DepthKind::Reversed;
+pub(crate) fn check_dump(dump: StatedDump, demand: Demand) -> Result<CheckedDump, Error> {
+    let mut stated = dump.stated.clone();
+    if stated.kind == DepthKind::Buffer && stated.camera.is_reversed() {
+        stated.kind = DepthKind::Reversed;
     }
-    let view = match dump.camera.view() {
-        Ok(view) => view,
-        Err(error) => {
-            let Diagnosis { findings, kind } = diagnose(&dump, None).ok_or(error)?;
-            let counts = Counts::of(repeat_n(Class::Mismatch, dump.image.len()));
-            let summary = Summary { counts, shows_something: true, ..Summary::default() };
-            let report = DepthReport { summary, spread: 0.0, kind, diagnosis: findings, heat_map: None };
-            return Ok(CheckedDump { report, comparison: None });
+    let dump = &StatedDump { stated: &stated, ..dump };
+    let compared = compare_dump(dump, demand.sensor_bound.is_some());
+    let mut report = compared.as_ref().map_or_else(|| report_of_no_camera(dump), report_of);
+    let mut corrected = compared.as_ref().filter(|_| report.passed()).map(|compared| compared.reading.statement());
+    if let (Some(Compared { reading, comparison }), Some(bound)) = (&compared, demand.sensor_bound) {
+        let (sensor, fitted) = SensorReport::of(reading, comparison, bound);
+        report.sensor = Some(sensor);
+        corrected = fitted;
+    }
+
+    let is_wrong = !report.passed() && (report.summary.mismatches() > 0 || !report.summary.shows_something);
+    if is_wrong && (compared.is_none() || !demand.skips_diagnosis) {
+        if let Some(explanation) = diagnose(dump, compared.as_ref()) {
+            let hypothesis = explanation.hypothesis;
+            report.kind = if stated.kind == DepthKind::Auto { hypothesis.encoding.kind } else { stated.kind };
+            report.notes = notes(&hypothesis, explanation.explains);
+            corrected = Some(hypothesis.statement());
+            report.diagnosis = hypothesis.findings.into_iter().map(|it| it.explaining(explanation.explains)).collect();
+        } else if let Some(compared) = &compared {
+            report.whereabouts =
+                Whereabouts::of(&compared.comparison, dump.name_of).filter(|_| report.sensor.is_none());
+        } else {
+            stated.camera.view()?;
         }
-    };
-    let Compared { comparison, encoding } = compare_dump(&dump, &view);
+    }
+    Ok(CheckedDump { report, comparison: compared.map(|compared| compared.comparison), corrected })
+}
+
+/// It is `None` if the matrices make no camera. Multisampling is allowed for where it mends most, but not in a sensor.
+pub(super) fn compare_dump<'a>(dump: &'a StatedDump<'a>, is_sensor: bool) -> Option<Compared<'a>> {
+    let (reading, picks) = best_reading(dump, is_sensor)?;
+    let at_centres = compare(reading, picks);
+    let mismatches = |compared: &Compared| compared.comparison.summary.mismatches();
+    if !is_sensor
+        && mismatches(&at_centres) > 0
+        && let Some(reading) = multisampling::likely(&at_centres.reading, &at_centres.comparison)
+    {
+        let picks = reading.optics.picks(&reading.query);
+        let multisampled = compare(with_shown_allowances(reading, &picks), picks);
+        if 2 * mismatches(&multisampled) < mismatches(&at_centres) {
+            return Some(multisampled);
+        }
+    }
+    Some(at_centres)
+}
+
+fn compare(reading: Hypothesis, picks: PickImage) -> Compared {
+    let comparison = Comparison::new(&reading.query, &reading.optics, picks, |index, ray| reading.drawn(index, ray));
+    Compared { reading, comparison }
+}
+
+fn notes(reading: &Hypothesis, explains: f64) -> Vec<Finding> {
+    let notes = multisampling::note(reading).into_iter().chain(quantisation_note(reading));
+    notes.map(|note| note.explaining(explains)).collect()
+}
+
+fn report_of(Compared { reading, comparison }: &Compared) -> DepthReport {
     let summary = comparison.summary.clone();
-    let is_wrong = summary.mismatches() > 0 || !summary.shows_something;
-    let diagnosis = if is_wrong { diagnose(&dump, Some(&comparison)) } else { None };
-    let kind = match &diagnosis {
-        Some(diagnosis) if dump.kind == DepthKind::Auto => diagnosis.kind,
-        _ => encoding.kind,
-    };
-    let report = DepthReport {
-        summary,
-        spread: typical_spread(dump.image, encoding, &view),
-        kind,
-        diagnosis: diagnosis.map_or(Vec::new(), |diagnosis| diagnosis.findings),
-        heat_map: None,
-    };
-    Ok(CheckedDump { report, comparison: Some(comparison) })
+    let matching = 1.0 - summary.mismatches() as f64 / summary.counts.total().max(1) as f64;
+    DepthReport {
+        spread: typical_spread(reading),
+        error: DepthError::of(comparison),
+        notes: notes(reading, matching),
+        ..DepthReport::new(summary, reading.encoding.kind)
+    }
 }
 
-pub(super) struct Compared {
-    pub comparison: Comparison,
-    /// How the values were read for it.
-    encoding: Encoding,
-}
-
-pub(super) fn compare_dump(dump: &StatedDump, view: &View) -> Compared {
-    let picks = dump.query.image(view);
-    let encoding = best_encoding(dump, view, &picks);
-    let comparison = Comparison::new(dump.query, view, picks, |index, ray| encoding.read(dump.image, view, index, ray));
-    Compared { comparison, encoding }
+fn report_of_no_camera(dump: &StatedDump) -> DepthReport {
+    let counts = Counts::of(repeat_n(Class::Mismatch, dump.image.len()));
+    DepthReport::new(Summary { counts, shows_something: true, ..Summary::default() }, dump.stated.kind)
 }
 
 /// By what share a typical surface of the image could be nearer than its value says.
-fn typical_spread(image: &DepthImage, encoding: Encoding, view: &View) -> f64 {
-    let spread_at = |index: usize| match encoding.read(image, view, index, &view.ray_through(view.centre_of(index))) {
+fn typical_spread(reading: &Hypothesis) -> f64 {
+    let spread_at = |index: usize| match reading.drawn(index, &reading.optics.ray(index)) {
         Drawn::Surface(surface) => Some((1.0 - surface.range.near / surface.distance).abs()),
         _ => None,
     };
-    median(scattered(view.pixel_count(), SPREAD_SAMPLE).filter_map(spread_at)).unwrap_or(0.0)
+    median(scattered(reading.dump.image.len(), SPREAD_SAMPLE).filter_map(spread_at)).unwrap_or(0.0)
 }

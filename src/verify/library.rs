@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    check::{CheckedDump, check_dump},
-    dump::{DepthImage, DepthKind, NumberType, StatedCamera, StatedDump},
+    check::{CheckedDump, Demand, check_dump},
+    dump::{DepthImage, DepthKind, NumberType, StatedCamera, StatedDump, Statement},
     report::DepthReport,
 };
 use crate::pick::{Error, ObjectId, Query, Real, Scene, View};
@@ -55,9 +55,9 @@ pub fn compare_depth(scene: &Scene, view: &View, depths: &[impl Real], kind: Dep
 #[must_use]
 pub struct DepthCheck<'a> {
     query: Query<'a>,
-    camera: StatedCamera,
-    kind: DepthKind,
-    scale: Option<f64>,
+    stated: Statement,
+    mask: Vec<bool>,
+    demand: Demand,
     name_of: Box<dyn Fn(ObjectId) -> String + Send + Sync + 'a>,
     wants_heat_map: bool,
 }
@@ -67,33 +67,53 @@ impl<'a> DepthCheck<'a> {
     pub fn new(query: Query<'a>, view: &View) -> Self {
         Self {
             query,
-            camera: StatedCamera::of(view),
-            kind: DepthKind::Auto,
-            scale: None,
+            stated: Statement::of(StatedCamera::of(view)),
+            mask: Vec::new(),
+            demand: Demand::default(),
             name_of: Box::new(|id| format!("object {}", id.index())),
             wants_heat_map: false,
         }
     }
 
     /// What the values measure. Without this, it is the kind that fits best.
-    pub fn kind(self, kind: DepthKind) -> Self {
-        Self { kind, ..self }
+    pub fn kind(mut self, kind: DepthKind) -> Self {
+        self.stated.kind = kind;
+        self
     }
 
     /// Multiplies the values: 0.001 for millimetres in a scene of metres.
-    pub fn scale(self, factor: f64) -> Self {
-        Self { scale: Some(factor), ..self }
+    pub fn scale(mut self, factor: f64) -> Self {
+        self.stated.scale = Some(factor);
+        self
+    }
+
+    /// Where the renderer samples, in pixels from each pixel's centre, with y down. Without this it is the centre, or
+    /// the first of four samples.
+    pub fn pixel_offset(mut self, offset: [f64; 2]) -> Self {
+        self.stated.camera.sample = Some(offset.into());
+        self
+    }
+
+    /// Leaves out each pixel at which `mask` is false. It has a value for each pixel, top row first.
+    pub fn mask(self, mask: &[bool]) -> Self {
+        Self { mask: mask.into(), ..self }
+    }
+
+    /// For a scanned or learned map: it passes if the median of its relative errors is at most `bound`.
+    pub fn sensor(mut self, bound: f64) -> Self {
+        self.demand.sensor_bound = Some(bound);
+        self
     }
 
     /// The renderer's near plane, in place of the view's.
     pub fn near(mut self, distance: f64) -> Self {
-        self.camera.near = Some(distance);
+        self.stated.camera.near = Some(distance);
         self
     }
 
     /// The renderer's far plane, in place of the view's. In perspective it may be infinite.
     pub fn far(mut self, distance: f64) -> Self {
-        self.camera.far = Some(distance);
+        self.stated.camera.far = Some(distance);
         self
     }
 
@@ -110,32 +130,36 @@ impl<'a> DepthCheck<'a> {
     /// Checks one image, which is given as for [`compare_depth`].
     ///
     /// # Errors
-    /// If the number of values is not the view's number of pixels, the scale is not positive, or the planes make no view.
+    /// If the values or the mask do not have the view's number of pixels, the scale is not positive, or the planes make no view.
     pub fn compare(&self, depths: &[impl Real]) -> Result<DepthReport, Error> {
         self.compare_values(depths.iter().map(|&depth| depth.into()).collect())
     }
 
     fn compare_values(&self, values: Vec<f64>) -> Result<DepthReport, Error> {
-        if self.scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
+        if self.stated.scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
             return Err(Error::NotPositive("scale of the depths"));
         }
-        let has_new_planes = self.camera.near.is_some() || self.camera.far.is_some();
-        if has_new_planes && self.camera.unusable_planes().is_some() {
+        let has_new_planes = self.stated.camera.near.is_some() || self.stated.camera.far.is_some();
+        if has_new_planes && self.stated.camera.unusable_planes().is_some() {
             return Err(Error::NotPositive("range from the near plane to the far one"));
         }
-        let view = self.camera.view()?;
+        let view = self.stated.camera.view()?;
         if values.len() != view.pixel_count() {
             return Err(Error::ImageSize { expected: view.pixel_count(), found: values.len() });
         }
+        if !self.mask.is_empty() && self.mask.len() != values.len() {
+            return Err(Error::ImageSize { expected: values.len(), found: self.mask.len() });
+        }
+        if self.stated.kind.is_logarithmic() && !(view.is_perspective() && self.stated.camera.knows_far_plane()) {
+            return Err(Error::NotFinite("far plane of a logarithmic depth in perspective"));
+        }
         let dump = StatedDump {
             query: &self.query,
-            camera: &self.camera,
-            image: &DepthImage::new(values, NumberType::Float, &self.query, Some(&view)),
-            kind: self.kind,
-            scale: self.scale,
+            stated: &self.stated,
+            image: &DepthImage::new(values, self.mask.clone(), NumberType::Float, &self.query, Some(&view)),
             name_of: &|index| self.query.scene.id_at(index).map(&self.name_of).unwrap_or_default(),
         };
-        let CheckedDump { report, comparison } = check_dump(dump)?;
+        let CheckedDump { report, comparison, .. } = check_dump(dump, self.demand)?;
         let heat_map = comparison.filter(|_| self.wants_heat_map).map(|comparison| comparison.heat_map());
         Ok(DepthReport { heat_map, ..report })
     }
@@ -143,6 +167,9 @@ impl<'a> DepthCheck<'a> {
 
 impl fmt::Debug for DepthCheck<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DepthCheck").field("query", &self.query).field("kind", &self.kind).finish_non_exhaustive()
+        f.debug_struct("DepthCheck")
+            .field("query", &self.query)
+            .field("kind", &self.stated.kind)
+            .finish_non_exhaustive()
     }
 }

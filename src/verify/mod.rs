@@ -13,28 +13,35 @@ mod heat;
 mod interval;
 mod library;
 mod numbers;
+mod optics;
 mod report;
 mod resolution;
 mod rule;
+mod statistics;
 mod summary;
 mod tolerance;
+mod whereabouts;
 
 pub use dump::DepthKind;
 pub use finding::Finding;
 pub use library::{DepthCheck, compare_depth};
 pub use report::DepthReport;
+pub use statistics::DepthError;
 #[cfg(feature = "app")]
 pub(crate) use {
-    check::{CheckedDump, check_dump},
+    check::{CheckedDump, Demand, check_dump},
     class::{Class, Counts},
     comparison::Comparison,
+    diagnose::{SensorReport, USUAL_SENSOR_BOUND},
     drawn::Drawn,
-    dump::{DepthImage, NumberType, StatedCamera, StatedDump},
+    dump::{CameraFormat, DepthImage, NumberType, Offset, StatedCamera, StatedDump, Statement},
     facets::SphereGap,
     finding::Detail,
-    heat::DECADES,
+    heat::{DECADES, MISMATCH_SCALE, mismatch_color},
+    optics::Distortion,
     rule::classify,
     summary::Summary,
+    whereabouts::Whereabouts,
 };
 
 #[cfg(test)]

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{class::Class, dump::DepthKind, finding::Finding, numbers::rounded, summary::Summary};
+use super::{
+    class::Class, diagnose::SensorReport, dump::DepthKind, finding::Finding, numbers::rounded, statistics::DepthError,
+    summary::Summary, whereabouts::Whereabouts,
+};
 
 /// A format that lets a typical distance be off by more than this share earns a pass a warning. It is twenty times
 /// what a renderer's own rounding is granted.
@@ -16,13 +19,43 @@ pub struct DepthReport {
     pub(super) spread: f64,
     pub(super) kind: DepthKind,
     pub(super) diagnosis: Vec<Finding>,
+    pub(super) notes: Vec<Finding>,
+    pub(super) error: Option<DepthError>,
+    pub(crate) sensor: Option<SensorReport>,
+    /// There is one if it failed and nothing explains that.
+    pub(crate) whereabouts: Option<Whereabouts>,
     pub(super) heat_map: Option<Vec<u8>>,
 }
 
 impl DepthReport {
-    /// Whether no pixel mismatches, edge pixels form no block of 3 × 3, and the image shows something.
+    pub(super) fn new(summary: Summary, kind: DepthKind) -> Self {
+        Self {
+            summary,
+            spread: 0.0,
+            kind,
+            diagnosis: Vec::new(),
+            notes: Vec::new(),
+            error: None,
+            sensor: None,
+            whereabouts: None,
+            heat_map: None,
+        }
+    }
+
+    /// Whether no pixel mismatches, edge pixels form no block of 3 × 3, and the image shows something. For a
+    /// [sensor](crate::DepthCheck::sensor), whether the median error is within its bound.
     pub fn passed(&self) -> bool {
-        self.summary.passed()
+        self.sensor.as_ref().map_or(self.summary.passed(), SensorReport::passed)
+    }
+
+    /// What was allowed for, though it was not stated: multisampling, and values in coarse steps.
+    pub fn notes(&self) -> &[Finding] {
+        &self.notes
+    }
+
+    /// How far the image is off the picks. There is none if no pixel has a surface in both.
+    pub fn error(&self) -> Option<DepthError> {
+        self.error
     }
 
     /// The pixels that have the pick's surface, within what their precision and a rasteriser allow.
@@ -75,7 +108,7 @@ impl DepthReport {
     /// A warning, if the values are too coarse for a pass to mean much.
     pub(crate) fn caveat(&self) -> Option<String> {
         let percent = rounded(100.0 * self.spread, 2);
-        (self.passed() && self.spread > COARSE_SPREAD)
+        (self.summary.passed() && self.spread > COARSE_SPREAD)
             .then(|| format!("these values are coarse: a typical distance could be {percent}% off, and still agree"))
             .or_else(|| self.summary.caveat())
     }
@@ -86,7 +119,9 @@ impl fmt::Display for DepthReport {
         let verdict = if self.passed() { "passed" } else { "failed" };
         write!(f, "{verdict} as {}: ", self.kind)?;
         write!(f, "{} agree, {} edge, {} mismatch", self.agree(), self.edge(), self.mismatch())?;
-        if !self.summary.shows_something && self.diagnosis.is_empty() {
+        if let Some(sensor) = &self.sensor {
+            write!(f, "; {}", sensor.reason())?;
+        } else if !self.summary.shows_something && self.diagnosis.is_empty() {
             write!(f, "; the image shows nothing")?;
         } else if self.mismatch() == 0 && self.summary.has_faults() {
             write!(f, "; {}", self.summary.reason())?;
@@ -95,7 +130,10 @@ impl fmt::Display for DepthReport {
             write!(f, "; {caveat}")?;
         }
         write!(f, "; {}", self.summary.scope())?;
-        self.diagnosis.iter().try_for_each(|finding| write!(f, "\n{}: {}", finding.cause(), finding.message()))
+        for finding in self.diagnosis.iter().chain(&self.notes) {
+            write!(f, "\n{}: {}", finding.cause(), finding.message())?;
+        }
+        self.whereabouts.iter().try_for_each(|whereabouts| write!(f, "\n{}", whereabouts.sentence()))
     }
 }
 
