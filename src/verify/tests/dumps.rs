@@ -94,3 +94,82 @@ fn the_library_has_the_options_of_the_command() {
     let red = report.heat_map().unwrap().chunks(3).filter(|pixel| pixel[0] > pixel[1]).count();
     assert!(red == report.mismatch() && red > 40 && check().compare(&distances).unwrap().heat_map().is_none());
 }
+
+/// Two balls before a slanted wall, in perspective.
+fn yard() -> (Scene, View) {
+    let ball = |x: f64| (Shape::sphere(3.0).unwrap(), at(x, 0.4 * x, -16.0));
+    let lens = glam::dcamera::rh::proj::directx::perspective(0.8, 1.0, 0.1, 100.0);
+    let scene = scene_of([ball(-3.3), ball(3.6), (strip(&[[-30.0, 17.0], [30.0, 33.0]]), DMat4::from_rotation_x(0.2))]);
+    (scene, view_of(DMat4::IDENTITY, lens, [64; 2]))
+}
+
+fn distances_at(scene: &Scene, view: &View, [dx, dy]: [f64; 2]) -> Vec<f64> {
+    let pixels = (0..64 * 64).map(|index| [f64::from(index % 64) + 0.5 + dx, f64::from(index / 64) + 0.5 + dy]);
+    pixels.map(|pixel| scene.pick(view, pixel).map_or(0.0, |hit| hit.t())).collect()
+}
+
+#[test]
+fn only_the_first_of_four_samples_passes_unless_another_place_is_stated() {
+    let (scene, view) = yard();
+    let check = || DepthCheck::new(scene.query(), &view);
+    for (offset, is_multisampled) in
+        [([-0.125, 0.375], true), ([-0.125, -0.375], true), ([0.125, 0.375], false), ([0.375, 0.125], false)]
+    {
+        let distances = distances_at(&scene, &view, offset);
+        let report = check().compare(&distances).unwrap();
+        let [notes, causes] =
+            [report.notes(), report.diagnosis()].map(|all| Vec::from_iter(all.iter().map(|it| it.cause())));
+        let expected = if is_multisampled { [vec!["multisampling"], vec![]] } else { [vec![], vec!["pixel-offset"]] };
+        assert!(report.passed() == is_multisampled && [notes, causes] == expected, "{report}");
+        let stated = check().pixel_offset(offset).compare(&distances).unwrap();
+        assert!(
+            stated.passed()
+                && stated.notes().is_empty()
+                && !check().pixel_offset([0.0; 2]).compare(&distances).unwrap().passed()
+        );
+    }
+}
+
+#[test]
+fn the_even_values_of_an_exact_ramp_are_not_taken_for_steps() {
+    let (scene, view) =
+        (scene_of([(strip(&[[-40.0, 10.0], [40.0, 19.7]]), DMat4::IDENTITY)]), unit_view(63, [0.0, 99.0]));
+    let depths = scene.pick_image(&view).distances().to_vec();
+    assert!(passes(&scene, &view, &depths, |depth| depth) && !passes(&scene, &view, &depths, |depth| depth + 0.06));
+    assert!(passes(&scene, &view, &depths, |depth| (depth / 0.17).round() * 0.17));
+}
+
+#[test]
+fn a_mask_leaves_pixels_out_and_a_sensor_is_judged_by_its_median() {
+    let (scene, view) = yard();
+    let check = || DepthCheck::new(scene.query(), &view);
+    let mut distances = distances_at(&scene, &view, [0.0; 2]);
+    let mask = Vec::from_iter((0..64 * 64).map(|index| index >= 640));
+    distances[..640].fill(1.5);
+    let masked = check().mask(&mask).compare(&distances).unwrap();
+    assert!(
+        masked.passed() && masked.agree() + masked.edge() == 64 * 54 && !check().compare(&distances).unwrap().passed()
+    );
+    assert!(check().mask(&mask[1..]).compare(&distances).is_err());
+
+    // The errors run evenly from 0.5% to 1.5%.
+    let rng = &mut fastrand::Rng::with_seed(3);
+    let noisy = Vec::from_iter(distances.iter().map(|distance| distance * (1.005 + 0.01 * rng.f64())));
+    let [lenient, strict] = [0.011, 0.009].map(|bound| check().mask(&mask).sensor(bound).compare(&noisy).unwrap());
+    let error = lenient.error().unwrap();
+    let off = [error.median() - 0.01, error.p95() - 0.0145, error.max() - 0.015, error.bias() - 0.01];
+    assert!(lenient.passed() && !strict.passed() && off.iter().all(|off| off.abs() < 3e-4), "{error:?}");
+    let fitted = lenient.sensor.unwrap().fitted.unwrap();
+    assert!((fitted.scale - 1.0 / 1.01).abs() < 2e-3 && fitted.turned < 0.1, "{fitted:?}");
+}
+
+#[test]
+fn an_unknown_mistake_is_located_and_not_named() {
+    let (scene, view) = yard();
+    let distances = distances_at(&scene, &view, [0.0; 2]);
+    let bent = Vec::from_iter(distances.iter().map(|t| t + 2e-5 * t.powi(3)));
+    let report = compare_depth(&scene, &view, &bent, DepthKind::Distance).unwrap();
+    let lie = report.whereabouts.as_ref().unwrap_or_else(|| panic!("{report}"));
+    assert!(report.diagnosis().is_empty() && lie.grows_with_distance && lie.on_edges < 0.3, "{report}");
+    assert_eq!(lie.objects[0].0.as_deref(), Some("object 2"));
+}

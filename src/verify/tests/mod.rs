@@ -2,6 +2,7 @@ mod dumps;
 #[cfg(feature = "app")]
 mod gpu;
 mod rule;
+mod stacks;
 mod verdict;
 
 use glam::{DMat4, DVec3, dcamera::rh};

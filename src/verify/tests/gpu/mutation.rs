@@ -10,7 +10,7 @@ use crate::{
     pick::View,
     verify::{
         check::compare_dump,
-        dump::{DepthImage, DepthKind, NumberType, StatedCamera, StatedDump},
+        dump::{DepthImage, DepthKind, NumberType, StatedCamera, StatedDump, Statement},
         summary::Summary,
         tests::{Grid, Seams},
     },
@@ -89,25 +89,28 @@ fn mutants(
         add(format!("the ids of {name} and the next swapped"), swapped, false);
     }
     for way in [DVec2::X, DVec2::NEG_Y] {
-        let lens = DMat4::from_translation((0.25 * way * 2.0 / view.extent()).extend(0.0)) * view.clip_from_view;
-        let shifted = View::placed(view.world_from_view, lens, view.depth, SIZE).unwrap();
-        add(format!("shifted along {way}"), studio.draw(world, camera, &shifted), true);
+        add(format!("shifted along {way}"), studio.draw(world, camera, &shifted(view, 0.25 * way)), true);
     }
     mutants
 }
 
-fn without_ids(world: &World, view: &View, picture: &Picture) -> Summary {
-    let values = picture.distances.iter().map(|&distance| f64::from(distance as f32)).collect();
+/// The view whose picture is this one's, moved by some pixels to the right and up.
+fn shifted(view: &View, pixels: DVec2) -> View {
+    let lens = DMat4::from_translation((pixels * 2.0 / view.extent()).extend(0.0)) * view.clip_from_view;
+    View::placed(view.world_from_view, lens, view.depth, SIZE).unwrap()
+}
+
+fn without_ids(world: &World, view: &View, picture: &Picture, step: Option<f64>) -> Summary {
+    let stored = |distance: f64| step.map_or(distance, |step| (distance / step).round() * step) as f32;
+    let values = picture.distances.iter().map(|&distance| stored(distance).into()).collect();
     let query = &world.scene.query();
     let dump = StatedDump {
         query,
-        camera: &StatedCamera::of(view),
-        image: &DepthImage::new(values, NumberType::Float, query, Some(view)),
-        kind: DepthKind::Distance,
-        scale: None,
+        stated: &Statement { kind: DepthKind::Distance, ..Statement::of(StatedCamera::of(view)) },
+        image: &DepthImage::new(values, Vec::new(), NumberType::Float, query, Some(view)),
         name_of: &|index| index.to_string(),
     };
-    compare_dump(&dump, view).comparison.summary
+    compare_dump(&dump, false).unwrap().comparison.summary
 }
 
 #[test]
@@ -119,14 +122,14 @@ fn every_mutant_is_killed_and_no_right_picture_fails() {
             let (world, camera) = scene(seed);
             let view = camera.view_of(SIZE, &world.scene).unwrap();
             let right = studio.draw(&world, &camera, &view);
-            let summaries = [right.compare(&world, &view).summary, without_ids(&world, &view, &right)];
+            let summaries = [right.compare(&world, &view).summary, without_ids(&world, &view, &right, None)];
             faults
                 .extend(summaries.iter().filter(|it| !it.passed()).map(|it| format!("scene {seed}: {}", it.reason())));
 
             let resolution = summaries[0].resolution.unwrap().max(summaries[1].resolution.unwrap());
             for Mutant { name, picture, changes_depth } in mutants(studio, &world, &camera, &view, &right, resolution) {
                 let mut verdicts = vec![("with", picture.compare(&world, &view).summary)];
-                verdicts.extend(changes_depth.then(|| ("without", without_ids(&world, &view, &picture))));
+                verdicts.extend(changes_depth.then(|| ("without", without_ids(&world, &view, &picture, None))));
                 for (ids, summary) in verdicts {
                     match summary.mismatches() {
                         0 => faults.push(format!("scene {seed}, {name}, {ids} ids: {}", summary.reason())),
@@ -138,5 +141,32 @@ fn every_mutant_is_killed_and_no_right_picture_fails() {
         println!("{killed} mutants killed in {scenes} scenes");
         assert!(faults.is_empty(), "{faults:#?}");
         assert!(killed >= 35 * scenes, "only {killed} mutants");
+    });
+}
+
+#[test]
+fn neither_multisampling_nor_coarse_steps_let_a_mutant_live() {
+    on_each_driver(|studio| {
+        let scenes = std::env::var("RAYPICK_MUTATIONS").map_or(2, |count| count.parse().unwrap());
+        let (mut killed, mut faults) = (0, Vec::new());
+        for seed in 0..scenes {
+            let (world, camera) = scene(seed);
+            let stated = camera.view_of(SIZE, &world.scene).unwrap();
+            let multisampled = shifted(&stated, DVec2::new(0.125, if seed % 2 == 0 { 0.375 } else { -0.375 }));
+            for (view, step) in [(&multisampled, None), (&stated, Some(0.007)), (&multisampled, Some(0.007))] {
+                let right = studio.draw(&world, &camera, view);
+                let summary = without_ids(&world, &stated, &right, step);
+                assert!(summary.passed(), "scene {seed} in steps of {step:?}: {}", summary.reason());
+                let mutants = mutants(studio, &world, &camera, view, &right, summary.resolution.unwrap());
+                for Mutant { name, picture, .. } in mutants.into_iter().filter(|mutant| mutant.changes_depth) {
+                    match without_ids(&world, &stated, &picture, step).mismatches() {
+                        0 => faults.push(format!("scene {seed} in steps of {step:?}, {name}")),
+                        _ => killed += 1,
+                    }
+                }
+            }
+        }
+        println!("{killed} mutants killed in {scenes} scenes");
+        assert!(faults.is_empty() && killed >= 45 * scenes, "{killed} were killed, but not {faults:#?}");
     });
 }
