@@ -34,6 +34,8 @@
 mod app;
 #[cfg(feature = "app")]
 mod cli;
+#[cfg(feature = "app")]
+mod foreign;
 #[cfg(feature = "load")]
 mod load;
 mod pick;
@@ -52,4 +54,4 @@ pub use pick::{
     BoxMode, ClipDepth, Cull, Error, Hit, Matrix, ObjectId, PickImage, Query, Ray, Real, Scene, Shape, Snap, SnapKind,
     Trace, View,
 };
-pub use verify::{DepthCheck, DepthKind, DepthReport, Finding, compare_depth};
+pub use verify::{DepthCheck, DepthError, DepthKind, DepthReport, Finding, compare_depth};

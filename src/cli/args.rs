@@ -34,6 +34,8 @@ const DEPTH_KINDS: &[(&str, DepthKind)] = &[
     ("view-z", DepthKind::ViewZ),
     ("buffer", DepthKind::Buffer),
     ("reversed", DepthKind::Reversed),
+    ("log", DepthKind::Log),
+    ("log-range", DepthKind::LogRange),
 ];
 const BOX_MODES: &[(&str, BoxMode)] =
     &[("visible", BoxMode::Visible), ("crossing", BoxMode::Crossing), ("inside", BoxMode::Inside)];
@@ -136,19 +138,34 @@ pub(super) struct SceneArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Another renderer's depth")]
 pub(super) struct DumpArgs {
-    /// Its depth image: .npy, .exr, 16-bit .png, or raw float32 with --size
+    /// Its depth image: .npy, .npz, .exr, .pfm, 16-bit .png, or raw float32 with --size; or a folder or a quoted pattern
     #[arg(long, value_name = "DUMP")]
     pub depth: Option<PathBuf>,
-    /// Its camera: "view", "projection" and "clip_depth", or Open3D's PinholeCameraParameters
+    /// Its camera: matrices, K with a pose, Open3D's file, transforms.json, BOP's scene_camera.json or a COLMAP folder
     #[arg(long, value_name = "JSON", conflicts_with_all = ["eye", "target", "fov", "ortho"])]
     pub camera: Option<PathBuf>,
+    /// One frame of the camera file [default: the one that the dump is named after]
+    #[arg(long, value_name = "NAME|INDEX", requires = "camera")]
+    pub frame: Option<String>,
+    /// Leave out the pixels at which this .png or .npy is 0
+    #[arg(long, value_name = "FILE", requires = "depth")]
+    pub mask: Option<PathBuf>,
+    /// Where it samples, from each pixel's centre, with y down [default: the centre, or the first of four samples]
+    #[arg(long, value_name = "DX,DY", value_parser = numbers::<2>, allow_hyphen_values = true, requires = "depth")]
+    pub pixel_offset: Option<[f64; 2]>,
+    /// Judge a scanned or learned map by its median error
+    #[arg(long, requires = "depth")]
+    pub sensor: bool,
+    /// The median relative error past which --sensor fails [default: 0.02]
+    #[arg(long, value_name = "SHARE", value_parser = positive, allow_hyphen_values = true, requires = "sensor")]
+    pub max_error: Option<f64>,
     /// What the values measure
     #[arg(long, value_name = "KIND", default_value = "auto", requires = "depth", value_parser = one_of(DEPTH_KINDS))]
     pub depth_kind: DepthKind,
     /// Multiply the values by this: 0.001 for millimetres in a scene of metres
     #[arg(long, value_name = "FACTOR", value_parser = positive, allow_hyphen_values = true, requires = "depth")]
     pub depth_scale: Option<f64>,
-    /// An EXR channel's name [default: Z, one named depth, or R], or the number of an array's image
+    /// An EXR channel's name [default: Z, one named depth, or R], an .npz's array, or the number of an array's image
     #[arg(long, value_name = "NAME", requires = "depth")]
     pub depth_channel: Option<String>,
     /// Its near plane, in place of the projection's
@@ -253,6 +270,9 @@ pub(super) struct VerifyArgs {
     /// Save the classes of the worst view's pixels as a picture
     #[arg(long, value_name = "OUT.png")]
     pub heatmap: Option<PathBuf>,
+    /// Save the corrected camera, with which the dump passes
+    #[arg(long, value_name = "OUT.json", requires = "depth")]
+    pub fit: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

@@ -38,6 +38,9 @@ pub(super) enum DepthFormat {
     Exr,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Json;
+
 /// Knows what one command reads and writes.
 pub(super) struct Guard {
     inputs: Vec<PathBuf>,
@@ -78,6 +81,10 @@ impl Guard {
         self.reserve(path, DEPTH_FORMATS).map_err(|cause| LoadError::new(path, cause))
     }
 
+    pub fn json(&mut self, path: &Path) -> Result<Output<Json>, LoadError> {
+        self.reserve(path, &[("json", Json)]).map_err(|cause| LoadError::new(path, cause))
+    }
+
     /// Checks that `path` may be written, and keeps any later output off it.
     fn reserve<F: Copy + PartialEq>(&mut self, path: &Path, formats: &[(&str, F)]) -> Result<Output<F>, String> {
         let (_, default_format) = formats[0];
@@ -114,6 +121,12 @@ impl Output<ImageFormat> {
         image::write_buffer_with_format(&mut bytes, rgb, width, height, image::ColorType::Rgb8, self.format)
             .map_err(|error| LoadError::new(&self.path, error))?;
         write_atomically(&self.path, bytes.get_ref())
+    }
+}
+
+impl Output<Json> {
+    pub fn write(&self, text: &str) -> Result<(), LoadError> {
+        write_atomically(&self.path, text.as_bytes())
     }
 }
 

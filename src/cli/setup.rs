@@ -11,10 +11,11 @@ use super::{
 };
 use crate::{
     app::log,
-    load::{NoMatch, camera::CameraFile},
+    foreign::{self, Request},
+    load::NoMatch,
     pick::{Bounds, View},
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
-    verify::StatedCamera,
+    verify::USUAL_SENSOR_BOUND,
     world::{Camera, Lens, World},
 };
 
@@ -25,13 +26,6 @@ const MAX_READBACK_BYTES: u64 = 1 << 30;
 const READBACK_BYTES_PER_PIXEL: u64 = 8;
 /// Rows are read back padded to 256 bytes, which is this many pixels.
 const READBACK_ROW_ALIGNMENT: u32 = 32;
-
-/// The nearest near plane that is drawn with, as a share of the distance to the scene. A pinhole camera's stand-in is
-/// too near for f32 to clip triangles at.
-const LEAST_NEAR: f64 = 1e-6;
-/// Orthographic planes are drawn with no further from the eye than this many times what is in view, since the depth
-/// buffer's precision is a share of their distance.
-const ORTHOGRAPHIC_ROOM: f64 = 16.0;
 
 pub(super) struct Setup {
     pub world: World,
@@ -79,27 +73,27 @@ impl Setup {
     }
 
     /// A camera file's view, ready to be drawn.
-    pub fn file_view(&self, path: &Path, size: Option<[u32; 2]>) -> Result<View, Failure> {
-        let file = CameraFile::open(path)?;
-        let size = size.or(file.pinhole_size).unwrap_or(self.size);
-        let view = stated_camera(&file, size).view().map_err(|error| format!("{}: {error}", path.display()))?;
-        self.drawable(&view)
+    pub fn file_view(&self, request: &Request, path: &Path) -> Result<View, String> {
+        foreign::drawable(&self.world.scene, &foreign::file_view(request, path, self.size)?)
     }
+}
 
-    /// The same rays, in the form that the renderer takes.
-    pub fn drawable(&self, view: &View) -> Result<View, Failure> {
-        let [near, far] = view.planes();
-        let scene = &self.world.scene;
-        let planes = if view.is_perspective() {
-            let bounds = scene.loose_bounds();
-            let distance = if bounds.is_empty() { 0.0 } else { view.eye().distance(bounds.centre()) };
-            [near.max(LEAST_NEAR * distance), far]
-        } else {
-            let reach = ORTHOGRAPHIC_ROOM * scene.depth_reach(view).max(view.orthographic_height());
-            let overlaps_reach = near < reach && -reach < far;
-            if overlaps_reach { [near.max(-reach), far.min(reach)] } else { [near, far] }
-        };
-        Ok(view.with_planes(planes)?)
+/// What the flags say of another renderer's files.
+pub(super) fn request(scene: &SceneArgs, args: &DumpArgs) -> Request {
+    Request {
+        depth: args.depth.clone(),
+        camera: args.camera.clone(),
+        frame: args.frame.clone(),
+        mask: args.mask.clone(),
+        channel: args.depth_channel.clone(),
+        size: scene.size,
+        kind: args.depth_kind,
+        scale: args.depth_scale,
+        near: args.near,
+        far: args.far,
+        pixel_offset: args.pixel_offset,
+        cull: scene.cull,
+        sensor_bound: args.sensor.then_some(args.max_error.unwrap_or(USUAL_SENSOR_BOUND)),
     }
 }
 
@@ -142,19 +136,6 @@ pub(super) fn camera(args: &SceneArgs, world: &World, size: [u32; 2]) -> Camera 
         target: args.target.map_or(own.target, DVec3::from),
         up: up.unwrap_or(own.up),
         lens: lens.unwrap_or(own.lens),
-    }
-}
-
-pub(super) fn stated_camera(file: &CameraFile, size: [u32; 2]) -> StatedCamera {
-    StatedCamera {
-        view_from_world: file.view_from_world,
-        clip_from_view: file.clip_from_view,
-        clip_from_view_by_rows: file.clip_from_view_by_rows,
-        depth: file.depth,
-        size,
-        has_planes: file.pinhole_size.is_none(),
-        near: None,
-        far: None,
     }
 }
 

@@ -1,78 +1,81 @@
 //! `verify`: the picks against our GPU's depth buffer, or against another renderer's dump.
 
-use std::{io::Write, path::Path, process::ExitCode};
+use std::{io::Write, process::ExitCode};
 
 use super::{
     args::VerifyArgs,
-    dump::{self, CheckedFile},
+    dump::{self, Verified},
     failure::Failure,
-    json,
-    output::Guard,
+    json, legend,
+    output::{Guard, Json, Output},
     progress::with_progress,
     setup::{self, Setup},
     verdict::{FailedView, Source, Verdict},
 };
 use crate::{
     app::log,
+    foreign::{self, Request},
     load::Progress,
     pick::View,
     render::{Canvas, Frame, Renderer, Spheres},
-    verify::{CheckedDump, Comparison, DepthKind, SphereGap, Summary},
+    verify::{Comparison, DepthError, SphereGap, Summary},
 };
-
-struct Verified {
-    verdict: Verdict,
-    /// The view that the heat map shows. A dump whose matrices make no camera has none.
-    worst: Option<Comparison>,
-}
 
 pub(super) fn run(args: &VerifyArgs, out: &mut dyn Write) -> Result<ExitCode, Failure> {
     let setup = Setup::with_dump(&args.scene, &args.dump)?;
-    let dump_files = args.dump.depth.iter().chain(&args.dump.camera);
-    let mut guard = Guard::new(&setup.world, &args.scene).reading(dump_files).printing();
+    let request = setup::request(&args.scene, &args.dump);
+    let pairs = request.depth.as_deref().map(|depth| foreign::pairs(&request, depth)).transpose()?.unwrap_or_default();
+    if !pairs.is_empty() && args.views > 1 {
+        return Err("a dump is one view, so --views cannot go with --depth".into());
+    }
+    if pairs.len() > 1 && args.fit.is_some() {
+        return Err("--fit writes one camera, so choose one dump or one --frame".into());
+    }
+    let guard = Guard::new(&setup.world, &args.scene).reading(&request.other_files());
+    let mut guard = guard.reading(pairs.iter().map(|pair| &pair.dump)).printing();
     let heat_map = args.heatmap.as_deref().map(|path| guard.picture(path)).transpose()?;
-    let Verified { verdict, worst } = match &args.dump.depth {
-        Some(path) => verify_dump(&setup, args, path)?,
-        None => verify_frames(&setup, args)?,
+    let fit = args.fit.as_deref().map(|path| guard.json(path)).transpose()?;
+
+    let verified = match pairs.is_empty() {
+        true => verify_frames(&setup, args, &request)?,
+        false => dump::verify(&setup, &args.scene, &request, &pairs)?,
     };
-    match (heat_map, worst) {
-        (Some(heat_map), Some(worst)) => heat_map.write(&worst.heat_map(), worst.view.size)?,
+    match (heat_map, &verified.worst) {
+        (Some(heat_map), Some(worst)) => {
+            let picture = legend::with_heat_map(worst);
+            heat_map.write(&picture, picture.dimensions().into())?;
+        }
         (Some(_), None) => log("warning: there is no heat map, since the matrices make no camera"),
         (None, _) => {}
     }
+    fit.map(|fit| write_camera(&fit, &setup, &request, &verified)).transpose()?;
+    let verdict = verified.verdict;
     let text = if args.json { json::line(&verdict.json()) } else { verdict.table() };
     // The exit status gives the verdict even if nobody reads the text.
     match out.write_all(text.as_bytes()).map_err(Failure::from) {
-        Ok(()) | Err(Failure::ClosedPipe) => {
-            Ok(if verdict.summary.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-        }
+        Ok(()) | Err(Failure::ClosedPipe) => Ok(if verdict.passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
         Err(failure) => Err(failure),
     }
 }
 
-fn verify_dump(setup: &Setup, args: &VerifyArgs, path: &Path) -> Result<Verified, Failure> {
-    if args.views > 1 {
-        return Err("a dump is one view, so --views cannot go with --depth".into());
-    }
-    let CheckedFile { checked, channel } = dump::check(setup, &args.scene, &args.dump, path)?;
-    let CheckedDump { report, comparison } = checked;
-    if let Some(caveat) = report.caveat() {
-        log(&format!("warning: {caveat}"));
-    }
-    let source = Source::Dump {
-        file: path.display().to_string(),
-        channel,
-        kind: report.kind(),
-        is_kind_stated: args.dump.depth_kind != DepthKind::Auto,
+fn write_camera(file: &Output<Json>, setup: &Setup, request: &Request, verified: &Verified) -> Result<(), Failure> {
+    let Some(corrected) = &verified.corrected else {
+        log("warning: --fit writes no camera, since none explains the dump");
+        return Ok(());
     };
-    let diagnosis = report.diagnosis().to_vec();
-    let verdict = Verdict { source, summary: report.summary, views: 1, failed_views: Vec::new(), diagnosis };
-    Ok(Verified { verdict, worst: comparison })
+    if verified.verdict.diagnosis.iter().any(|finding| finding.cause() == "object") {
+        log("warning: no camera mends an object, so the dump will still fail with the one that is written");
+    }
+    let flags = request.flags_over_keys();
+    if !flags.is_empty() {
+        log(&format!("note: the camera that is written states all of this, so leave out {} with it", flags.join(", ")));
+    }
+    Ok(file.write(&foreign::camera_file_of(corrected, setup.world.cull))?)
 }
 
-fn verify_frames(setup: &Setup, args: &VerifyArgs) -> Result<Verified, Failure> {
+fn verify_frames(setup: &Setup, args: &VerifyArgs, request: &Request) -> Result<Verified, Failure> {
     let first_view = match &args.dump.camera {
-        Some(path) => setup.file_view(path, args.scene.size)?,
+        Some(path) => setup.file_view(request, path)?,
         None => setup.view()?,
     };
     let mut renderer = setup::renderer(&args.scene, first_view.size)?;
@@ -86,14 +89,15 @@ fn verify_frames(setup: &Setup, args: &VerifyArgs) -> Result<Verified, Failure> 
     if args.scene.spheres == Spheres::Faceted {
         diagnosis.extend(tally.sphere_gap.finding(tally.summary.mismatches()));
     }
+    let source = Source::Gpu { adapter: renderer.gpu.name.clone(), reads_depth_buffer: !renderer.gpu.is_opengl };
     let verdict = Verdict {
-        source: Source::Gpu { adapter: renderer.gpu.name.clone(), reads_depth_buffer: !renderer.gpu.is_opengl },
-        summary: tally.summary,
         views: args.views,
         failed_views: tally.failed_views,
         diagnosis,
+        error: tally.worst.as_ref().and_then(DepthError::of),
+        ..Verdict::new(source, tally.summary)
     };
-    Ok(Verified { verdict, worst: tally.worst })
+    Ok(Verified { verdict, worst: tally.worst, corrected: None })
 }
 
 /// Draws the first view and then the seeded ones, and compares each with the picks.

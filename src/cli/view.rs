@@ -2,14 +2,12 @@
 
 use super::{
     args::ViewArgs,
-    dump,
     failure::Failure,
     setup::{self, Setup},
 };
 use crate::{
     app::{self, Command, Input},
     render::{Gpu, Shaders, Sources},
-    verify::CheckedDump,
 };
 
 pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
@@ -17,13 +15,14 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
     // Another renderer's view, which the window shows until the user moves the camera.
     let mut pinned_view = None;
     let mut dump = None;
-    if let Some(path) = &args.dump.depth {
-        let CheckedDump { report, comparison } = dump::check(&setup, &args.scene, &args.dump, path)?.checked;
-        let comparison = comparison.ok_or_else(|| format!("the camera's matrices make no view to open; {report}"))?;
-        pinned_view = Some(setup.drawable(&comparison.view)?);
-        dump = Some(app::Dump { comparison, report });
-    } else if let Some(path) = &args.dump.camera {
-        pinned_view = Some(setup.file_view(path, args.scene.size)?);
+    let request = setup::request(&args.scene, &args.dump);
+    if request.depth.is_some() {
+        let checked =
+            app::Dump::check(&setup.world, request, |size| setup::camera(&args.scene, &setup.world, size), None)?;
+        pinned_view = Some(checked.view().clone());
+        dump = Some(checked);
+    } else if let Some(path) = &request.camera {
+        pinned_view = Some(setup.file_view(&request, path)?);
     }
 
     // A broken shader does not keep the window shut: it opens with the built-in ones, and shows the error.

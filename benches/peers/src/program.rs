@@ -80,6 +80,14 @@ pub fn diagnosis(program: &str, folder: &Path, table: &mut Table) -> Result<(), 
     let dumps = [
         ("flipped-y", depths.rchunks(4 * 1920).collect::<Vec<_>>().concat()),
         ("pixel-offset", [&depths[4..], &depths[..4]].concat()),
+        (
+            "flipped-y, scale, depth-offset",
+            depths
+                .rchunks(4 * 1920)
+                .flat_map(|row| row.as_chunks().0)
+                .flat_map(|&bytes| ((f32::from_le_bytes(bytes) + 0.1) * 1e3).to_le_bytes())
+                .collect(),
+        ),
         ("noise", (0..1920 * 1080).flat_map(|_| random.within(1.0, 30.0).to_le_bytes()).collect()),
     ];
     let verify =
@@ -88,7 +96,9 @@ pub fn diagnosis(program: &str, folder: &Path, table: &mut Table) -> Result<(), 
         let wrong = folder.join("wrong.raw");
         let report = std::fs::write(&wrong, dump).and_then(|()| verify(&wrong)).map_err(|error| error.to_string())?;
         let report: Value = serde_json::from_slice(&report.stdout).map_err(|error| error.to_string())?;
-        if report["diagnosis"][0]["cause"].as_str().unwrap_or("noise") != name {
+        let causes =
+            report["diagnosis"].as_array().into_iter().flatten().filter_map(|finding| finding["cause"].as_str());
+        if Vec::from_iter(causes).join(", ") != name.replace("noise", "") {
             return Err(format!("{name} was diagnosed as {}", report["diagnosis"]));
         }
         let [diagnosing, verifying] = fastest(5, |which| seconds(|| verify([&wrong, &right][which])).0 * 1e3);
