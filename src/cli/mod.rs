@@ -7,6 +7,7 @@ mod dump;
 mod failure;
 mod info;
 mod json;
+mod legend;
 mod numbers;
 mod output;
 mod pick;
