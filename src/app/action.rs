@@ -21,6 +21,9 @@ pub(super) enum Action {
     CopyMeasurement,
     SwitchHeatMap,
     SwitchHarmlessMarks,
+    SwitchWipe,
+    /// Checks the dump again: under its diagnosis, or as it is stated.
+    CorrectDump(bool),
     NextWorstPixel,
     PreviousWorstPixel,
     SaveSettings,

@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use super::{
     Dump, Memory, Recovery, State,
     backup::Backup,
+    checker::Checker,
     compare::Compare,
     job::Job,
     painter::{Painter, Picture},
@@ -44,6 +45,7 @@ pub(super) struct App {
     pub overview_picture: Picture,
     pub panels: Panels,
     pub compare: Compare,
+    pub checker: Checker,
     pub tuning: Option<Tuning>,
     /// The file dialog, which gives the paths that were chosen.
     pub browsing: Job<Vec<PathBuf>>,
@@ -78,6 +80,7 @@ impl App {
             overview: Canvas::new(&renderer.gpu),
             overview_picture: painter.new_picture(&renderer.gpu),
             panels: Panels::new(memory.layout),
+            checker: Checker::new(&ctx, dump.as_ref()),
             compare: Compare::new(&ctx, &state, dump),
             tuning: folder.map(|folder| Tuning::new(folder, &renderer, &ctx)),
             ctx,

@@ -8,14 +8,16 @@ use glam::DVec2;
 
 use super::{
     State,
+    dump::{Account, Dump},
     job::Job,
+    layers::Layers,
     log,
-    verdict::{Answers, Dump, Seen, Verdict, WORST},
+    verdict::{Answers, Seen, Verdict, WORST},
 };
 use crate::{
     pick::{Cull, Scene, View},
     render::{Canvas, Gpu, Latest, Readback, Settings, Spheres, object_of_id},
-    verify::{Comparison, DepthReport, Drawn, classify},
+    verify::{Comparison, Drawn, classify},
     world::World,
 };
 
@@ -24,6 +26,8 @@ pub(super) struct Compare {
     pub shows_heat_map: bool,
     /// Whether the heat map marks harmless edges and ties, beside the faults.
     pub marks_harmless: bool,
+    /// Whether a dump is shown as its depth, ours and the error, in place of the marked scene.
+    pub shows_wipe: bool,
     /// The place among the worst pixels of the one that is marked.
     pub marked: Option<usize>,
     pub dump: Option<ShownDump>,
@@ -52,9 +56,8 @@ pub(super) struct Compare {
 
 pub(super) struct ShownDump {
     pub verdict: Verdict,
-    pub report: DepthReport,
-    /// The view to pin in order to see it.
-    pub view: View,
+    pub layers: Layers,
+    pub account: Account,
 }
 
 /// The pixel that was last asked for, and of which drawing.
@@ -137,15 +140,22 @@ impl Reading {
 impl Compare {
     /// `dump` is of the view that `state` has pinned.
     pub fn new(ctx: &egui::Context, state: &State, dump: Option<Dump>) -> Self {
-        let (Some(Dump { comparison, report }), Some(view)) = (dump, state.pinned.clone()) else {
-            return Self::default();
-        };
-        let verdict = Verdict::new(ctx, &state.world.scene, comparison, Vec::new());
-        Self { dump: Some(ShownDump { verdict, report, view }), shows_heat_map: true, ..Self::default() }
+        let mut compare = Self::default();
+        if let Some(dump) = dump {
+            compare.show_dump(ctx, &state.world.scene, dump);
+        }
+        compare
+    }
+
+    pub fn show_dump(&mut self, ctx: &egui::Context, scene: &Scene, Dump { comparison, account }: Dump) {
+        let layers = Layers::new(ctx, &comparison);
+        self.dump = Some(ShownDump { verdict: Verdict::new(ctx, scene, comparison, Vec::new()), layers, account });
+        self.shows_heat_map = true;
+        self.marked = None;
     }
 
     pub fn into_dump(self) -> Option<Dump> {
-        self.dump.map(|shown| Dump { comparison: shown.verdict.comparison, report: shown.report })
+        self.dump.map(|shown| Dump { comparison: shown.verdict.comparison, account: shown.account })
     }
 
     /// The dump, while the window shows its view. The picks are then compared with it, and not with the GPU.

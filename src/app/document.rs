@@ -15,7 +15,14 @@ use crate::{
 };
 
 impl App {
-    pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
+    /// Among models or alone, the paths may hold a dump and its camera.
+    pub(super) fn open(&mut self, mut paths: Vec<PathBuf>) {
+        if self.checker.take_files(&mut paths) && paths.is_empty() {
+            if !self.checker.has_dump() {
+                self.state.notice = Some(Notice::Success("That is a camera. Now drop its depth image".into()));
+            }
+            return self.ctx.request_repaint();
+        }
         self.load(move |progress| Ok(Loaded { world: World::open(&paths, progress)?, backup: None }));
     }
 
@@ -49,6 +56,27 @@ impl App {
         }
     }
 
+    /// Shows a dump that has been checked, and starts any check that is due once its world is there.
+    pub(super) fn collect_dump(&mut self) {
+        match self.checker.finished() {
+            Some(Ok(dump)) => {
+                self.state.apply(Input::Command(Command::Pin(Box::new(dump.view().clone()))));
+                self.state.notice = None;
+                self.compare.show_dump(&self.ctx, &self.state.world.scene, dump);
+            }
+            Some(Err(error)) => {
+                log(&format!("error: {error}"));
+                self.state.notice = Some(Notice::Failure(error));
+            }
+            None => {}
+        }
+        if self.checker.is_due() && !self.loading.is_running() && self.question.is_none() {
+            // The other renderer has not drawn the window's own floor.
+            self.state.world.hide_floor();
+            self.checker.start(&self.ctx, &self.state.world, self.state.camera);
+        }
+    }
+
     pub(super) fn ask_to_leave(&mut self, leaving: Leaving) {
         if self.state.history.has_unsaved_moves() {
             self.question = Some(Question::Unsaved(leaving));
@@ -71,6 +99,7 @@ impl App {
                     self.state.history.mark_unsaved();
                     self.state.notice = Some(Notice::Success("Your unsaved work is restored. Ctrl+S saves it".into()));
                 }
+                self.checker.forget();
                 let previous_dump = std::mem::take(&mut self.compare).into_dump();
                 self.trial = Some(Trial { previous, previous_dump, backup });
             }

@@ -67,6 +67,7 @@ impl App {
             None => {}
         }
         self.collect_world();
+        self.collect_dump();
     }
 
     fn typing(&self) -> Typing {
@@ -112,6 +113,7 @@ impl App {
             scene_texture: self.stage.picture.texture,
             overview_texture: self.overview_picture.texture,
             loading: self.loading.is_running().then_some(&*self.progress),
+            is_checking: self.checker.is_busy(),
             faults: Faults {
                 shader_error: self.tuning.as_ref().and_then(|tuning| tuning.error.as_deref()),
                 mismatch: self.compare.warning.as_deref(),
@@ -149,6 +151,11 @@ impl App {
             Action::CopyMeasurement => self.copy_measurement(),
             Action::SwitchHeatMap => self.compare.switch_heat_map(),
             Action::SwitchHarmlessMarks => self.compare.marks_harmless = !self.compare.marks_harmless,
+            Action::SwitchWipe => self.compare.shows_wipe = !self.compare.shows_wipe,
+            Action::CorrectDump(applies) => {
+                let correction = self.compare.dump.as_ref().and_then(|dump| dump.account.correction.clone());
+                self.checker.check_with(correction.filter(|_| applies));
+            }
             Action::NextWorstPixel => self.compare.mark_worst(&self.state, 1),
             Action::PreviousWorstPixel => self.compare.mark_worst(&self.state, -1),
             Action::SwitchSidePanel => self.panels.layout.shows_side = !self.panels.layout.shows_side,
@@ -161,7 +168,9 @@ impl App {
         if self.browsing.is_running() {
             return;
         }
-        let dialog = rfd::AsyncFileDialog::new().set_title("Open models or a scene").pick_files();
+        let dialog = rfd::AsyncFileDialog::new()
+            .set_title("Open models, a scene, or a depth image with its camera")
+            .pick_files();
         self.browsing.start(&self.ctx, move || {
             let files = pollster::block_on(dialog).unwrap_or_default();
             files.iter().map(|file| file.path().into()).collect()

@@ -6,13 +6,16 @@ mod action;
 mod application;
 mod backup;
 mod bench;
+mod checker;
 mod compare;
 mod damage;
 mod document;
 mod drawing;
+mod dump;
 mod events;
 mod frame;
 mod job;
+mod layers;
 mod log;
 mod marks;
 mod memory;
@@ -26,16 +29,17 @@ mod state;
 mod tuning;
 mod ui;
 mod verdict;
+mod watch;
 mod window;
 
 pub(crate) use application::Launch;
 pub(crate) use bench::bench;
+pub(crate) use dump::Dump;
 pub(crate) use log::{log, printable};
 pub(crate) use memory::Memory;
 pub(crate) use recovery::Recovery;
 pub(crate) use state::{Command, Input, State};
 pub(crate) use ui::Tab;
-pub(crate) use verdict::Dump;
 pub(crate) use window::run;
 
 #[cfg(test)]

@@ -4,17 +4,11 @@ use super::marks;
 use crate::{
     pick::Scene,
     render::object_of_id,
-    verify::{Class, Comparison, DECADES, DepthReport, SphereGap},
+    verify::{Class, Comparison, DECADES, SphereGap},
 };
 
 /// How many of the worst pixels can be stepped through.
 pub(super) const WORST: usize = 50;
-
-/// Another renderer's depth, compared with the picks.
-pub(crate) struct Dump {
-    pub comparison: Comparison,
-    pub report: DepthReport,
-}
 
 /// What a pick or a picture has at one pixel.
 #[derive(Clone, Copy)]

@@ -70,7 +70,7 @@ pub(super) fn switches(ui: &mut Ui, shows_side: bool, actions: &mut Vec<Action>)
 }
 
 /// What the mouse will do on the left, and the selection on the right. With no side panel the hit is here too.
-pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, shows_side: bool) {
+pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, is_checking: bool, shows_side: bool) {
     let font = TextStyle::Body.resolve(ui.style());
     let room = SHARE_FOR_SELECTION * ui.available_width();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -84,6 +84,7 @@ pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, sho
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| match loading {
             Some(progress) => show_progress(ui, progress),
+            None if is_checking => _ = ui.label("Checking the dump…"),
             None => show_hint(ui, state),
         });
     });

@@ -170,7 +170,7 @@ pub(super) fn difference(ui: &mut Ui, Answers { picked, drawn, class }: Answers)
     }
     let color = match class {
         Class::Agree => PASS,
-        Class::Edge | Class::Tie => ui.visuals().text_color(),
+        Class::Edge | Class::Tie | Class::Masked => ui.visuals().text_color(),
         Class::Mismatch => FAULT,
     };
     tinted_row(ui, "Difference", &text, color);

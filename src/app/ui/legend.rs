@@ -8,8 +8,8 @@ use super::{
     text::{ROW_HEIGHT, grouped, row, strip},
 };
 use crate::{
-    app::{Command, State, action::Action, compare::Compare, marks::color_of, verdict::Verdict},
-    verify::{Class, DECADES, DepthReport},
+    app::{Command, State, action::Action, compare::Compare, dump::Account, layers, marks::color_of, verdict::Verdict},
+    verify::{Class, DECADES, MISMATCH_SCALE},
 };
 
 const WIDTH: f32 = 290.0;
@@ -19,7 +19,7 @@ const LABEL_HEIGHT: f32 = 13.0;
 const BAR_COLOR: Color32 = Color32::from_rgb(120, 140, 175);
 
 pub(super) fn show(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Action>) {
-    let header = egui::CollapsingHeader::new(headline(compare.verdict(state)).size(LARGE));
+    let header = egui::CollapsingHeader::new(headline(compare, state).size(LARGE));
     header.id_salt("legend").default_open(true).show_unindented(ui, |ui| details(ui, compare, state, actions));
 }
 
@@ -28,14 +28,14 @@ fn details(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Acti
     let pinned_dump = compare.pinned_dump(state);
     let verdict = compare.verdict(state);
     match pinned_dump {
-        Some(dump) => ui.weak(format!("Every pick against the dump, as {}", dump.report.kind())),
+        Some(dump) => ui.weak(format!("Every pick against the dump, as {}", dump.account.report.kind())),
         None => ui.weak("Every pick against the GPU's depth buffer"),
     };
     if let Some(dump) = &compare.dump
         && pinned_dump.is_none()
         && ui.button("Back to the dump").clicked()
     {
-        actions.push(Command::Pin(Box::new(dump.view.clone())).into());
+        actions.push(Command::Pin(Box::new(dump.account.view.clone())).into());
     }
     let Some(verdict) = verdict else { return };
     let summary = &verdict.comparison.summary;
@@ -48,7 +48,11 @@ fn details(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Acti
     if verdict.harmless.is_some() && ui.checkbox(&mut marks_harmless, "Mark harmless edges and ties").changed() {
         actions.push(Action::SwitchHarmlessMarks);
     }
-    remarks(ui, verdict, pinned_dump.map(|dump| &dump.report));
+    remarks(ui, verdict);
+    if let Some(dump) = pinned_dump {
+        findings(ui, &dump.account, actions);
+        wipe(ui, compare.shows_wipe, actions);
+    }
     ui.collapsing("Relative error of t", |ui| {
         histogram(ui, &verdict.histogram);
         ui.weak(format!("{}.", summary.scope()));
@@ -60,8 +64,14 @@ fn details(ui: &mut Ui, compare: &Compare, state: &State, actions: &mut Vec<Acti
     }
 }
 
-fn headline(verdict: Option<&Verdict>) -> RichText {
-    let Some(verdict) = verdict else { return RichText::new("Comparing…").weak() };
+fn headline(compare: &Compare, state: &State) -> RichText {
+    let Some(verdict) = compare.verdict(state) else { return RichText::new("Comparing…").weak() };
+    let account = compare.pinned_dump(state).map(|dump| &dump.account);
+    match account.map(|account| (account.report.passed(), account)) {
+        Some((true, account)) if account.is_corrected => return RichText::new("Passed once corrected").color(PASS),
+        Some((true, _)) => return RichText::new("Passed").color(PASS),
+        _ => {}
+    }
     let summary = &verdict.comparison.summary;
     match summary.mismatches() {
         0 if summary.passed() => RichText::new("Passed").color(PASS),
@@ -77,7 +87,7 @@ fn count(ui: &mut Ui, class: Class, pixels: usize, is_marked: bool) {
         Class::Agree => "agree",
         Class::Edge => "on an edge, within rounding",
         Class::Tie => "tie, where two surfaces meet",
-        Class::Mismatch => "mismatch",
+        Class::Mismatch | Class::Masked => class.name(),
     };
     let rect = strip(ui, ROW_HEIGHT);
     let swatch = Rect::from_min_size(rect.min, Vec2::splat(ROW_HEIGHT)).shrink(3.0);
@@ -113,8 +123,8 @@ fn histogram(ui: &mut Ui, bins: &[usize; DECADES]) {
     }
 }
 
-/// Says what explains a failure, or weakens a pass. `report` is that of a dump.
-fn remarks(ui: &mut Ui, verdict: &Verdict, report: Option<&DepthReport>) {
+/// Says what explains a failure, or weakens a pass.
+fn remarks(ui: &mut Ui, verdict: &Verdict) {
     let summary = &verdict.comparison.summary;
     if !summary.passed() && summary.mismatches() == 0 {
         ui.colored_label(CAUTION, format!("There is no verdict, since {}.", summary.reason()));
@@ -126,15 +136,60 @@ fn remarks(ui: &mut Ui, verdict: &Verdict, report: Option<&DepthReport>) {
         let percent = 100.0 * verdict.sphere_gap.share;
         ui.colored_label(CAUTION, format!("Spheres are drawn up to {percent:.2}% of their radius too small."));
     }
-    if let Some(report) = report
-        && (summary.mismatches() > 0 || !summary.shows_something)
-    {
-        for finding in report.diagnosis() {
-            ui.colored_label(FAULT, finding.message());
+}
+
+fn findings(ui: &mut Ui, account: &Account, actions: &mut Vec<Action>) {
+    let report = &account.report;
+    if let Some(sensor) = &report.sensor {
+        ui.label(format!("As a sensor's map, {}.", sensor.reason()));
+    }
+    for finding in report.diagnosis() {
+        ui.colored_label(FAULT, finding.message());
+    }
+    if let Some(whereabouts) = &report.whereabouts {
+        ui.colored_label(FAULT, format!("None of the usual mistakes explains it. {}", whereabouts.sentence()));
+    }
+    for note in report.notes() {
+        ui.weak(note.message());
+    }
+    if account.is_corrected {
+        if ui.button("Back to the files as they are").clicked() {
+            actions.push(Action::CorrectDump(false));
         }
-        if report.diagnosis().is_empty() {
-            ui.colored_label(FAULT, "It does not match, and none of the usual mistakes explains it.");
+    } else if account.correction.is_some() {
+        let name =
+            if report.diagnosis().is_empty() { "Apply the fitted pose and scale" } else { "Apply the diagnosis" };
+        if ui.button(name).on_hover_text("No file is changed. `verify --fit` writes the camera.").clicked() {
+            actions.push(Action::CorrectDump(true));
         }
+    }
+}
+
+/// The switch, and the scale of the signed error.
+fn wipe(ui: &mut Ui, mut is_on: bool, actions: &mut Vec<Action>) {
+    const STEPS: usize = 64;
+    if ui.checkbox(&mut is_on, "Wipe between the depths").changed() {
+        actions.push(Action::SwitchWipe);
+    }
+    if !is_on {
+        return;
+    }
+    let (bar, labels) = strip(ui, 2.0 * LABEL_HEIGHT).split_top_bottom_at_fraction(0.5);
+    let [least, greatest] = MISMATCH_SCALE;
+    for step in 0..STEPS {
+        let [from, to] = [step, step + 1].map(|step| egui::lerp(bar.x_range(), step as f32 / STEPS as f32));
+        let signed_share = (2 * step + 1) as f64 / STEPS as f64 - 1.0;
+        let error = (least * (greatest / least).powf(signed_share.abs())).copysign(signed_share);
+        ui.painter().rect_filled(Rect::from_x_y_ranges(from..=to, bar.y_range()), 0.0, layers::error_color(error));
+    }
+    let names = [
+        (Align2::LEFT_CENTER, format!("{}% too near", 100.0 * greatest)),
+        (Align2::CENTER_CENTER, format!("{}%", 100.0 * least)),
+        (Align2::RIGHT_CENTER, format!("{}% too far", 100.0 * greatest)),
+    ];
+    for (place, name) in names {
+        let font = TextStyle::Small.resolve(ui.style());
+        ui.painter().text(place.pos_in_rect(&labels), place, name, font, ui.visuals().weak_text_color());
     }
 }
 

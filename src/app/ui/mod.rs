@@ -20,6 +20,7 @@ mod tabs;
 mod text;
 mod triad;
 mod view;
+mod wipe;
 
 use std::path::PathBuf;
 
@@ -48,6 +49,8 @@ pub(super) struct Shown<'a> {
     pub overview_texture: TextureId,
     /// How far a load has come, while one is under way.
     pub loading: Option<&'a Progress>,
+    /// Whether a dump is being checked.
+    pub is_checking: bool,
     pub faults: Faults<'a>,
     /// The unsaved work that earlier runs left behind.
     pub offers: &'a [Backup],
@@ -64,6 +67,7 @@ pub(super) struct Panels {
     pub shows_keys: bool,
     parts: parts::List,
     messages: cards::Messages,
+    wipe: wipe::Wipe,
     pub move_card: move_card::MoveCard,
     /// The scene's size, and the world's revision that it was worked out for.
     census: inspector::Census,
@@ -79,6 +83,7 @@ impl Panels {
             shows_keys: false,
             parts: Default::default(),
             messages: Default::default(),
+            wipe: Default::default(),
             move_card: Default::default(),
             census: inspector::Census { bounds: Bounds::EMPTY, triangles: 0 },
             revision: Latest::default(),
@@ -97,6 +102,11 @@ impl Panels {
                 inspector::Census { bounds: state.world.framing_bounds(), triangles: state.world.triangles() };
         }
         overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
+        if let Some(dump) =
+            shown.compare.pinned_dump(state).filter(|_| shown.compare.shows_heat_map && shown.compare.shows_wipe)
+        {
+            self.wipe.show(ui, viewport, dump, state);
+        }
         handles::show(ui, viewport, state);
         fixed(ui, Panel::top("tools"), TOOLBAR, Margin::symmetric(8, 4)).show(ui, |ui| {
             ui.horizontal_centered(|ui| {
@@ -106,7 +116,7 @@ impl Panels {
             });
         });
         fixed(ui, Panel::bottom("status"), STATUS, Margin::symmetric(10, 3)).show(ui, |ui| {
-            bars::status(ui, state, shown.loading, self.layout.shows_side);
+            bars::status(ui, state, shown.loading, shown.is_checking, self.layout.shows_side);
         });
         let room = ui.available_rect_before_wrap();
         let side = self.layout.side(ui.ctx());
