@@ -179,7 +179,7 @@ fn verify_fails_on_faceted_spheres_and_measures_their_gap() {
     let ran = desk.run("verify --spheres faceted --size 640x360 --heatmap heat.png --json");
     assert!(ran.status == 1 && (0.017..0.018).contains(&number(&ran.json()["diagnosis"][0]["gap"])), "{ran:?}");
     let heat = image::open(desk.path("heat.png")).unwrap().into_rgb8();
-    let red = heat.pixels().filter(|pixel| pixel[0] > 3 * (pixel[1] / 2).min(80)).count();
+    let red = heat.pixels().take(640 * 360).filter(|pixel| pixel[0] > 3 * (pixel[1] / 2).min(80)).count();
     assert!((red as f64 / number(&ran.json()["mismatch"]) - 1.0).abs() < 0.05, "{red} pixels are red");
 }
 

@@ -1,5 +1,6 @@
 //! The built program, run as its users run it.
 
+mod cameras;
 mod commands;
 mod docs;
 #[path = "../drivers/mod.rs"]

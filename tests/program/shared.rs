@@ -116,6 +116,11 @@ fn every_fault_of_an_earlier_release_is_mended() {
 }
 
 #[test]
+fn the_depth_of_real_renderers_is_judged_rightly() {
+    check_cases("depth", "");
+}
+
+#[test]
 fn what_users_of_other_pickers_report_is_right_here() {
     for prefix in ["query-", "cull-", "select-", "precision-", "outline-"] {
         check_cases("reports", prefix);
