@@ -3,11 +3,11 @@
 use glam::{DMat3, DMat4, DVec3};
 use serde_json::{Value, json};
 
-use super::statement::CULLS;
 use crate::{
     load::camera::{CLIP_DEPTHS, Extras, Far, OTHER_AXES},
     pick::Cull,
     verify::{CameraFormat, StatedCamera, Statement},
+    world::CULL_WORDS,
 };
 
 /// A camera that came with K is written with K, and any other as matrices. `usual_cull` is what holds if the file
@@ -30,7 +30,7 @@ pub(crate) fn camera_file_of(stated: &Statement, usual_cull: Cull) -> String {
         depth_scale: stated.scale.filter(|&scale| scale != 1.0),
         add_to_view_z: unless_zero(stated.offset.view_z),
         add_to_distance: unless_zero(stated.offset.distance),
-        cull: CULLS.into_iter().find(|(_, own)| Some(*own) == cull).map(|(name, _)| name.into()),
+        cull: CULL_WORDS.iter().copied().find(|(_, own)| Some(*own) == cull).map(|(name, _)| name.into()),
     };
     keys.extend(json!(extras).as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
     let lines = Vec::from_iter(keys.iter().map(|(key, value)| format!("  {key:?}: {value}")));

@@ -3,11 +3,9 @@
 use super::request::Request;
 use crate::{
     load::camera::{CameraFrame, Far, Format},
-    pick::Cull,
     verify::{CameraFormat, DepthKind, Distortion, Offset, StatedCamera, Statement},
+    world::CULL_WORDS,
 };
-
-pub(super) const CULLS: [(&str, Cull); 3] = [("none", Cull::None), ("back", Cull::Back), ("file", Cull::SingleSided)];
 
 pub(super) fn of_frame(frame: &CameraFrame, size: [u32; 2]) -> Result<Statement, String> {
     let extras = &frame.extras;
@@ -34,7 +32,7 @@ pub(super) fn of_frame(frame: &CameraFrame, size: [u32; 2]) -> Result<Statement,
         kind: named("depth_kind", extras.depth_kind.as_deref(), &kinds)?.unwrap_or_default(),
         scale: extras.depth_scale,
         offset: Offset { view_z: extras.add_to_view_z.unwrap_or(0.0), distance: extras.add_to_distance.unwrap_or(0.0) },
-        cull: named("cull", extras.cull.as_deref(), &CULLS)?,
+        cull: named("cull", extras.cull.as_deref(), CULL_WORDS)?,
     })
 }
 
