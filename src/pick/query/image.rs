@@ -82,28 +82,18 @@ impl Query<'_> {
 
     /// The same for a rectangle of pixels, which must not be empty.
     pub(super) fn image_of_area(&self, view: &View, corner: USizeVec2, size: USizeVec2) -> PickImage {
+        // A packet's rays are cut once for all objects, which will not do where the section spares one.
+        if self.scene.endless().any(|index| self.scene.spares(index)) {
+            let pixel_at = |at: usize| (corner + USizeVec2::new(at % size.x, at / size.x)).as_uvec2();
+            return self.image_of_rays(size.x * size.y, |at| view.ray_through(DVec2::from(pixel_at(at)) + 0.5));
+        }
         let mut image = PickImage { distances: vec![0.0; size.x * size.y], objects: vec![0; size.x * size.y] };
-        // A packet's rays are cut once for all objects.
-        let is_cut_unevenly = self.scene.endless().any(|index| self.scene.spares(index));
         let bands = image.distances.par_chunks_mut(size.x * TILE).zip(image.objects.par_chunks_mut(size.x * TILE));
         bands.with_max_len(1).enumerate().for_each(|(number, (distances, objects))| {
             let band = Band { corner: corner + USizeVec2::Y * number * TILE, width: size.x, distances, objects };
-            if is_cut_unevenly {
-                self.pick_band_singly(view, band);
-            } else {
-                dispatch!(self.scene.level, simd => self.pick_band(simd, view, band));
-            }
+            dispatch!(self.scene.level, simd => self.pick_band(simd, view, band));
         });
         image
-    }
-
-    fn pick_band_singly(&self, view: &View, band: Band) {
-        for (at, (distance, object)) in band.distances.iter_mut().zip(band.objects).enumerate() {
-            let pixel = (band.corner + USizeVec2::new(at % band.width, at / band.width)).as_uvec2();
-            let hit = self.nearest(&view.ray_through(DVec2::from(pixel) + 0.5));
-            *distance = hit.map_or(f64::INFINITY, |hit| hit.t);
-            *object = hit.map_or(0, |hit| hit.object.slot);
-        }
     }
 
     #[inline(always)]
