@@ -2,7 +2,7 @@
 
 use egui::{Color32, ColorImage, Context, TextureHandle};
 
-use crate::verify::{Class, Comparison, MISMATCH_SCALE};
+use crate::verify::{Class, Comparison, share_of_scale};
 
 /// The greys run between the depths that this share of the pixels are nearer and further than.
 const CLIPPED_SHARE: f64 = 0.02;
@@ -86,7 +86,5 @@ fn color(comparison: &Comparison, [near, far]: [f64; 2], layer: Layer, index: us
 
 /// It grows with the logarithm of a relative error, over the heat map's scale.
 pub(super) fn error_color(error: f64) -> Color32 {
-    let [least, greatest] = MISMATCH_SCALE;
-    let share = (error.abs() / least).log(greatest / least).clamp(0.0, 1.0);
-    NO_ERROR.lerp_to_gamma(if error < 0.0 { TOO_NEAR } else { TOO_FAR }, share as f32)
+    NO_ERROR.lerp_to_gamma(if error < 0.0 { TOO_NEAR } else { TOO_FAR }, share_of_scale(error) as f32)
 }

@@ -3,7 +3,7 @@
 use ab_glyph::{Font, FontRef, ScaleFont};
 use image::{Rgb, RgbImage, imageops};
 
-use crate::verify::{Class, Comparison, MISMATCH_SCALE, mismatch_color};
+use crate::verify::{Class, Comparison, MISMATCH_SCALE, error_at_share, mismatch_color};
 
 /// In pixels, for a picture up to `PLAIN_WIDTH` wide. A wider one has all of these a whole number of times as large.
 const PLAIN_WIDTH: u32 = 1500;
@@ -57,7 +57,7 @@ impl Sheet<'_> {
         let length = LEAST_WIDTH - 2 * MARGIN - ROOM_FOR_NUMBER;
         let [least, greatest] = MISMATCH_SCALE;
         self.write(first_row, 0, "relative error of a mismatch");
-        self.bar(first_row + 1, length, |share| mismatch_color(least * (greatest / least).powf(share)));
+        self.bar(first_row + 1, length, |share| mismatch_color(error_at_share(share)));
         let decades = (greatest / least).log10().round() as u32;
         for decade in 0..=decades {
             let percent = 100.0 * greatest / f64::from(10_u32.pow(decades - decade));

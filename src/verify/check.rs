@@ -50,7 +50,7 @@ pub(crate) fn check_dump(dump: StatedDump, demand: Demand) -> Result<CheckedDump
     let mut report = compared.as_ref().map_or_else(|| report_of_no_camera(dump), report_of);
     let mut corrected = compared.as_ref().filter(|_| report.passed()).map(|compared| compared.reading.statement());
     if let (Some(Compared { reading, comparison }), Some(bound)) = (&compared, demand.sensor_bound) {
-        let (sensor, fitted) = SensorReport::of(reading, comparison, bound);
+        let (sensor, fitted) = SensorReport::of(reading, comparison, report.error, bound);
         report.sensor = Some(sensor);
         corrected = fitted;
     }
@@ -64,8 +64,9 @@ pub(crate) fn check_dump(dump: StatedDump, demand: Demand) -> Result<CheckedDump
             corrected = Some(hypothesis.statement());
             report.diagnosis = hypothesis.findings.into_iter().map(|it| it.explaining(explanation.explains)).collect();
         } else if let Some(compared) = &compared {
-            report.whereabouts =
-                Whereabouts::of(&compared.comparison, dump.name_of).filter(|_| report.sensor.is_none());
+            if report.sensor.is_none() {
+                report.whereabouts = Whereabouts::of(&compared.comparison, dump.name_of);
+            }
         } else {
             stated.camera.view()?;
         }

@@ -7,6 +7,7 @@ use super::{
     coverage::Coverage,
     drawn::{Drawn, Pick},
     interval::Interval,
+    numbers::scattered_among,
     optics::Optics,
     resolution::resolution,
     rule::classify,
@@ -85,6 +86,12 @@ impl Comparison {
             objects: Coverage::of(query, view, &picks),
         };
         Self { view: view.clone(), picks, drawn, classes, summary }
+    }
+
+    /// The indices of up to `count` mismatches, spread over all of them.
+    pub(super) fn some_mismatches(&self, count: usize) -> Vec<usize> {
+        let all = Vec::from_iter((0..self.classes.len()).filter(|&index| self.classes[index] == Class::Mismatch));
+        scattered_among(&all, count)
     }
 
     /// (drawn - picked) / |picked|, if both sides have a surface at the pixel.

@@ -16,10 +16,20 @@ const DIMMEST_MISMATCH: f64 = 0.4;
 /// Mismatches are dimmest at the first of these relative errors, and brightest at the second.
 pub(crate) const MISMATCH_SCALE: [f64; 2] = [1e-4, 1.0];
 
-pub(crate) fn mismatch_color(error: f64) -> [u8; 3] {
+/// How far along that scale a relative error lies, from 0 to 1.
+pub(crate) fn share_of_scale(error: f64) -> f64 {
     let [least, greatest] = MISMATCH_SCALE.map(f64::log10);
-    Class::Mismatch
-        .dimmed(DIMMEST_MISMATCH.lerp(1.0, f64::inverse_lerp(least, greatest, error.log10()).clamp(0.0, 1.0)))
+    f64::inverse_lerp(least, greatest, error.abs().log10()).clamp(0.0, 1.0)
+}
+
+/// The inverse of [`share_of_scale`].
+pub(crate) fn error_at_share(share: f64) -> f64 {
+    let [least, greatest] = MISMATCH_SCALE;
+    least * (greatest / least).powf(share)
+}
+
+pub(crate) fn mismatch_color(error: f64) -> [u8; 3] {
+    Class::Mismatch.dimmed(DIMMEST_MISMATCH.lerp(1.0, share_of_scale(error)))
 }
 
 impl Class {

@@ -37,7 +37,7 @@ pub(crate) use {
     dump::{CameraFormat, DepthImage, NumberType, Offset, StatedCamera, StatedDump, Statement},
     facets::SphereGap,
     finding::Detail,
-    heat::{DECADES, MISMATCH_SCALE, mismatch_color},
+    heat::{DECADES, MISMATCH_SCALE, error_at_share, mismatch_color, share_of_scale},
     optics::Distortion,
     rule::classify,
     summary::Summary,

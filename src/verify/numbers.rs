@@ -9,6 +9,18 @@ pub(super) fn scattered(len: usize, count: usize) -> impl Iterator<Item = usize>
     (0..count.min(len)).map(move |step| if len <= count { step } else { place(step) })
 }
 
+/// Up to `count` of `items`, chosen as [`scattered`] does.
+pub(super) fn scattered_among<T: Copy>(items: &[T], count: usize) -> Vec<T> {
+    scattered(items.len(), count).map(|place| items[place]).collect()
+}
+
+/// The indices of the four pixels beside one. At a row's end, that is the start of the next.
+pub(super) fn neighbours(index: usize, [width, height]: [u32; 2]) -> impl Iterator<Item = usize> {
+    let [width, height] = [width as usize, height as usize];
+    let beside = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
+    beside.into_iter().filter(move |&other| other < width * height)
+}
+
 /// The median of the values that are finite.
 pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     quantile(&mut Vec::from_iter(values.into_iter().filter(|value| value.is_finite())), 0.5)

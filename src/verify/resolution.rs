@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{
     class::Class,
     drawn::{Drawn, Surface},
-    numbers::{median, scattered},
+    numbers::{median, scattered_among},
     optics::Optics,
     rule::Pixel,
 };
@@ -31,7 +31,7 @@ pub(super) fn resolution(
 ) -> Option<f64> {
     let has_both = |&index: &usize| picks.distances[index].is_finite() && distances[index].is_finite();
     let candidates: Vec<usize> = (0..distances.len()).filter(has_both).collect();
-    let sample: Vec<usize> = scattered(candidates.len(), PIXELS).map(|place| candidates[place]).collect();
+    let sample = scattered_among(&candidates, PIXELS);
 
     let resolution_at = |index: usize| {
         let Drawn::Surface(drawn) = drawn_at(index, &optics.ray(index)) else { return None };

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    class::Class,
     comparison::Comparison,
-    numbers::{median, scattered},
+    numbers::{median, neighbours, scattered},
 };
 
 /// How many pixels are looked at, of the mismatches and of all.
@@ -29,9 +28,8 @@ pub(crate) struct Whereabouts {
 
 impl Whereabouts {
     pub(super) fn of(comparison: &Comparison, name_of: &dyn Fn(usize) -> String) -> Option<Self> {
-        let Comparison { classes, picks, view, .. } = comparison;
-        let all_wrong = Vec::from_iter((0..classes.len()).filter(|&index| classes[index] == Class::Mismatch));
-        let wrong = Vec::from_iter(scattered(all_wrong.len(), SAMPLE_SIZE).map(|place| all_wrong[place]));
+        let Comparison { picks, view, .. } = comparison;
+        let wrong = comparison.some_mismatches(SAMPLE_SIZE);
         let share = |count: usize| count as f64 / wrong.len() as f64;
         let mut counts = BTreeMap::<Option<usize>, usize>::new();
         wrong.iter().for_each(|&index| *counts.entry(picks.object_at(index)).or_default() += 1);
@@ -66,9 +64,7 @@ impl Whereabouts {
 
 fn is_on_edge(comparison: &Comparison, index: usize) -> bool {
     let picks = &comparison.picks;
-    let width = comparison.view.size[0] as usize;
-    let neighbours = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
-    neighbours.into_iter().filter(|&other| other < picks.distances.len()).any(|other| {
+    neighbours(index, comparison.view.size).any(|other| {
         let jump = (picks.distances[other] / picks.distances[index] - 1.0).abs();
         picks.object_at(other) != picks.object_at(index) || jump > OUTLINE_JUMP
     })

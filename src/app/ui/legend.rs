@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     app::{Command, State, action::Action, compare::Compare, dump::Account, layers, marks::color_of, verdict::Verdict},
-    verify::{Class, DECADES, MISMATCH_SCALE},
+    verify::{Class, DECADES, MISMATCH_SCALE, error_at_share},
 };
 
 const WIDTH: f32 = 290.0;
@@ -179,7 +179,7 @@ fn wipe(ui: &mut Ui, mut is_on: bool, actions: &mut Vec<Action>) {
     for step in 0..STEPS {
         let [from, to] = [step, step + 1].map(|step| egui::lerp(bar.x_range(), step as f32 / STEPS as f32));
         let signed_share = (2 * step + 1) as f64 / STEPS as f64 - 1.0;
-        let error = (least * (greatest / least).powf(signed_share.abs())).copysign(signed_share);
+        let error = error_at_share(signed_share.abs()).copysign(signed_share);
         ui.painter().rect_filled(Rect::from_x_y_ranges(from..=to, bar.y_range()), 0.0, layers::error_color(error));
     }
     let names = [

@@ -86,6 +86,11 @@ impl Adjustment {
         self
     }
 
+    /// The same with the values as they are stated.
+    pub fn of_camera(&self) -> Self {
+        self.only(&[Group::Shift, Group::Zoom, Group::Distortion, Group::Pose])
+    }
+
     /// The same with every other group at zero.
     pub fn only(&self, groups: &[Group]) -> Self {
         groups.iter().fold(Self::default(), |kept, &group| kept.with(group, &self.0[group.range()]))
@@ -176,7 +181,7 @@ impl<'a> Base<'a> {
     /// `adjustment` with the scale or the planes that give the values the spread of the picks. Quantiles are matched,
     /// and not pixels, so a camera that is somewhat off does no harm.
     pub fn with_matched_values(&self, adjustment: Adjustment, pixels: &[usize]) -> Option<Adjustment> {
-        let geometry = adjustment.only(&[Group::Shift, Group::Zoom, Group::Distortion, Group::Pose]);
+        let geometry = adjustment.of_camera();
         let Hypothesis { optics, query, encoding, dump, .. } = self.adjusted(&geometry)?;
         let mut values = Vec::new();
         let mut depths = Vec::new();

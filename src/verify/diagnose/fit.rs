@@ -94,11 +94,11 @@ impl Fit {
     /// Improves the numbers of `groups`, starting at `width`.
     pub fn improved(mut self, base: &Base, groups: &[Group], pixels: &[usize], mut width: f64) -> Self {
         let free = Vec::from_iter(groups.iter().flat_map(|group| group.range()));
+        if free.is_empty() {
+            return self;
+        }
         let mut damping = FIRST_DAMPING;
         for _ in 0..MOST_ROUNDS {
-            if free.is_empty() {
-                break;
-            }
             let before = self.loss(width);
             let equations = Equations::of(&self, base, &free, width);
             for _ in 0..MOST_REFUSALS {

@@ -4,7 +4,7 @@
 use super::hypothesis::Hypothesis;
 use crate::verify::{
     dump::{DepthImage, cosine},
-    numbers::scattered,
+    numbers::{scattered, scattered_among},
 };
 
 /// How many pixels are searched for surfaces and for background.
@@ -26,11 +26,9 @@ impl Probe {
     pub fn new(image: &DepthImage, count: usize) -> Self {
         let judged = scattered(image.len(), SURVEY_SIZE).filter(|&index| !image.is_masked(index));
         let (surfaces, background): (Vec<_>, Vec<_>) = judged.partition(|&index| image.surface_value(index).is_some());
-        let some_of =
-            |all: Vec<usize>, count: usize| Vec::from_iter(scattered(all.len(), count).map(|place| all[place]));
-        let mut surfaces = some_of(surfaces, count);
+        let mut surfaces = scattered_among(&surfaces, count);
         surfaces.sort_by(|&a, &b| image.stored(a).total_cmp(&image.stored(b)));
-        let background = some_of(background, count / SURFACES_PER_BACKGROUND);
+        let background = scattered_among(&background, count / SURFACES_PER_BACKGROUND);
         Self { surfaces, background, may_be_reversed: image.buffer_scale().is_some() }
     }
 

@@ -4,11 +4,9 @@ use glam::DVec2;
 
 use super::hypothesis::Hypothesis;
 use crate::verify::{
-    class::Class,
     comparison::Comparison,
     dump::StatedCamera,
     finding::{Detail, Finding},
-    numbers::scattered,
 };
 
 /// The first of the standard four samples. It lies above or below the centre, as the target is stored.
@@ -25,9 +23,7 @@ pub(super) fn variants<'a>(base: &Hypothesis<'a>) -> impl Iterator<Item = Hypoth
 
 /// The variant that mends most of what `comparison` found wrong with `base`, if there is one.
 pub(in crate::verify) fn likely<'a>(base: &Hypothesis<'a>, comparison: &Comparison) -> Option<Hypothesis<'a>> {
-    let classes = &comparison.classes;
-    let wrong = Vec::from_iter((0..classes.len()).filter(|&index| classes[index] == Class::Mismatch));
-    let tried = Vec::from_iter(scattered(wrong.len(), TRIED_PIXELS).map(|place| wrong[place]));
+    let tried = comparison.some_mismatches(TRIED_PIXELS);
     let scored = variants(base).map(|variant| (variant.misfits(&tried), variant));
     scored
         .min_by_key(|(misfits, _)| *misfits)

@@ -8,7 +8,7 @@ use crate::{
         dump::{DepthKind, Encoding, StatedDump, Steps, buffer_rounding},
         finding::{Detail, Finding},
         interval::Interval,
-        numbers::{median, rounded, scattered},
+        numbers::{median, rounded, scattered, scattered_among},
         tolerance,
     },
 };
@@ -63,8 +63,7 @@ fn rescaled<'a>(reading: &Hypothesis<'a>, pixels: &[usize]) -> Hypothesis<'a> {
 
 fn deciding_pixels(dump: &StatedDump) -> Vec<usize> {
     let surfaces = scattered(dump.image.len(), SURVEY_SIZE).filter(|&index| dump.image.surface_value(index).is_some());
-    let surfaces = Vec::from_iter(surfaces);
-    scattered(surfaces.len(), DECIDING_PIXELS).map(|place| surfaces[place]).collect()
+    scattered_among(&Vec::from_iter(surfaces), DECIDING_PIXELS)
 }
 
 /// Takes back each allowance that the image shows no need of.

@@ -1,7 +1,12 @@
 //! The pixels on which hypotheses are tried.
 
 use super::hypothesis::Hypothesis;
-use crate::verify::{class::Class, comparison::Comparison, dump::DepthImage, numbers::scattered};
+use crate::verify::{
+    class::Class,
+    comparison::Comparison,
+    dump::DepthImage,
+    numbers::{neighbours, scattered},
+};
 
 /// Neighbouring pixels whose distances differ by more than this factor lie on an outline.
 const OUTLINE_JUMP: f64 = 1.1;
@@ -106,16 +111,12 @@ impl Sample {
 /// Whether the image has both a surface and background at a pixel and its neighbours.
 fn is_beside_background(hypothesis: &Hypothesis, index: usize) -> bool {
     let image = hypothesis.dump.image;
-    let width = hypothesis.optics.view.size[0] as usize;
     let has_surface = |index: usize| image.surface_value(index).is_some();
-    let neighbours = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
-    neighbours.into_iter().any(|other| other < image.len() && has_surface(other) != has_surface(index))
+    neighbours(index, hypothesis.optics.view.size).any(|other| has_surface(other) != has_surface(index))
 }
 
 fn is_on_outline(comparison: &Comparison, index: usize) -> bool {
     let own = comparison.drawn[index];
-    let width = comparison.view.size[0] as usize;
-    let neighbours = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
-    let mut distances = neighbours.into_iter().filter_map(|neighbour| comparison.drawn.get(neighbour));
+    let mut distances = neighbours(index, comparison.view.size).map(|other| comparison.drawn[other]);
     distances.any(|other| other.abs().max(own.abs()) > OUTLINE_JUMP * other.abs().min(own.abs()))
 }

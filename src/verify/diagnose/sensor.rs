@@ -44,10 +44,11 @@ pub(crate) struct FittedSensor {
 }
 
 impl SensorReport {
-    /// Also returns what would have to be stated for the fitted pose and scale.
+    /// `error` is that of `comparison`. Also returns what would have to be stated for the fitted pose and scale.
     pub(in crate::verify) fn of(
         reading: &Hypothesis,
         comparison: &Comparison,
+        error: Option<DepthError>,
         bound: f64,
     ) -> (Self, Option<Statement>) {
         let judged = || (0..comparison.classes.len()).filter(|&index| comparison.classes[index] != Class::Masked);
@@ -61,7 +62,7 @@ impl SensorReport {
         let (fitted, statement) = fitted(reading).unzip();
         let report = Self {
             bound,
-            median_error: DepthError::of(comparison)
+            median_error: error
                 .filter(|_| readings().filter(has_pick).count() >= LEAST_READINGS)
                 .map(|error| error.median()),
             holes: share(picks().filter(|index| !has_reading(index)).count(), picks().count()),

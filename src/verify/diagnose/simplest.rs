@@ -125,7 +125,7 @@ fn with_all_numbers_free<'a>(camera: &Hypothesis<'a>, pixels: &Pixels) -> Option
 
 /// The best of some cameras, each with the values as stated or as matched to it.
 fn start(base: &Base, geometries: &[Adjustment], pixels: &[usize]) -> Option<Fit> {
-    let as_stated = geometries.iter().map(|it| it.only(&[Group::Shift, Group::Zoom, Group::Distortion, Group::Pose]));
+    let as_stated = geometries.iter().map(Adjustment::of_camera);
     let matched = geometries.iter().filter_map(|&geometry| base.with_matched_values(geometry, pixels));
     let fits = as_stated.chain(matched).filter_map(|adjustment| Fit::at(base, adjustment, pixels));
     fits.min_by(|a, b| a.loss(WIDE).total_cmp(&b.loss(WIDE)))
