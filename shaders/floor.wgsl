@@ -1,5 +1,6 @@
 // Infinite planes with a grid. Each fragment of the whole screen finds the plane, so nothing is ever clipped.
 // The instance's x is the plane's equation, and its y and z give a point's place on the grid, in cells.
+#include "fragment_state.wgsl"
 #include "object.wgsl"
 
 struct Varyings {
@@ -41,6 +42,9 @@ fn scene(in: Varyings) -> PixelAtDepth {
     let color = mix(in.color, params.grid_color, grid);
     let away = abs(depth) / (camera.distance + abs(in.plane.w));
     let fade = min(1.0 / (1.0 + 0.08 * away * away * away), select(8.0 * buffer_depth(depth), 1.0, camera.perspective != 0u));
+    let in_world = raypick_frame.eye + camera.world_from_view * position;
+    let uv = in_world * (camera.world_from_view * mat2x3f(normalize(in.u.xyz), normalize(in.v.xyz)));
+    raypick_note_surface(in.clip.xy, in.id, position, RaypickSurface(in_world, uv, raypick_plain_material(color)));
     let surface = Surface(position, in.plane.xyz * -sign(slope), -normalize(ray.direction), color, 0.0);
     return at_depth(pixel(surface, select(fade, 1.0, camera.show == SHOW_NORMALS), in.id, depth));
 }

@@ -1,4 +1,5 @@
 // The colour of a lit surface. Meshes, spheres and the floor all call `shade`.
+// `Surface` is in shadow.wgsl, and inputs.wgsl has more: world_position(), surface_uv(), object_id() and others.
 #include "common.wgsl"
 #include "shadow.wgsl"
 

@@ -1,8 +1,15 @@
 // Instanced triangles: boxes, models and faceted spheres.
+#include "fragment_state.wgsl"
 #include "guard_band.wgsl"
 #include "instance_cell.wgsl"
 #include "object.wgsl"
 #include "surface.wgsl"
+
+// The point of the model that its vertices are stored relative to.
+@group(2) @binding(3) var<uniform> vertices_pivot: vec3f;
+
+// Whether the material is opaque and has no texture, which leaves less to compile. raypick sets it for each pipeline.
+override has_plain_material: bool = false;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -20,6 +27,7 @@ struct Varyings {
     // 1 less the alpha, since zero is interpolated exactly and 1 is not.
     @location(4) clearness: f32,
     @location(5) @interpolate(flat) id: u32,
+    @location(6) from_pivot: vec3f,
 }
 
 @vertex
@@ -32,7 +40,7 @@ fn vertex(in: Vertex, stored: Instance) -> Varyings {
     let base = mix(material.color.rgb, linear_from_srgb(instance.color.rgb), instance.color.a);
     let color = base * linear_from_srgb(in.color.rgb);
     let clip = into_guard_band(camera.clip_from_view * vec4f(position, 1.0));
-    return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id);
+    return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id, in.position);
 }
 
 // Whether this driver needs `moved_onto_ray`. On others it could only do harm, since their slivers give it noise.
@@ -45,6 +53,7 @@ fn moved_onto_ray(in: Varyings) -> Varyings {
     let sideways = mat3x2f(vec2f(1.0, 0.0), vec2f(0.0, 1.0), ray.direction.xy) * (1.0 / in.position.z);
     let position_steps = mat2x3f(dpdx(in.position), dpdy(in.position));
     let uv_steps = mat2x2f(dpdx(in.uv), dpdy(in.uv));
+    let own_steps = mat2x3f(dpdx(in.from_pivot), dpdy(in.from_pivot));
     let clearness_steps = vec2f(dpdx(in.clearness), dpdy(in.clearness));
 
     let miss = sideways * (in.position - ray.origin);
@@ -58,20 +67,23 @@ fn moved_onto_ray(in: Varyings) -> Varyings {
     }
     var moved = in;
     moved.position += position_steps * pixels;
+    moved.from_pivot += own_steps * pixels;
     moved.uv += uv_steps * pixels;
     moved.clearness += dot(clearness_steps, pixels);
     return moved;
 }
 
 fn is_drawn(in: Varyings) -> bool {
-    return !is_cut(in.position) && is_there(in.uv, 1.0 - in.clearness);
+    return !is_cut(in.position) && (has_plain_material || is_there(in.uv, 1.0 - in.clearness));
 }
 
 fn paint(in: Varyings) -> Pixel {
-    var color = vec4f(in.color, material.color.a * (1.0 - in.clearness));
-    if material.textured != 0u {
-        color *= textureSample(base_texture, base_sampler, in.uv);
+    let is_textured = !has_plain_material && material.textured != 0u;
+    var texel = vec4f(1.0);
+    if is_textured {
+        texel = textureSample(base_texture, base_sampler, in.uv);
     }
+    let color = vec4f(in.color, material.color.a * (1.0 - in.clearness)) * texel;
     let to_eye = -normalize(ray_through(in.clip.xy).direction);
     let across = cross(unit(dpdx(in.position)), unit(dpdy(in.position)));
     let face = select(to_eye, normalize(across) * sign(dot(across, to_eye)), dot(across, across) > 0.0);
@@ -81,7 +93,10 @@ fn paint(in: Varyings) -> Pixel {
     }
     // Not from `in.clip.w`, which Direct3D gives as w where the others give 1 / w.
     let depth = -in.position.z;
-    let alpha = select(1.0, color.a, material.alpha == ALPHA_BLEND);
+    let is_blended = !has_plain_material && material.alpha == ALPHA_BLEND;
+    let alpha = select(1.0, color.a, is_blended);
+    let values = SurfaceMaterial(in.color, color.a, texel, is_textured, is_blended);
+    raypick_note_surface(in.clip.xy, in.id, in.position, RaypickSurface(vertices_pivot + in.from_pivot, in.uv, values));
     return pixel(Surface(in.position, normal, to_eye, color.rgb, 1.0), alpha, in.id, depth);
 }
 

@@ -23,6 +23,9 @@ struct PixelAtDepth {
     @builtin(frag_depth) depth: f32,
 }
 
+// Whether a post-process follows, which takes linear light in place of sRGB. raypick sets it for each pipeline.
+override keeps_linear_light: bool = false;
+
 @group(1) @binding(2) var ids: texture_2d<u32>;
 
 fn to_view(instance: Instance, position: vec3f) -> vec3f {
@@ -51,7 +54,9 @@ fn buffer_depth(depth: f32) -> f32 {
 }
 
 fn pixel(surface: Surface, alpha: f32, id: u32, depth: f32) -> Pixel {
-    var color = srgb_from_linear(shade(surface));
+    let light = shade(surface);
+    // The target's half floats hold no more than this.
+    var color = select(srgb_from_linear(light), clamp(light, vec3f(0.0), vec3f(65504.0)), keeps_linear_light);
     if camera.show == SHOW_NORMALS {
         color = camera.world_from_view * surface.normal * 0.5 + 0.5;
     } else if camera.show == SHOW_WIREFRAME {

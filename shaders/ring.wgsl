@@ -1,4 +1,4 @@
-// How the outline looks.
+// How the outline looks. inputs.wgsl has pixel_position(), outline_distance(), object_id(), is_hidden() and others.
 #include "common.wgsl"
 
 struct Ring {

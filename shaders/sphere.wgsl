@@ -1,4 +1,5 @@
 // Exact spheres. The back faces of a mesh around the unit sphere are drawn, and each fragment finds the surface.
+#include "fragment_state.wgsl"
 #include "guard_band.wgsl"
 #include "instance_cell.wgsl"
 #include "object.wgsl"
@@ -100,6 +101,9 @@ fn scene(in: Varyings) -> PixelAtDepth {
         discard;
     }
     let position = ray.origin + ray.direction * hit.depth;
+    let own = (position - vec3f(in.x.w, in.y.w, in.z.w)) * mat3x3f(in.x.xyz, in.y.xyz, in.z.xyz);
+    let uv = vec2f(0.5 + atan2(own.x, own.z) / 6.2831853, acos(clamp(own.y, -1.0, 1.0)) / 3.1415927);
+    raypick_note_surface(in.clip.xy, in.id, position, RaypickSurface(own, uv, raypick_plain_material(in.color.rgb)));
     let surface = Surface(position, hit.normal, -normalize(ray.direction), in.color.rgb, 1.0);
     return at_depth(pixel(surface, 1.0, in.id, hit.depth));
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Command, Input, question::Answer};
+use super::{Command, Input, builder::Origin, question::Answer};
 
 pub(super) enum Action {
     /// Something that concerns only the state.
@@ -26,9 +26,22 @@ pub(super) enum Action {
     CorrectDump(bool),
     NextWorstPixel,
     PreviousWorstPixel,
-    SaveSettings,
+    Shaders(ShaderAction),
     SwitchSidePanel,
     ShowKeys,
+}
+
+pub(super) enum ShaderAction {
+    Choose(Origin),
+    /// Draws with the shaders of this folder, which are exported first if it has none.
+    Watch(PathBuf),
+    /// Keeps the look of now, to compare later ones with.
+    Pin,
+    Unpin,
+    FitInspectedRange,
+    AddPreset(String),
+    RemovePreset(String),
+    SaveSettings,
 }
 
 impl Action {

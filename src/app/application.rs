@@ -6,7 +6,9 @@ use super::{
     Dump, Memory, Recovery, State,
     backup::Backup,
     checker::Checker,
+    clock::Clock,
     compare::Compare,
+    inspecting::Inspecting,
     job::Job,
     painter::{Painter, Picture},
     question::{Loaded, Question},
@@ -40,13 +42,17 @@ pub(super) struct App {
     pub renderer: Renderer,
     pub painter: Painter,
     pub stage: Stage,
+    /// The same view in an earlier look.
+    pub pinned: Option<Stage>,
     /// The scene from above.
     pub overview: Canvas,
     pub overview_picture: Picture,
     pub panels: Panels,
     pub compare: Compare,
     pub checker: Checker,
-    pub tuning: Option<Tuning>,
+    pub tuning: Tuning,
+    pub clock: Clock,
+    pub inspecting: Inspecting,
     /// The file dialog, which gives the paths that were chosen.
     pub browsing: Job<Vec<PathBuf>>,
     pub loading: Job<Result<Loaded, LoadError>>,
@@ -72,17 +78,20 @@ impl App {
     /// `renderer` has the built-in shaders, and `format` is that of what frames are drawn into.
     pub fn new(launch: Launch, mut renderer: Renderer, format: wgpu::TextureFormat) -> Self {
         let Launch { state, folder, settings, dump, recovery, memory, .. } = launch;
-        renderer.settings = settings;
+        renderer.look.settings = settings;
         let ctx = ui::context();
         let mut painter = Painter::new(&renderer.gpu, format);
         Self {
-            stage: Stage::new(&renderer, painter.new_picture(&renderer.gpu)),
+            stage: Stage::new(&renderer, painter.new_picture(&renderer.gpu), None),
+            pinned: None,
             overview: Canvas::new(&renderer.gpu),
             overview_picture: painter.new_picture(&renderer.gpu),
             panels: Panels::new(memory.layout),
             checker: Checker::new(&ctx, dump.as_ref()),
             compare: Compare::new(&ctx, &state, dump),
-            tuning: folder.map(|folder| Tuning::new(folder, &renderer, &ctx)),
+            tuning: Tuning::new(folder, &renderer, &ctx),
+            clock: Clock::default(),
+            inspecting: Inspecting::default(),
             ctx,
             state,
             renderer,

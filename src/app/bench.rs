@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{Input, State, offscreen::Offscreen};
 use crate::{
     pick::{BoxMode, BoxTest, Scene, View},
-    render::{Canvas, Frame, Gpu, Renderer, Settings, Shaders, Sources},
+    render::{Canvas, Frame, Gpu, Renderer, Settings, Shaders, Sources, export},
     world::{Camera, Random, World},
 };
 
@@ -33,7 +33,7 @@ const RELOAD_RUNS: usize = 7;
 const TIMED_PIXELS: usize = 5000;
 const TRIED_PIXELS: usize = 100_000;
 /// With frames slower than this, in milliseconds, timing a reload would only time the frame again.
-const SLOWEST_FRAME_FOR_RELOADS: f64 = 200.0;
+const SLOWEST_FRAME_FOR_RELOADS: f64 = 1000.0;
 /// The frames that let the check after a reload finish, as it would between two saves.
 const SETTLING_FRAMES: usize = 20;
 const TOO_FEW: &str = "too few objects are in view";
@@ -103,7 +103,7 @@ pub(crate) fn bench(renderer: Renderer, world: World, camera: Camera, size: [u32
 
     let mut reload = BTreeMap::new();
     if full_frame < SLOWEST_FRAME_FOR_RELOADS {
-        Sources::export(folder.path())?;
+        export(folder.path(), None)?;
         for (file, number) in [("ring.wgsl", "1.0"), ("lighting.wgsl", "0.7")] {
             reload.insert(file, reloads(window, &folder.path().join(file), number)?);
         }
@@ -203,11 +203,16 @@ fn reloads(window: &mut Offscreen, path: &Path, number: &str) -> Outcome<f64> {
 }
 
 fn save_and_show(window: &mut Offscreen, path: &Path, text: &str) -> Result<(), String> {
-    let before = window.app.renderer.shaders.clone();
+    let before = window.app.renderer.look.shaders.clone();
     std::fs::write(path, text).map_err(|error| error.to_string())?;
-    while window.app.renderer.shaders == before {
-        if let Some(error) = window.app.tuning.as_ref().and_then(|tuning| tuning.error.clone()) {
-            return Err(error);
+    let mut says_so = false;
+    while window.app.renderer.look.shaders == before {
+        if let Some(error) = &window.app.tuning.error {
+            return Err(error.to_string());
+        }
+        // The window draws one frame to say that a build is under way.
+        if window.app.tuning.builder.is_building() && !std::mem::replace(&mut says_so, true) {
+            window.frame(Vec::new())?;
         }
         std::thread::sleep(Duration::from_millis(1));
         window.app.collect();

@@ -133,12 +133,12 @@ impl App {
         );
         log(&format!("error: {message}"));
         state.notice = Some(Notice::Failure(message));
-        let folder = self.tuning.as_ref().map(|tuning| tuning.folder.clone());
+        let folder = self.tuning.folder.as_ref().map(|folder| folder.path.clone());
         Some(Launch {
             state,
             size: None,
             folder,
-            settings: self.renderer.settings,
+            settings: self.renderer.look.settings,
             dump,
             recovery: self.recovery,
             memory: self.memory,
@@ -165,18 +165,9 @@ impl App {
         }
     }
 
-    pub(super) fn save_settings(&mut self) {
-        match &self.tuning {
-            Some(tuning) if tuning.settings_have_changed() => {
-                self.question = Some(Question::Settings { file: tuning.settings_file() });
-            }
-            _ => self.write_settings(),
-        }
-    }
-
-    fn write_settings(&mut self) {
-        if let Some(tuning) = &mut self.tuning {
-            let saved = tuning.save_settings(&self.renderer.settings);
+    pub(super) fn write_settings(&mut self) {
+        if let Some(folder) = &mut self.tuning.folder {
+            let saved = folder.save_settings(&self.renderer.look.settings);
             self.report_saving(saved);
         }
     }

@@ -9,7 +9,7 @@ use super::{
     events::{self, Typing},
     question::Leaving,
     state::Notice,
-    ui::{self, Faults, Shown, Statistics, Tunables},
+    ui::{self, Faults, Shown, Statistics, Workbench},
 };
 
 /// Nothing wakes the window when a readback arrives, so it looks this often while one is on its way.
@@ -39,7 +39,7 @@ impl App {
         // egui's painter panics on a lost device.
         let gpu = &self.renderer.gpu;
         self.painter.paint(gpu, &ctx, &mut output, target.filter(|_| gpu.check().is_ok()));
-        if self.compare.is_waiting() {
+        if self.compare.is_waiting() || self.inspecting.is_waiting() {
             ctx.request_repaint_after(READBACK_POLL);
         }
         output
@@ -50,13 +50,12 @@ impl App {
         // A failure here is the device's fault, which the window checks after each frame.
         drop(self.renderer.gpu.device.poll(wgpu::PollType::Poll));
         self.compare.collect(&self.ctx, &self.renderer.gpu, &self.state);
-        if let Some(tuning) = &mut self.tuning {
-            if tuning.update(&mut self.renderer) {
-                self.compare.check_next_frame();
-            }
-            if !self.ctx.input(|input| input.pointer.any_down()) {
-                self.compare.check_if_changed(&self.renderer.settings);
-            }
+        self.inspecting.collect(&self.renderer.gpu);
+        if self.tuning.update(&mut self.renderer) {
+            self.compare.check_next_frame();
+        }
+        if self.tuning.folder.is_some() && !self.ctx.input(|input| input.pointer.any_down()) {
+            self.compare.check_if_changed(&self.renderer.look.settings);
         }
         match self.browsing.finished() {
             Some(paths) if paths.is_empty() => {
@@ -107,25 +106,29 @@ impl App {
 
     fn show_panels(&mut self, ui: &mut egui::Ui, viewport: egui::Rect) -> Vec<Action> {
         let gpu = &self.renderer.gpu;
+        let work = self.work_under_way();
         let shown = Shown {
             state: &self.state,
             compare: &self.compare,
             scene_texture: self.stage.picture.texture,
             overview_texture: self.overview_picture.texture,
             loading: self.loading.is_running().then_some(&*self.progress),
-            is_checking: self.checker.is_busy(),
+            work,
             faults: Faults {
-                shader_error: self.tuning.as_ref().and_then(|tuning| tuning.error.as_deref()),
+                shader_error: self.tuning.error.as_ref(),
                 mismatch: self.compare.warning.as_deref(),
                 backup_failure: self.recovery.failure(),
             },
             offers: &self.recovery.offers,
             recent: &self.memory.recent,
             question: self.question.as_ref(),
-            tunables: Tunables {
-                params: self.renderer.shaders.params(),
-                settings: &mut self.renderer.settings,
-                can_save: self.tuning.is_some(),
+            workbench: Workbench {
+                shaders: &self.renderer.look.shaders,
+                settings: &mut self.renderer.look.settings,
+                tuning: &self.tuning,
+                clock: &mut self.clock,
+                inspecting: &mut self.inspecting,
+                pinned: self.pinned.as_ref().map(|pinned| pinned.picture.texture),
             },
             statistics: Statistics {
                 frame_time: self.frame_time,
@@ -135,6 +138,13 @@ impl App {
             },
         };
         self.panels.show(ui, viewport, shown)
+    }
+
+    fn work_under_way(&self) -> Option<&'static str> {
+        if self.tuning.builder.is_building() {
+            return Some("Building the shaders…");
+        }
+        self.checker.is_busy().then_some("Checking the dump…")
     }
 
     pub(super) fn act(&mut self, action: Action) {
@@ -160,7 +170,7 @@ impl App {
             Action::PreviousWorstPixel => self.compare.mark_worst(&self.state, -1),
             Action::SwitchSidePanel => self.panels.layout.shows_side = !self.panels.layout.shows_side,
             Action::ShowKeys => self.panels.shows_keys = true,
-            Action::SaveSettings => self.save_settings(),
+            Action::Shaders(action) => self.act_on_shaders(action),
         }
     }
 

@@ -28,7 +28,7 @@ impl Offscreen {
             state,
             size: None,
             folder,
-            settings: renderer.settings.clone(),
+            settings: renderer.look.settings.clone(),
             dump: None,
             recovery: Default::default(),
             memory: Default::default(),

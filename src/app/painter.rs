@@ -16,6 +16,8 @@ pub(super) struct Painter {
     damage: Damage,
     /// The parts of pictures that have changed since the last frame was painted.
     redrawn: Vec<Redrawn>,
+    /// Pictures that the frame being laid out may still show.
+    unwanted: Vec<TextureId>,
 }
 
 struct Kept {
@@ -35,12 +37,16 @@ impl Painter {
         // Dithering would change the scene's pixels.
         let egui =
             egui_wgpu::Renderer::new(&gpu.device, format, RendererOptions { dithering: false, ..Default::default() });
-        Self { egui, kept: None, damage: Damage::default(), redrawn: Vec::new() }
+        Self { egui, kept: None, damage: Damage::default(), redrawn: Vec::new(), unwanted: Vec::new() }
     }
 
     pub fn new_picture(&mut self, gpu: &Gpu) -> Picture {
         let shown = target(gpu, [1, 1], wgpu::TextureFormat::Rgba8Unorm);
         Picture { texture: self.egui.register_native_texture(&gpu.device, &shown, FilterMode::Nearest), shown }
+    }
+
+    pub fn free(&mut self, picture: Picture) {
+        self.unwanted.push(picture.texture);
     }
 
     /// Has `picture` show a canvas pixel for pixel. `changed` is what its last frame has changed.
@@ -109,7 +115,7 @@ impl Painter {
         }
         commands.push(encoder.finish());
         queue.submit(commands);
-        output.textures_delta.free.drain().for_each(|id| self.egui.free_texture(&id));
+        output.textures_delta.free.drain().chain(self.unwanted.drain(..)).for_each(|id| self.egui.free_texture(&id));
     }
 
     /// Paints `areas` of the kept frame, and returns that.

@@ -1,14 +1,14 @@
 //! The scene in the viewport, as a draft or in full.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{
-    pace::{Activity, Pace, Plan},
-    painter::Picture,
+    pace::{Activity, Pace, Plan, REST},
+    painter::{Painter, Picture},
 };
 use crate::{
     pick::View,
-    render::{Canvas, Detail, Drawn, Frame, Latest, Renderer, Settings},
+    render::{Canvas, Detail, Drawn, Effort, Frame, Latest, Live, Look, Renderer, Settings},
 };
 
 pub(super) struct Stage {
@@ -18,6 +18,9 @@ pub(super) struct Stage {
     pub draft: Canvas,
     pub pace: Pace,
     pose: Latest<Pose>,
+    /// It takes the place of the renderer's.
+    look: Option<Look>,
+    last_plan: Plan,
 }
 
 /// What the user can change by dragging.
@@ -29,7 +32,7 @@ struct Pose {
 }
 
 impl Stage {
-    pub fn new(renderer: &Renderer, picture: Picture) -> Self {
+    pub fn new(renderer: &Renderer, picture: Picture, look: Option<Look>) -> Self {
         let gpu = &renderer.gpu;
         Self {
             picture,
@@ -37,6 +40,8 @@ impl Stage {
             draft: Canvas::new(gpu),
             pace: Pace::default(),
             pose: Latest::default(),
+            look,
+            last_plan: Plan::Full(Effort::NONE),
         }
     }
 
@@ -46,17 +51,29 @@ impl Stage {
         !self.pace.shows_draft() && self.full.has_all_samples() && has_best_outlines
     }
 
-    /// Whether the view, the world or its look is another than when this was last asked.
-    pub fn has_moved(&mut self, frame: &Frame, settings: &Settings) -> bool {
-        self.pose.update(Pose { view: frame.view.clone(), world: frame.world.revision, settings: settings.clone() })
+    /// How soon it wants another frame, if it does.
+    pub fn next_frame_in(&self, renderer: &Renderer, is_time_running: bool) -> Option<Duration> {
+        let is_animated = is_time_running && self.look(renderer).shaders.uses(Live::Time);
+        if !is_animated && self.is_finished() {
+            return None;
+        }
+        let is_refining = matches!(self.last_plan, Plan::Full(Effort { samples: 1.., .. }));
+        Some(if is_animated || is_refining { Duration::ZERO } else { Duration::from_secs_f64(REST / 2.0) })
     }
 
-    /// Waits for the GPU if the scene was drawn, which is how its cost is known.
-    pub fn draw(&mut self, renderer: &mut Renderer, frame: &Frame, now: Activity) -> (Plan, Drawn) {
+    fn look<'a>(&'a self, renderer: &'a Renderer) -> &'a Look {
+        self.look.as_ref().unwrap_or(&renderer.look)
+    }
+
+    /// Waits for the GPU if the scene was drawn, which is how its cost is known. It finds `has_moved` out itself.
+    pub fn draw(&mut self, renderer: &mut Renderer, painter: &mut Painter, frame: &Frame, now: Activity) -> Drawn {
+        let settings = self.look(renderer).settings.clone();
+        let has_moved = self.pose.update(Pose { view: frame.view.clone(), world: frame.world.revision, settings });
+        let now = Activity { has_moved, ..now };
         let plan = self.pace.plan(now);
         let start = Instant::now();
         let drawn = match plan {
-            Plan::Full(effort) => renderer.draw(&mut self.full, &Frame { effort, ..*frame }),
+            Plan::Full(effort) => renderer.draw_with(self.look.as_mut(), &mut self.full, &Frame { effort, ..*frame }),
             Plan::Draft { shrink } => {
                 let view = frame.view.shrunk(shrink);
                 let shrink = f64::from(shrink);
@@ -67,7 +84,7 @@ impl Stage {
                     detail: Detail::Coarse,
                     ..*frame
                 };
-                renderer.draw(&mut self.draft, &draft)
+                renderer.draw_with(self.look.as_mut(), &mut self.draft, &draft)
             }
         };
         if drawn.is_new_scene || drawn.samples > 0 {
@@ -75,6 +92,11 @@ impl Stage {
             drop(renderer.gpu.finish());
         }
         self.pace.record(now, plan, &drawn, start.elapsed().as_secs_f64());
-        (plan, drawn)
+        self.last_plan = plan;
+        match plan {
+            Plan::Full(_) => painter.show(&renderer.gpu, &mut self.picture, &self.full, drawn.changed),
+            Plan::Draft { .. } => painter.show_enlarged(&renderer.gpu, &mut self.picture, &self.draft, drawn.changed),
+        }
+        drawn
     }
 }

@@ -1,103 +1,38 @@
-//! Watches a folder of shaders, and builds their pipelines off the UI thread.
+//! Which shaders the window draws with, and the folder that their settings are saved in.
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
-    thread::sleep,
-    time::Duration,
+use std::path::{Path, PathBuf};
+
+use super::{
+    builder::{Builder, Origin},
+    log,
 };
-
-use super::log;
 use crate::{
     load::LoadError,
-    render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
+    render::{Renderer, SETTINGS_FILE, Settings, ShaderError, Sources, export},
     world::{Stamp, has_changed},
 };
 
-/// The files are few and small, so they are simply read this often. Unlike change notices, that works for every
-/// way of saving and on every file system.
-const POLL: Duration = Duration::from_millis(25);
-/// An editor may truncate or remove a file before it writes it, so a fault counts only once it has lasted this long.
-const GRACE: Duration = Duration::from_millis(100);
-
 pub(super) struct Tuning {
-    pub folder: PathBuf,
+    pub builder: Builder,
+    /// The user's folder. It stays theirs while they look at an example.
+    pub folder: Option<Folder>,
     /// What is wrong with the files as they are now.
-    pub error: Option<String>,
+    pub error: Option<ShaderError>,
+}
+
+pub(super) struct Folder {
+    pub path: PathBuf,
     /// What the settings file held when it was last read or saved.
     settings_stamp: Option<Stamp>,
-    news: Arc<News>,
 }
 
-/// The outcome of the latest build that the window has not yet taken.
-type News = Mutex<Option<Result<Shaders, String>>>;
-
-/// Runs on a thread of its own, and ends when it holds the only handle to `news`.
-struct Watcher {
-    folder: PathBuf,
-    gpu: Gpu,
-    /// The files that were last built, whether or not that went well.
-    known: Sources,
-    /// The last set that built.
-    good: Shaders,
-    news: Arc<News>,
-}
-
-impl Watcher {
-    fn run(mut self, ctx: &egui::Context) {
-        while Arc::strong_count(&self.news) > 1 {
-            sleep(POLL);
-            if self.rebuild() {
-                ctx.request_repaint();
-            }
-        }
-    }
-
-    /// Builds the files if they have changed, and returns whether there is news.
-    fn rebuild(&mut self) -> bool {
-        let sources = self.read();
-        if sources == self.known {
-            return false;
-        }
-        let built = Shaders::build(&self.gpu, &sources, Some(&self.good));
-        match &built {
-            Ok(shaders) => self.good = shaders.clone(),
-            Err(_) => {
-                sleep(GRACE);
-                if self.read() != sources {
-                    return false;
-                }
-            }
-        }
-        self.known = sources;
-        *self.news.lock().unwrap_or_else(PoisonError::into_inner) = Some(built.map_err(|error| error.to_string()));
-        true
-    }
-
-    fn read(&self) -> Sources {
-        Sources::read(&self.folder).unwrap_or_else(|_| Sources::none_in(&self.folder)).missing_from(&self.known)
-    }
-}
-
-impl Tuning {
-    pub fn new(folder: PathBuf, renderer: &Renderer, ctx: &egui::Context) -> Self {
-        let news = Arc::new(News::default());
-        let mut watcher = Watcher {
-            folder: folder.clone(),
-            gpu: renderer.gpu.clone(),
-            known: Sources::default(),
-            good: renderer.shaders.clone(),
-            news: news.clone(),
-        };
-        // The first build is waited for, so that the first frame is already the user's.
-        watcher.rebuild();
-        let ctx = ctx.clone();
-        std::thread::spawn(move || watcher.run(&ctx));
-        Self { settings_stamp: Stamp::of_file(&folder.join(SETTINGS_FILE)), folder, error: None, news }
+impl Folder {
+    fn new(path: PathBuf) -> Self {
+        Self { settings_stamp: Stamp::of_file(&path.join(SETTINGS_FILE)), path }
     }
 
     pub fn settings_file(&self) -> PathBuf {
-        self.folder.join(SETTINGS_FILE)
+        self.path.join(SETTINGS_FILE)
     }
 
     /// Whether something else has written to the settings file.
@@ -106,28 +41,63 @@ impl Tuning {
     }
 
     pub fn save_settings(&mut self, settings: &Settings) -> Result<PathBuf, LoadError> {
-        settings.save(&self.folder)?;
+        settings.save(&self.path)?;
         self.settings_stamp = Stamp::of_file(&self.settings_file());
         Ok(self.settings_file())
     }
+}
 
-    /// Gives the renderer any new shaders, and returns whether there were any.
+pub(super) fn has_shaders(folder: &Path) -> bool {
+    Sources::read(folder).is_ok_and(|sources| !sources.is_empty())
+}
+
+impl Tuning {
+    /// `renderer` has the built-in shaders.
+    pub fn new(folder: Option<PathBuf>, renderer: &Renderer, ctx: &egui::Context) -> Self {
+        // The first build is waited for, so that the first frame is already the user's.
+        let start = |folder: PathBuf| Builder::start_and_wait(Origin::Folder(folder), renderer, ctx);
+        Self { builder: folder.clone().map_or_else(Builder::idle, start), folder: folder.map(Folder::new), error: None }
+    }
+
+    pub fn choose(&mut self, origin: Origin, renderer: &Renderer, ctx: &egui::Context) {
+        self.error = None;
+        self.builder = Builder::start(origin, renderer, ctx);
+    }
+
+    /// Makes `path` the user's folder. If it has no shaders, those that are shown are exported into it.
+    pub fn watch(&mut self, path: PathBuf, renderer: &mut Renderer, ctx: &egui::Context) -> Result<(), LoadError> {
+        if path.join(SETTINGS_FILE).exists() {
+            renderer.look.settings = Settings::open(&path)?;
+        }
+        if !has_shaders(&path) {
+            export(&path, if let Origin::Example(example) = self.builder.origin { Some(example) } else { None })?;
+        }
+        self.folder = Some(Folder::new(path.clone()));
+        self.choose(Origin::Folder(path), renderer, ctx);
+        Ok(())
+    }
+
+    /// Gives the renderer any new shaders, and returns whether they draw the scene in another way.
     pub fn update(&mut self, renderer: &mut Renderer) -> bool {
-        let Some(built) = self.news.lock().unwrap_or_else(PoisonError::into_inner).take() else { return false };
-        match built {
-            Ok(shaders) => {
+        let shaders = &mut renderer.look.shaders;
+        match self.builder.take() {
+            Some(Ok(built)) => {
                 if self.error.take().is_some() {
                     log("the shaders are mended");
                 }
-                let are_new = shaders != renderer.shaders;
-                renderer.shaders = shaders;
-                are_new
+                let earlier = std::mem::replace(shaders, built);
+                return shaders.draws_scene_unlike(&earlier);
             }
-            Err(error) => {
-                log(&format!("error: {error}"));
-                self.error = Some(error);
-                false
-            }
+            Some(Err(error)) => self.report(error),
+            // A driver may refuse a pipeline that is first needed long after its build.
+            None if self.error.is_none() => shaders.check().unwrap_or_else(|error| self.report(error)),
+            None => {}
         }
+        false
+    }
+
+    fn report(&mut self, error: ShaderError) {
+        log(&format!("error: {error}"));
+        self.error = Some(error);
     }
 }

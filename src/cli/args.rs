@@ -80,7 +80,12 @@ pub(super) enum Command {
 #[derive(Subcommand)]
 pub(super) enum ShadersCommand {
     /// Write the built-in shaders into a folder, unless that would overwrite an edit
-    Export { dir: PathBuf },
+    Export {
+        dir: PathBuf,
+        /// Write only these, such as mesh.wgsl, and keep yours beside them under another name
+        #[arg(value_name = "FILE")]
+        files: Vec<String>,
+    },
     /// Report the first error in a folder's shaders, with no GPU
     Check { dir: PathBuf },
 }
@@ -130,6 +135,9 @@ pub(super) struct SceneArgs {
     /// Use the WGSL files and params.json of this folder; the window reloads the WGSL as it changes
     #[arg(long, value_name = "DIR")]
     pub shaders: Option<PathBuf>,
+    /// Use the values that the folder's params.json has under this name
+    #[arg(long, value_name = "NAME", requires = "shaders")]
+    pub preset: Option<String>,
     /// Set a shader parameter, such as outline_width=5
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,

@@ -15,13 +15,13 @@ mod progress;
 mod render;
 mod select;
 mod setup;
+mod shaders;
 mod verdict;
 mod verify;
 mod view;
 
 use std::{
     io::{self, Write},
-    path::Path,
     process::ExitCode,
 };
 
@@ -30,10 +30,7 @@ use clap::{CommandFactory, Parser};
 use failure::Failure;
 use setup::Setup;
 
-use crate::{
-    app::{self, log},
-    render::{Gpu, Settings, Shaders, Sources},
-};
+use crate::app::{self, log};
 
 /// Runs the `raypick` program. It is no part of the library's interface.
 pub fn main() -> ExitCode {
@@ -66,11 +63,8 @@ fn run(command: Command, out: &mut dyn Write) -> Result<ExitCode, Failure> {
         Command::Select(args) => select::run(&args, out)?,
         Command::Info(args) => info::run(&args, out)?,
         Command::Render(args) => render::run(&args)?,
-        Command::Shaders(ShadersCommand::Export { dir }) => {
-            let count = Sources::export(&dir)?;
-            writeln!(out, "{count} shader files are in {}", dir.display())?;
-        }
-        Command::Shaders(ShadersCommand::Check { dir }) => check_shaders(&dir, out)?,
+        Command::Shaders(ShadersCommand::Export { dir, files }) => shaders::export(&dir, &files, out)?,
+        Command::Shaders(ShadersCommand::Check { dir }) => shaders::check(&dir, out)?,
         Command::Completions { shell } => {
             // The generator panics if it cannot write, so it is given memory and not a pipe.
             let mut script = Vec::new();
@@ -80,13 +74,6 @@ fn run(command: Command, out: &mut dyn Write) -> Result<ExitCode, Failure> {
         Command::Bench(args) => bench(&args, out)?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn check_shaders(folder: &Path, out: &mut dyn Write) -> Result<(), Failure> {
-    let shaders = Shaders::build(&Gpu::validator(), &Sources::read(folder)?, None)?;
-    setup::warn_of_settings(&Settings::open(folder)?, &shaders, folder);
-    writeln!(out, "{}: no errors, {} parameters", folder.display(), shaders.params().len())?;
-    Ok(())
 }
 
 fn bench(args: &SceneArgs, out: &mut dyn Write) -> Result<(), Failure> {

@@ -14,7 +14,7 @@ use same_file::Handle;
 use super::args::SceneArgs;
 use crate::{
     load::{LoadError, npy},
-    render::SETTINGS_FILE,
+    render::{SETTINGS_FILE, Sources},
     world::{Destination, World, write_atomically},
 };
 
@@ -172,7 +172,6 @@ fn is_same_file(path: &Path, file: &Path) -> bool {
 }
 
 fn shader_files(folder: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = folder.read_dir() else { return Vec::new() };
-    let paths = entries.flatten().map(|entry| entry.path());
-    paths.filter(|path| path.ends_with(SETTINGS_FILE) || path.extension() == Some("wgsl".as_ref())).collect()
+    let sources = Sources::read(folder).unwrap_or_default();
+    sources.paths().chain([folder.join(SETTINGS_FILE)]).collect()
 }

@@ -9,7 +9,7 @@ use super::{
     setup::{self, Setup},
 };
 use crate::{
-    render::{Canvas, Effort, Frame},
+    render::{Canvas, Effort, Frame, Inspection},
     world::Selection,
 };
 
@@ -39,9 +39,11 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
         spheres: args.scene.spheres,
         show: args.show,
         effort: Effort::ALL,
+        inspection: Inspection::USUAL,
         ..Frame::new(world, &setup.camera, &view)
     };
     renderer.draw(&mut canvas, &frame);
+    renderer.look.shaders.check()?;
     let gpu = &renderer.gpu;
     let rgba = canvas.colors(gpu).map_err(Failure::Device)?;
     let rgb = Vec::from_iter(rgba.into_iter().flat_map(|[red, green, blue, _]| [red, green, blue]));

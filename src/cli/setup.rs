@@ -159,6 +159,9 @@ pub(super) fn settings(args: &SceneArgs, shaders: &Shaders) -> Result<Settings, 
     let mut settings = Settings::default();
     if let Some(folder) = &args.shaders {
         settings = Settings::open(folder)?;
+        if let Some(name) = &args.preset {
+            settings.apply_preset(name).map_err(|cause| format!("--preset {name}: {cause}"))?;
+        }
         warn_of_settings(&settings, shaders, folder);
     }
     for assignment in &args.set {

@@ -119,6 +119,7 @@ fn compare_views(
         let camera = if is_first { setup.camera } else { setup.camera.seeded(bounds, seed.into()) };
         let view = if is_first { first_view.clone() } else { camera.view_of(first_view.size, &world.scene)? };
         renderer.draw(&mut canvas, &Frame { spheres: args.scene.spheres, ..Frame::new(world, &camera, &view) });
+        renderer.look.shaders.check()?;
         let capture = canvas.read(&gpu, None).wait(&gpu).map_err(Failure::Device)?;
         let comparison = Comparison::of_frame(&world.query(), &view, &capture.ids, &capture.distances);
         tally.sphere_gap.add(SphereGap::of(&world.scene, &comparison, &capture.ids));

@@ -28,6 +28,13 @@ pub(crate) enum Show {
     Wireframe,
 }
 
+impl Show {
+    /// Whether it is a lit picture, and not one of a buffer.
+    pub(super) fn is_shaded(self) -> bool {
+        matches!(self, Self::Shaded | Self::Wireframe)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Detail {
     /// The very objects and triangles that are picked.
@@ -49,6 +56,23 @@ impl Effort {
     pub const NONE: Self = Self { samples: 0, redraws: false };
     /// As much as finishes the picture.
     pub const ALL: Self = Self { samples: u32::MAX, redraws: true };
+}
+
+/// What becomes of the values that the shaders give to `inspect`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Inspection {
+    Off,
+    /// They can be read back.
+    Numbers,
+    /// They are also drawn over the picture, with `low` as black and `high` as white.
+    Colors {
+        low: f32,
+        high: f32,
+    },
+}
+
+impl Inspection {
+    pub const USUAL: Self = Self::Colors { low: 0.0, high: 1.0 };
 }
 
 /// All that a frame shows.
@@ -75,6 +99,7 @@ pub(crate) struct Frame<'a> {
     pub show: Show,
     pub detail: Detail,
     pub effort: Effort,
+    pub inspection: Inspection,
 }
 
 impl<'a> Frame<'a> {
@@ -95,6 +120,7 @@ impl<'a> Frame<'a> {
             show: Show::Shaded,
             detail: Detail::Full,
             effort: Effort::NONE,
+            inspection: Inspection::Off,
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
+use wgpu::{
+    AddressMode, BindGroupLayout, BindingType, FilterMode, SamplerBindingType, ShaderStages, TextureFormat,
+    TextureSampleType, util::DeviceExt,
+};
 
 use super::interface;
 
@@ -19,22 +22,33 @@ pub(crate) struct Gpu {
     /// OpenGL cannot copy a depth texture to a buffer, and its rasteriser rounds a reversed depth away.
     pub is_opengl: bool,
     pub(super) layouts: Layouts,
+    pub(super) fixtures: Fixtures,
     /// The first error that no scope caught, or why the device was lost.
     fault: Arc<OnceLock<String>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Layouts {
-    /// Group 0: the camera, the parameters, the pointer, the time and the relief.
+    /// Group 0, which `uniforms.rs` fills.
     pub frame: BindGroupLayout,
     /// Group 1 of the scene pass.
     pub shadow: BindGroupLayout,
-    /// Group 1 of the passes after it.
+    /// Group 1 of the passes after it, and group 2 of those that read more.
     pub screen: BindGroupLayout,
     /// Group 2 of meshes.
     pub material: BindGroupLayout,
     /// Group 3 of all that is instanced.
     pub cell: BindGroupLayout,
+}
+
+/// Small resources that many groups share.
+#[derive(Clone)]
+pub(super) struct Fixtures {
+    /// One texel each, for bindings that have nothing else.
+    pub white: wgpu::TextureView,
+    pub zero_bits: wgpu::TextureView,
+    pub wrap_sampler: wgpu::Sampler,
+    pub clamp_sampler: wgpu::Sampler,
 }
 
 impl Gpu {
@@ -51,7 +65,8 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, why| {
             drop(lost.set(format!("the GPU device was lost ({reason:?}) {why}")))
         });
-        Self { layouts: Layouts::new(&device), device, queue, name, is_opengl, fault }
+        let fixtures = Fixtures::new(&device, &queue);
+        Self { layouts: Layouts::new(&device), fixtures, device, queue, name, is_opengl, fault }
     }
 
     /// Whether all has gone well so far.
@@ -95,6 +110,11 @@ impl Gpu {
         buffer
     }
 
+    /// A texture of whole numbers, in rows of `width`.
+    pub(super) fn texture_of_words(&self, words: &[u32], width: u32) -> wgpu::TextureView {
+        texture_of(&self.device, &self.queue, TextureFormat::R32Uint, words, width)
+    }
+
     /// `resources` take the bindings from `first` on.
     pub(super) fn bind(
         &self,
@@ -120,6 +140,49 @@ fn create_layout(
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
+/// A texel of `format` takes four bytes.
+fn texture_of(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    format: TextureFormat,
+    texels: &[u32],
+    width: u32,
+) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), bytemuck::cast_slice(texels));
+    texture.create_view(&Default::default())
+}
+
+impl Fixtures {
+    fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let sampler = |mode: AddressMode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                mag_filter: FilterMode::Linear,
+                min_filter: FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
+        };
+        Self {
+            white: texture_of(device, queue, TextureFormat::Rgba8UnormSrgb, &[u32::MAX], 1),
+            zero_bits: texture_of(device, queue, TextureFormat::R32Uint, &[0], 1),
+            wrap_sampler: sampler(AddressMode::Repeat),
+            clamp_sampler: sampler(AddressMode::ClampToEdge),
+        }
+    }
+}
+
 impl Layouts {
     /// Sizes are stated, so that a struct that has outgrown its buffer fails with its pipeline and not in a draw.
     fn new(device: &wgpu::Device) -> Self {
@@ -135,14 +198,19 @@ impl Layouts {
             |sample_type| BindingType::Texture { sample_type, view_dimension: Default::default(), multisampled: false };
         let color = texture(TextureSampleType::Float { filterable: true });
         let smooth = BindingType::Sampler(SamplerBindingType::Filtering);
+        let words = texture(TextureSampleType::Uint);
+        let mut of_frame = Vec::from(interface::UNIFORM_SIZES.map(uniform));
+        of_frame.extend([words, smooth, smooth]);
+        of_frame.extend([color; interface::MOST_OWN_TEXTURES]);
+        let pivot = uniform(interface::SMALL_UNIFORM_BYTES);
         Self {
-            frame: layout(0, &interface::UNIFORM_SIZES.map(uniform)),
+            frame: layout(0, &of_frame),
             shadow: layout(
                 0,
                 &[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)],
             ),
-            screen: layout(2, &[texture(TextureSampleType::Uint), color, smooth]),
-            material: layout(0, &[uniform(size_of::<interface::Material>()), color, smooth]),
+            screen: layout(2, &[words, color, smooth]),
+            material: layout(0, &[uniform(size_of::<interface::Material>()), color, smooth, pivot]),
             // It is bound anew for each draw, and lavapipe then specialises every stage that can see it again.
             cell: create_layout(device, ShaderStages::VERTEX, 0, &[buffer(size_of::<interface::ViewFromCell>(), true)]),
         }

@@ -68,12 +68,21 @@ impl Instances {
         }
     }
 
+    /// No instances, but one transform.
+    pub fn none(gpu: &Gpu, view: &View) -> Self {
+        Self::new(gpu, view, vec![Placed { blocks: Vec::new(), view_from_blocks: DAffine3::IDENTITY }])
+    }
+
     /// Binds the instances of a batch, and returns their range for a draw.
     pub fn bind(&self, pass: &mut wgpu::RenderPass, batch: &Batch) -> Range<u32> {
         let offset = batch.range.start * size_of::<Instance>();
         pass.set_vertex_buffer(0, batch.block.buffer.slice(offset as u64..));
-        pass.set_bind_group(3, &self.group, &[(batch.slot * ALIGNMENT) as u32]);
+        self.bind_transform(pass, batch.slot);
         0..batch.range.len() as u32
+    }
+
+    pub fn bind_transform(&self, pass: &mut wgpu::RenderPass, slot: usize) {
+        pass.set_bind_group(3, &self.group, &[(slot * ALIGNMENT) as u32]);
     }
 
     /// How far along the view's axis a point of the mesh of a batch's first instance lies.

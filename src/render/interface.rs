@@ -5,11 +5,21 @@ use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 /// The size of the buffer for `Params`, which leaves the user's struct room to grow.
 pub(super) const PARAMS_BYTES: usize = 4096;
-/// The time is one f32, but OpenGL wants uniforms in multiples of 16 bytes.
-const TIME_BYTES: usize = 16;
-/// The sizes of the bindings of group 0, in their order.
-pub(super) const UNIFORM_SIZES: [usize; 5] =
-    [size_of::<Camera>(), PARAMS_BYTES, size_of::<Pointer>(), TIME_BYTES, size_of::<Relief>()];
+/// OpenGL wants uniforms in multiples of 16 bytes, so the time, an id and a vector each take this many.
+pub(super) const SMALL_UNIFORM_BYTES: usize = 16;
+/// The sizes of the buffers of group 0, in the order of their bindings. The selection and two samplers follow them.
+pub(super) const UNIFORM_SIZES: [usize; 7] = [
+    size_of::<Camera>(),
+    PARAMS_BYTES,
+    size_of::<Pointer>(),
+    SMALL_UNIFORM_BYTES,
+    size_of::<Relief>(),
+    size_of::<Extras>(),
+    SMALL_UNIFORM_BYTES,
+];
+/// The binding in group 0 of the first of the user's textures.
+pub(super) const FIRST_OWN_TEXTURE: u32 = 10;
+pub(super) const MOST_OWN_TEXTURES: usize = 8;
 
 /// A section plane that keeps everything.
 pub(super) const NO_SECTION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
@@ -62,6 +72,15 @@ pub(super) struct Pointer {
 pub(super) struct Relief {
     pub occlusion: f32,
     pub creases: f32,
+    pub padding: [u32; 2],
+}
+
+/// See `RaypickFrame` in `fragment_state.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Extras {
+    pub eye: [f32; 4],
+    pub inspected_range: [f32; 2],
     pub padding: [u32; 2],
 }
 

@@ -3,7 +3,9 @@
 //! To draw a new solid as triangles, give it a [`UnitMesh`] and an arm in [`Drawing::of`], as the box has. Shadows,
 //! outlines, wireframes and culling then follow.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use std::f32::consts::{PI, TAU};
+
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 
 use super::frame::Spheres;
 use crate::pick::{Bounds, Kind, Object, View};
@@ -61,6 +63,19 @@ impl UnitMesh {
             Self::FacetedSphere => subdivided(&subdivided(&icosahedron())),
             Self::SphereHull => sphere_hull(),
         }
+    }
+
+    /// The texture coordinates at one corner of a triangle. A picture on them stands upright, as seen from outside.
+    pub fn uv(self, corner: Vec3, [a, b, c]: Triangle) -> Vec2 {
+        let normal = (b - a).cross(c - a).normalize();
+        if self == Self::Cube {
+            let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+            return 0.5 + 0.5 * Vec2::new(corner.dot(right), corner.dot(right.cross(normal)));
+        }
+        // The longitude is that nearest to the triangle's own, so that no triangle spans the seam.
+        let longitude = |point: Vec3| 0.5 + point.x.atan2(point.z) / TAU;
+        let turns = (longitude(normal) - longitude(corner)).round();
+        Vec2::new(longitude(corner) + turns, corner.normalize().y.acos() / PI)
     }
 }
 

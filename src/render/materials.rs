@@ -1,23 +1,22 @@
 //! Materials and their textures on the GPU, each made once however many meshes share it.
 
-use std::{
-    borrow::Cow,
-    collections::HashMap,
-    sync::{Arc, LazyLock},
+use std::{collections::HashMap, sync::Arc};
+
+use glam::{DVec3, Vec3};
+use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode};
+
+use super::{
+    Gpu, interface,
+    mipmaps::{Encoding, upload},
 };
+use crate::load::{Alpha, Material, Wrap};
 
-use glam::Vec3;
-use wgpu::{AddressMode, BindingResource, FilterMode, util::DeviceExt};
-
-use super::{Gpu, interface};
-use crate::load::{Alpha, Image, Material, Wrap, linear_from_srgb, srgb_from_linear};
-
-/// The keys of `groups` and `textures` are addresses.
+/// Materials and images are known by their addresses.
 #[derive(Default)]
 pub(super) struct Materials {
-    groups: HashMap<usize, Uploaded>,
-    /// The key `None` has one white texel, for materials with no texture.
-    textures: HashMap<Option<usize>, wgpu::TextureView>,
+    /// The key also has the bits of the pivot, which is zero for most meshes.
+    groups: HashMap<(usize, [u32; 3]), Uploaded>,
+    textures: HashMap<usize, wgpu::TextureView>,
     samplers: HashMap<Sampling, wgpu::Sampler>,
 }
 
@@ -34,17 +33,18 @@ struct Sampling {
 }
 
 impl Materials {
-    /// Group 2 for the triangles of this material.
-    pub fn group(&mut self, gpu: &Gpu, material: &Arc<Material>) -> wgpu::BindGroup {
-        let address = Arc::as_ptr(material).addr();
-        if !self.groups.contains_key(&address) {
-            let group = self.create_group(gpu, material);
-            self.groups.insert(address, Uploaded { group, _material: material.clone() });
+    /// Group 2 for triangles of this material, whose vertices are relative to `pivot`.
+    pub fn group(&mut self, gpu: &Gpu, material: &Arc<Material>, pivot: DVec3) -> wgpu::BindGroup {
+        let pivot = pivot.as_vec3();
+        let key = (Arc::as_ptr(material).addr(), pivot.to_array().map(f32::to_bits));
+        if !self.groups.contains_key(&key) {
+            let group = self.create_group(gpu, material, pivot);
+            self.groups.insert(key, Uploaded { group, _material: material.clone() });
         }
-        self.groups[&address].group.clone()
+        self.groups[&key].group.clone()
     }
 
-    fn create_group(&mut self, gpu: &Gpu, material: &Material) -> wgpu::BindGroup {
+    fn create_group(&mut self, gpu: &Gpu, material: &Material, pivot: Vec3) -> wgpu::BindGroup {
         let texture = material.texture.as_ref();
         let wrap = texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);
         let is_nearest = texture.is_some_and(|texture| texture.nearest);
@@ -62,17 +62,21 @@ impl Materials {
             nearest: is_nearest.into(),
             padding: [0; 2],
         };
-        let buffer = gpu.buffer_of(&[uniform], wgpu::BufferUsages::UNIFORM);
+        let buffer = gpu.buffer_of(&[uniform], BufferUsages::UNIFORM);
+        let pivot = gpu.buffer_of(&pivot.extend(0.0).to_array(), BufferUsages::UNIFORM);
 
-        let image_address = texture.map(|texture| Arc::as_ptr(&texture.image).addr());
-        let view = self.textures.entry(image_address).or_insert_with(|| match texture {
-            Some(texture) => upload(gpu, &texture.image),
-            None => upload(gpu, &Image::from_pixel(1, 1, [u8::MAX; 4].into())),
+        let view = texture.map_or(&gpu.fixtures.white, |texture| {
+            let uploaded = self.textures.entry(Arc::as_ptr(&texture.image).addr());
+            uploaded.or_insert_with(|| upload(gpu, &texture.image, Encoding::Srgb))
         });
         let sampling = Sampling { wrap: wrap.map(address_mode), is_nearest };
         let sampler = self.samplers.entry(sampling).or_insert_with(|| sampler(gpu, sampling));
-        let resources =
-            [buffer.as_entire_binding(), BindingResource::TextureView(view), BindingResource::Sampler(sampler)];
+        let resources = [
+            buffer.as_entire_binding(),
+            BindingResource::TextureView(view),
+            BindingResource::Sampler(sampler),
+            pivot.as_entire_binding(),
+        ];
         gpu.bind(&gpu.layouts.material, 0, &resources)
     }
 }
@@ -94,58 +98,4 @@ fn sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()
     })
-}
-
-/// Uploads an image with all its mip levels, but for any that is too large for the device.
-fn upload(gpu: &Gpu, image: &Image) -> wgpu::TextureView {
-    let mut levels = vec![Cow::Borrowed(image)];
-    while let Some(last) = levels.last().filter(|last| last.dimensions() != (1, 1)) {
-        levels.push(Cow::Owned(halved(last)));
-    }
-    levels.retain(|level| level.width().max(level.height()) <= gpu.max_side());
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 },
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let bytes = Vec::from_iter(levels.iter().map(|level| level.as_raw().as_slice())).concat();
-    gpu.device
-        .create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &bytes)
-        .create_view(&Default::default())
-}
-
-/// The next smaller mip level.
-fn halved(image: &Image) -> Image {
-    let (width, height) = image.dimensions();
-    let texel = |x: u32, y: u32| image[(x.min(width - 1), y.min(height - 1))].0;
-    Image::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-        let four = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| texel(2 * x + right, 2 * y + down));
-        mean(four).into()
-    })
-}
-
-/// The light of each sRGB byte.
-static LIGHT: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
-
-/// The mean in linear light, since that of the bytes would darken a fine pattern with distance. Colours are weighted
-/// by their alpha, so that what is cut out leaves no fringe.
-pub(super) fn mean(texels: [[u8; 4]; 4]) -> [u8; 4] {
-    let mut weighted = Vec3::ZERO;
-    let mut weights = 0.0;
-    let mut alphas = 0.0;
-    for [red, green, blue, alpha] in texels {
-        // Clear texels count a little, so that four of them still have a colour.
-        let weight = f32::from(alpha) + 1.0;
-        weighted += Vec3::from([red, green, blue].map(|byte| LIGHT[usize::from(byte)])) * weight;
-        weights += weight;
-        alphas += f32::from(alpha);
-    }
-    let color = (weighted / weights).map(srgb_from_linear) * 255.0;
-    color.extend(alphas / 4.0).to_array().map(|channel| channel.round() as u8)
 }

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use wgpu::{Buffer, BufferUsages};
 
 use super::{
@@ -42,6 +42,8 @@ pub(super) struct Piece {
     pub triangle_count: u32,
     pub material: wgpu::BindGroup,
     pub is_blended: bool,
+    /// Whether its material is opaque and has no texture.
+    pub is_plain: bool,
     pub is_single_sided: bool,
     /// Its middle, by which see-through pieces are sorted.
     pub centre: Vec3,
@@ -156,10 +158,15 @@ impl Meshes {
 
     fn upload_unit(&mut self, gpu: &Gpu, unit: UnitMesh) -> Piece {
         let triangles = unit.triangles();
-        let plain = |corner: &Vec3| Vertex { position: (*corner).into(), normal: [0; 4], uv: [0.0; 2], color: WHITE };
-        let vertices: Vec<Vertex> = triangles.as_flattened().iter().map(plain).collect();
+        let vertices_of = |&corners: &[Vec3; 3]| {
+            corners.map(|corner| {
+                let uv = unit.uv(corner, corners).into();
+                Vertex { position: corner.into(), normal: [0; 4], uv, color: WHITE }
+            })
+        };
+        let vertices: Vec<Vertex> = triangles.iter().flat_map(vertices_of).collect();
         let vertices = gpu.buffer_of(&vertices, BufferUsages::VERTEX);
-        self.piece(gpu, vertices, Source::Unshared(triangles), &Arc::new(Material::plain(true)))
+        self.piece(gpu, vertices, Source::Unshared(triangles), &Arc::new(Material::plain(true)), DVec3::ZERO)
     }
 
     /// Returns the pieces of each island. A mesh with too many vertices for one buffer gives up sharing them.
@@ -182,14 +189,15 @@ impl Meshes {
                         Some(all) => (all.clone(), Source::Shared { mesh: mesh.clone(), numbers: numbers.to_vec() }),
                         None => upload_unshared(gpu, mesh, appearance, numbers),
                     };
-                    islands[island_of(&numbers[0])].push(self.piece(gpu, vertices, source, material));
+                    let island = island_of(&numbers[0]);
+                    islands[island].push(self.piece(gpu, vertices, source, material, mesh.islands()[island].pivot));
                 }
             }
         }
         islands
     }
 
-    fn piece(&mut self, gpu: &Gpu, vertices: Buffer, source: Source, material: &Arc<Material>) -> Piece {
+    fn piece(&mut self, gpu: &Gpu, vertices: Buffer, source: Source, material: &Arc<Material>, pivot: DVec3) -> Piece {
         let indices = source.indices();
         let share = 1.0 / indices.len() as f32;
         let first_corners = indices.iter().map(|&[first, ..]| source.position(first));
@@ -199,8 +207,9 @@ impl Meshes {
             vertices,
             indices: gpu.buffer_of(&indices, BufferUsages::INDEX),
             triangle_count: indices.len() as u32,
-            material: self.materials.group(gpu, material),
+            material: self.materials.group(gpu, material, pivot),
             is_blended: material.alpha == Alpha::Blend,
+            is_plain: material.alpha == Alpha::Opaque && material.texture.is_none(),
             is_single_sided: material.is_single_sided,
             centre,
             radius,

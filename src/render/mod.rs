@@ -17,11 +17,14 @@ mod kinds;
 mod latest;
 mod materials;
 mod meshes;
+mod mipmaps;
 mod opengl;
 mod passes;
 mod readback;
 mod recorder;
+mod rehearsal;
 mod renderer;
+mod selection_bits;
 mod shaders;
 mod sight;
 mod targets;
@@ -29,15 +32,19 @@ mod timer;
 mod uniforms;
 
 pub(crate) use area::Area;
-pub(crate) use frame::{Detail, Effort, Frame, Show, Spheres};
+pub(crate) use frame::{Detail, Effort, Frame, Inspection, Show, Spheres};
 pub(crate) use gpu::Gpu;
 pub(crate) use interface::object_of_id;
 pub(crate) use latest::Latest;
-pub(crate) use readback::Readback;
 #[cfg(test)]
 pub(crate) use readback::colors_of;
-pub(crate) use renderer::{Canvas, Drawn, Renderer};
-pub(crate) use shaders::{Control, Live, Param, SETTINGS_FILE, Settings, ShaderError, Shaders, Sources};
+pub(crate) use readback::{Inspected, Readback};
+pub(crate) use rehearsal::rehearse;
+pub(crate) use renderer::{Canvas, Drawn, Look, Renderer};
+pub(crate) use shaders::{
+    Control, EXAMPLES, Example, Excerpt, Live, Param, SETTINGS_FILE, Settings, ShaderError, Shaders, Sources, export,
+    export_again,
+};
 pub(crate) use targets::target;
 pub(crate) use timer::PassTimes;
 

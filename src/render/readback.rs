@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{Gpu, object_of_id, targets::SceneTargets};
+use super::{Gpu, object_of_id, shaders::numbers_in, targets::SceneTargets};
 use crate::pick::{Ray, View};
 
 /// Fewer pixels than this are not worth handing to another thread.
@@ -145,6 +145,25 @@ fn buffer_distance(view: &View, ray: &Ray, value: f32, beside_id: f64) -> f64 {
     }
     let is_borne_out = (beside_id - distance).abs() <= BUFFER_ROUNDING * (ray.far - ray.near);
     if is_borne_out { beside_id } else { distance }
+}
+
+/// What the shaders gave to `inspect`, in one frame or at one of its pixels.
+pub(crate) struct Inspected(Download);
+
+impl Inspected {
+    pub(super) fn start(gpu: &Gpu, values: &wgpu::TextureView, pixel: Option<DVec2>) -> Self {
+        let size = if pixel.is_some() { [1, 1] } else { [values.texture().width(), values.texture().height()] };
+        Self(Download::start(gpu, values, pixel.unwrap_or_default().as_uvec2().into(), size))
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.0.mapping.is_ready()
+    }
+
+    /// The numbers of each pixel in turn. A pixel for which there was no call has none.
+    pub fn wait(self, gpu: &Gpu) -> Result<Vec<f32>, String> {
+        Ok(self.0.wait::<[u32; 4]>(gpu)?.into_iter().flat_map(numbers_in).collect())
+    }
 }
 
 /// The pixels of a colour target.

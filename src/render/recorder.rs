@@ -13,7 +13,7 @@ use super::{
     interface::{Camera, NO_SECTION},
     kinds::UnitMesh,
     meshes::{MeshKey, Meshes, Piece},
-    shaders::{Faces, Pipe},
+    shaders::{Faces, Pipe, Step, Variant},
     timer::Timer,
     uniforms::Uniforms,
 };
@@ -32,6 +32,10 @@ pub(super) struct Recorder<'a> {
     pub ring_width: Option<f64>,
     /// What the next render pass looks through.
     pub camera: Camera,
+    /// Group 1 of all that shades objects.
+    pub shadow_map: BindGroup,
+    /// The step whose pipelines are to write what they inspect, in place of their colour.
+    pub inspects: Option<Step>,
     pub encoder: wgpu::CommandEncoder,
     /// How many draws have been recorded.
     pub draws: usize,
@@ -59,12 +63,12 @@ impl<'a> Attach<'a> {
         Operations { load, store: StoreOp::Store }
     }
 
-    fn as_color(self) -> wgpu::RenderPassColorAttachment<'a> {
+    pub fn as_color(self) -> wgpu::RenderPassColorAttachment<'a> {
         let ops = self.operations(wgpu::Color::TRANSPARENT);
         wgpu::RenderPassColorAttachment { view: self.view(), depth_slice: None, resolve_target: None, ops }
     }
 
-    fn as_depth_or_stencil(self) -> wgpu::RenderPassDepthStencilAttachment<'a> {
+    pub fn as_depth_or_stencil(self) -> wgpu::RenderPassDepthStencilAttachment<'a> {
         let is_depth = self.view().texture().format().has_depth_aspect();
         wgpu::RenderPassDepthStencilAttachment {
             view: self.view(),
@@ -148,7 +152,8 @@ impl Recorder<'_> {
 
     /// Draws one triangle over the whole screen. The shader reads `mark` from the numbers of its vertices.
     pub fn screen(&mut self, pass: &mut RenderPass, pipe: Pipe, mark: u32) {
-        pass.set_pipeline(self.shaders.pipeline(self.gpu, pipe, Faces::Both));
+        let Some(pipeline) = self.pipeline(pipe, Variant::default()) else { return };
+        pass.set_pipeline(&pipeline);
         pass.draw(3 * mark..3 * mark + 3, 0..1);
         self.draws += 1;
     }
@@ -185,7 +190,10 @@ impl Recorder<'_> {
     pub fn piece(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch, piece: &Piece, why: Purpose) {
         let Some(pipe) = why.pipe(batch.key) else { return };
         let faces = self.faces(instances, batch, piece);
-        self.set_pipeline(pass, pipe, faces, instances);
+        let variant = Variant { faces, is_plain: piece.is_plain, ..Variant::default() };
+        let Some(pipeline) = self.pipeline(pipe, variant) else { return };
+        pass.set_pipeline(&pipeline);
+        self.set_viewport(pass, pipe, instances);
         pass.set_bind_group(2, &piece.material, &[]);
         let range = instances.bind(pass, batch);
         let edge_ends = 0..6 * piece.triangle_count;
@@ -217,7 +225,9 @@ impl Recorder<'_> {
 
     /// Each floor is one triangle over the whole screen.
     fn floors(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch) {
-        self.set_pipeline(pass, Pipe::Floor, Faces::Both, instances);
+        let Some(pipeline) = self.pipeline(Pipe::Floor, Variant::default()) else { return };
+        pass.set_pipeline(&pipeline);
+        self.set_viewport(pass, Pipe::Floor, instances);
         let range = instances.bind(pass, batch);
         if batch.key.is_spared {
             self.look_through(pass, &Camera { section: NO_SECTION, ..self.camera });
@@ -239,9 +249,13 @@ impl Recorder<'_> {
         }
     }
 
-    /// Sets a pipeline that draws `instances`, with the viewport that its shader expects.
-    fn set_pipeline(&self, pass: &mut RenderPass, pipe: Pipe, faces: Faces, instances: &Instances) {
-        pass.set_pipeline(self.shaders.pipeline(self.gpu, pipe, faces));
+    /// It is `None` if the driver refuses it. [`Shaders::check`] then says why.
+    fn pipeline(&self, pipe: Pipe, variant: Variant) -> Option<wgpu::RenderPipeline> {
+        self.shaders.pipeline(self.gpu, pipe, Variant { inspects: self.inspects == Some(pipe.step()), ..variant })
+    }
+
+    /// Sets the viewport that a pipeline's shader expects.
+    fn set_viewport(&self, pass: &mut RenderPass, pipe: Pipe, instances: &Instances) {
         guard_band::set_viewport(pass, self.gpu, instances.view.size, self.shaders.has_guard_band(pipe));
     }
 }

@@ -1,13 +1,15 @@
-//! Group 0 of every shader: the camera, the parameters, the pointer, the time and the relief.
+//! Group 0 of every shader: the camera, the parameters, what is hovered and selected, the time and the user's textures.
 //!
 //! Everything is taken to view space in f64, so that large coordinates cancel before they are rounded.
 
 use bytemuck::bytes_of;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
+use wgpu::{BindingResource, TextureView};
 
 use super::{
-    Frame, Gpu,
-    interface::{Camera, NO_SECTION, Pointer, Relief, UNIFORM_SIZES, id_of_object},
+    Frame, Gpu, Shaders,
+    frame::Inspection,
+    interface::{Camera, Extras, MOST_OWN_TEXTURES, NO_SECTION, Pointer, Relief, UNIFORM_SIZES, id_of_object},
 };
 use crate::pick::View;
 
@@ -20,16 +22,39 @@ pub(super) struct Uniforms {
     pointer: Pointer,
     time: f32,
     relief: Relief,
+    extras: Extras,
+    hovered: u32,
+    selection: TextureView,
+    textures: Vec<TextureView>,
 }
 
 impl Uniforms {
-    pub fn new(frame: &Frame, params: &[u8], relief: Relief) -> Self {
-        Self { params: params.into(), pointer: pointer(frame), time: frame.time as f32, relief }
+    /// `selection` has a bit for each object.
+    pub fn new(frame: &Frame, shaders: &Shaders, params: &[u8], relief: Relief, selection: TextureView) -> Self {
+        let inspected_range =
+            if let Inspection::Colors { low, high } = frame.inspection { [low, high] } else { [0.0; 2] };
+        Self {
+            params: params.into(),
+            pointer: pointer(frame),
+            time: frame.time as f32,
+            relief,
+            extras: Extras { eye: frame.view.eye().as_vec3().extend(0.0).into(), inspected_range, padding: [0; 2] },
+            hovered: id_of_object(frame.hovered),
+            selection,
+            textures: shaders.textures().cloned().collect(),
+        }
     }
 
     pub fn group(&self, gpu: &Gpu, camera: &Camera) -> wgpu::BindGroup {
-        let contents =
-            [bytes_of(camera), &self.params, bytes_of(&self.pointer), bytes_of(&self.time), bytes_of(&self.relief)];
+        let contents = [
+            bytes_of(camera),
+            &self.params,
+            bytes_of(&self.pointer),
+            bytes_of(&self.time),
+            bytes_of(&self.relief),
+            bytes_of(&self.extras),
+            bytes_of(&self.hovered),
+        ];
         let mut bytes = Vec::new();
         let offsets = contents.map(|content| {
             let offset = bytes.len();
@@ -39,7 +64,12 @@ impl Uniforms {
         });
         let buffer = gpu.buffer_of(&bytes, wgpu::BufferUsages::UNIFORM);
         let parts = offsets.into_iter().zip(UNIFORM_SIZES).map(|(offset, size)| part_of(&buffer, offset, size));
-        gpu.bind(&gpu.layouts.frame, 0, &Vec::from_iter(parts))
+        let mut resources = Vec::from_iter(parts);
+        resources.push(BindingResource::TextureView(&self.selection));
+        resources.extend([&gpu.fixtures.wrap_sampler, &gpu.fixtures.clamp_sampler].map(BindingResource::Sampler));
+        let textures = self.textures.iter().chain(std::iter::repeat(&gpu.fixtures.white));
+        resources.extend(textures.take(MOST_OWN_TEXTURES).map(BindingResource::TextureView));
+        gpu.bind(&gpu.layouts.frame, 0, &resources)
     }
 }
 

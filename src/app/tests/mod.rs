@@ -302,7 +302,7 @@ fn an_edit_or_a_slider_that_moves_geometry_raises_a_warning() {
     fs::write(folder.path().join("mesh.wgsl"), swollen).unwrap();
     window.find("pixels no longer match the picks");
     let renderer = &mut window.app.renderer;
-    renderer.settings.assign(renderer.shaders.params(), "ambient=0").unwrap();
+    renderer.look.settings.assign(renderer.look.shaders.params(), "ambient=0").unwrap();
     let start = Instant::now();
     while window.app.compare.warning.is_some() {
         assert!(start.elapsed().as_secs() < 60, "the warning stayed");

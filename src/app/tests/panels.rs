@@ -190,8 +190,8 @@ fn the_view_tab_has_a_slider_for_an_effect_that_the_shaders_have() {
     let row = window.find("Crease edges").y;
     window.drag(Pos2::new(700.0, row), Pos2::new(900.0, row));
     let renderer = &window.app.renderer;
-    let creases = renderer.shaders.params().iter().find(|param| param.name == "creases").unwrap();
-    assert_eq!(renderer.settings.get(creases), [1.0]);
+    let creases = renderer.look.shaders.params().iter().find(|param| param.name == "creases").unwrap();
+    assert_eq!(renderer.look.settings.get(creases), [1.0]);
 }
 
 fn with_creases(params: &str) -> String {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align, Button, Label, Layout, RichText, TextStyle, Ui};
 
 use super::{
-    style::{HOVERED, SELECTED},
+    style::{CAUTION, HOVERED, SELECTED},
     text::{distance, shortened, with_local_keys},
 };
 use crate::{
@@ -70,7 +70,7 @@ pub(super) fn switches(ui: &mut Ui, shows_side: bool, actions: &mut Vec<Action>)
 }
 
 /// What the mouse will do on the left, and the selection on the right. With no side panel the hit is here too.
-pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, is_checking: bool, shows_side: bool) {
+pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, work: Option<&str>, shows_side: bool) {
     let font = TextStyle::Body.resolve(ui.style());
     let room = SHARE_FOR_SELECTION * ui.available_width();
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -82,10 +82,10 @@ pub(super) fn status(ui: &mut Ui, state: &State, loading: Option<&Progress>, is_
             let text = format!("{}   t {}  ", printable(state.world.name(hit.object())), distance(hit.t()));
             ui.colored_label(HOVERED, shortened(ui, &text, &font, room));
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| match loading {
-            Some(progress) => show_progress(ui, progress),
-            None if is_checking => _ = ui.label("Checking the dump…"),
-            None => show_hint(ui, state),
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| match (loading, work) {
+            (Some(progress), _) => show_progress(ui, progress),
+            (None, Some(work)) => _ = ui.colored_label(CAUTION, work),
+            (None, None) => show_hint(ui, state),
         });
     });
 }

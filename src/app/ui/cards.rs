@@ -1,13 +1,17 @@
 //! The cards that lie over the scene, such as those of messages and of a measurement.
 
-use egui::{Align2, Context, Rect, RichText, Ui};
+use egui::{Align2, Context, Rect, Ui};
 use glam::DVec3;
 
 use super::{
+    fault_in_code,
     style::{CAUTION, FAULT},
     text::length,
 };
-use crate::app::{Command, State, action::Action, state::Notice};
+use crate::{
+    app::{Command, State, action::Action, state::Notice},
+    render::ShaderError,
+};
 
 /// A card's distance from the viewport's border, and the most that it may be wide, in points.
 const GAP: f32 = 10.0;
@@ -31,7 +35,7 @@ pub(super) fn card(ctx: &Context, viewport: Rect, place: Align2, content: impl F
 
 /// What is wrong just now. None of it can be dismissed, since it goes when its cause does.
 pub(in crate::app) struct Faults<'a> {
-    pub shader_error: Option<&'a str>,
+    pub shader_error: Option<&'a ShaderError>,
     /// How the shaders part the picture from the picks.
     pub mismatch: Option<&'a str>,
     /// Why no copy of the unsaved work could be kept.
@@ -43,12 +47,15 @@ impl Faults<'_> {
         self.shader_error.is_some() || self.mismatch.is_some() || self.backup_failure.is_some()
     }
 
-    fn show(&self, ui: &mut Ui) {
+    fn show(&self, ui: &mut Ui, shows_heat_map: bool, actions: &mut Vec<Action>) {
         if let Some(error) = self.shader_error {
-            ui.label(RichText::new(error).monospace().color(FAULT));
+            fault_in_code::show(ui, error);
         }
         if let Some(mismatch) = self.mismatch {
-            ui.colored_label(CAUTION, format!("Warning: {mismatch}. V shows where."));
+            ui.colored_label(CAUTION, format!("Warning: {mismatch}."));
+            if ui.button(if shows_heat_map { "Hide the heat map" } else { "Show where" }).clicked() {
+                actions.push(Action::SwitchHeatMap);
+            }
         }
         if let Some(failure) = &self.backup_failure {
             ui.colored_label(CAUTION, failure);
@@ -64,7 +71,15 @@ pub(super) struct Messages {
 }
 
 impl Messages {
-    pub fn show(&mut self, ctx: &Context, viewport: Rect, faults: &Faults, state: &State, actions: &mut Vec<Action>) {
+    pub fn show(
+        &mut self,
+        ctx: &Context,
+        viewport: Rect,
+        faults: &Faults,
+        state: &State,
+        shows_heat_map: bool,
+        actions: &mut Vec<Action>,
+    ) {
         let world = &state.world;
         let warnings = if self.dismissed == Some(world.identity) { &[][..] } else { &world.warnings };
         let failure = if let Some(Notice::Failure(failure)) = &state.notice { Some(failure) } else { None };
@@ -73,7 +88,7 @@ impl Messages {
             return;
         }
         card(ctx, viewport, Align2::LEFT_TOP, |ui| {
-            faults.show(ui);
+            faults.show(ui, shows_heat_map, actions);
             if let Some(failure) = failure {
                 ui.colored_label(FAULT, failure);
             }

@@ -1,7 +1,10 @@
 //! The panels. Each is given what it shows, and what the user asks of it comes back as [`Action`]s.
 
 mod bars;
+mod border;
 mod cards;
+mod controls;
+mod fault_in_code;
 mod handles;
 mod inspector;
 mod keys;
@@ -30,7 +33,7 @@ pub(crate) use layout::Layout;
 use layout::STATUS;
 pub(super) use layout::{LEAST_WINDOW, TOOLBAR, Viewport};
 use overview::FromAbove;
-pub(super) use shaders::Tunables;
+pub(super) use shaders::Workbench;
 pub(super) use statistics::Statistics;
 pub(super) use style::context;
 pub(crate) use tabs::Tab;
@@ -49,15 +52,15 @@ pub(super) struct Shown<'a> {
     pub overview_texture: TextureId,
     /// How far a load has come, while one is under way.
     pub loading: Option<&'a Progress>,
-    /// Whether a dump is being checked.
-    pub is_checking: bool,
+    /// What else another thread is busy with.
+    pub work: Option<&'a str>,
     pub faults: Faults<'a>,
     /// The unsaved work that earlier runs left behind.
     pub offers: &'a [Backup],
     /// The files that were opened last, newest first.
     pub recent: &'a [Vec<PathBuf>],
     pub question: Option<&'a Question>,
-    pub tunables: Tunables<'a>,
+    pub workbench: Workbench<'a>,
     pub statistics: Statistics<'a>,
 }
 
@@ -68,6 +71,9 @@ pub(super) struct Panels {
     parts: parts::List,
     messages: cards::Messages,
     wipe: wipe::Wipe,
+    /// Where the pinned look ends, as a share of the viewport's width.
+    pinned_share: f32,
+    shaders: shaders::ShadersTab,
     pub move_card: move_card::MoveCard,
     /// The scene's size, and the world's revision that it was worked out for.
     census: inspector::Census,
@@ -84,6 +90,8 @@ impl Panels {
             parts: Default::default(),
             messages: Default::default(),
             wipe: Default::default(),
+            pinned_share: 0.5,
+            shaders: Default::default(),
             move_card: Default::default(),
             census: inspector::Census { bounds: Bounds::EMPTY, triangles: 0 },
             revision: Latest::default(),
@@ -101,7 +109,11 @@ impl Panels {
             self.census =
                 inspector::Census { bounds: state.world.framing_bounds(), triangles: state.world.triangles() };
         }
-        overlay::show(ui, viewport, shown.scene_texture, state, shown.compare);
+        self.show_scene(ui, viewport, &shown);
+        overlay::show(ui, viewport, state, shown.compare);
+        if shown.workbench.shaders.calls_inspect() {
+            overlay::inspected(ui, viewport, state, shown.workbench.inspecting);
+        }
         if let Some(dump) =
             shown.compare.pinned_dump(state).filter(|_| shown.compare.shows_heat_map && shown.compare.shows_wipe)
         {
@@ -116,7 +128,7 @@ impl Panels {
             });
         });
         fixed(ui, Panel::bottom("status"), STATUS, Margin::symmetric(10, 3)).show(ui, |ui| {
-            bars::status(ui, state, shown.loading, shown.is_checking, self.layout.shows_side);
+            bars::status(ui, state, shown.loading, shown.work, self.layout.shows_side);
         });
         let room = ui.available_rect_before_wrap();
         let side = self.layout.side(ui.ctx());
@@ -134,6 +146,16 @@ impl Panels {
         self.resize_side(ui, room.with_min_x(room.right() - side));
         self.show_cards(ui.ctx(), viewport, &shown, &mut actions);
         actions
+    }
+
+    fn show_scene(&mut self, ui: &Ui, viewport: Rect, shown: &Shown) {
+        let Some(pinned) = shown.workbench.pinned else {
+            return style::image(&ui.painter_at(viewport), shown.scene_texture, viewport);
+        };
+        border::band(ui, viewport, [0.0, self.pinned_share], pinned, "Pinned");
+        border::band(ui, viewport, [self.pinned_share, 1.0], shown.scene_texture, "Now");
+        // The first two handles are those of a dump's wipe.
+        self.pinned_share = border::handle(ui, viewport, 2, self.pinned_share).unwrap_or(self.pinned_share);
     }
 
     /// Lets the left edge of `side` be dragged. That has no width once the panel has collapsed.
@@ -160,8 +182,8 @@ impl Panels {
         match self.layout.tab {
             Tab::Ray => self.from_above = overview::show(ui, shown.overview_texture, state, bounds, from_above),
             Tab::Parts => hovered_row = self.parts.show(ui, state, actions),
-            Tab::View => _ = scrolling.show(ui, |ui| view::show(ui, state, bounds, &mut shown.tunables, actions)),
-            Tab::Shaders => _ = scrolling.show(ui, |ui| shaders::show(ui, &mut shown.tunables, actions)),
+            Tab::View => _ = scrolling.show(ui, |ui| view::show(ui, state, bounds, &mut shown.workbench, actions)),
+            Tab::Shaders => _ = scrolling.show(ui, |ui| self.shaders.show(ui, &mut shown.workbench, actions)),
             Tab::Stats => _ = scrolling.show(ui, |ui| statistics::show(ui, &shown.statistics, state, actions)),
         }
         if hovered_row != state.hovered_row {
@@ -173,7 +195,7 @@ impl Panels {
     fn show_cards(&mut self, ctx: &Context, viewport: Rect, shown: &Shown, actions: &mut Vec<Action>) {
         let state = shown.state;
         triad::show(ctx, viewport, &state.camera, actions);
-        self.messages.show(ctx, viewport, &shown.faults, state, actions);
+        self.messages.show(ctx, viewport, &shown.faults, state, shown.compare.shows_heat_map, actions);
         if shown.compare.shows_heat_map {
             cards::card(ctx, viewport, Align2::LEFT_BOTTOM, |ui| legend::show(ui, shown.compare, state, actions));
         }

@@ -1,14 +1,14 @@
-//! The scene's picture, and the lines and marks over it. They are painted by egui, so ids and depth never see them.
+//! The lines and marks over the scene. They are painted by egui, so ids and depth never see them.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureId, Ui, Vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::{
     style::{AXIS_COLORS, CAUTION, SELECTED, image},
-    text::length,
+    text::{length, width_of},
 };
 use crate::{
-    app::{State, compare::Compare},
+    app::{State, compare::Compare, inspecting::Inspecting},
     pick::{Snap, SnapKind, View},
 };
 
@@ -16,6 +16,9 @@ use crate::{
 const UNDER_MARKS: Color32 = Color32::from_black_alpha(140);
 /// More of the tree's boxes than this would only hide the scene.
 const MAX_NODES: usize = 500;
+
+/// A label keeps this far from the top and the right of the viewport, in points.
+const LABEL_ROOM: f32 = 28.0;
 
 /// Takes points from the world to a view's place on screen.
 pub(super) struct Projector<'a> {
@@ -47,11 +50,10 @@ impl Projector<'_> {
     }
 }
 
-pub(super) fn show(ui: &Ui, rect: Rect, scene: TextureId, state: &State, compare: &Compare) {
+pub(super) fn show(ui: &Ui, rect: Rect, state: &State, compare: &Compare) {
     let Some(view) = &state.view else { return };
     let painter = &ui.painter_at(rect);
     let projector = &Projector { view, rect };
-    image(painter, scene, rect);
     if compare.shows_heat_map
         && let Some(verdict) = compare.verdict(state)
     {
@@ -88,6 +90,17 @@ pub(super) fn show(ui: &Ui, rect: Rect, scene: TextureId, state: &State, compare
     if let Some(snap) = state.hover.snap {
         snap_mark(painter, projector, snap);
     }
+}
+
+/// Shows beside the cursor what the shaders gave to `inspect` there.
+pub(super) fn inspected(ui: &Ui, rect: Rect, state: &State, inspecting: &Inspecting) {
+    let (Some(view), Some(pixel)) = (&state.view, state.hover.pixel) else { return };
+    let Some(numbers) = inspecting.numbers_at(pixel).filter(|numbers| !numbers.is_empty()) else { return };
+    let text = format!("inspect  {}", Vec::from_iter(numbers.iter().map(|number| format!("{number:?}"))).join("   "));
+    let width = width_of(ui, &text, &egui::TextStyle::Body.resolve(ui.style()));
+    let room = Rect::from_min_max(rect.min + Vec2::Y * LABEL_ROOM, rect.max - Vec2::X * (width + LABEL_ROOM));
+    let place = Projector { view, rect }.pixel(pixel).min(room.max).max(room.min);
+    label(&ui.painter_at(rect), place, text);
 }
 
 /// Draws the edges of a box. Bits 0, 1 and 2 of a corner's number choose its side in x, y and z.

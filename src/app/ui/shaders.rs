@@ -1,86 +1,214 @@
-//! The Shaders tab: a control for each field of the shaders' `Params`.
+//! The Shaders tab: where the shaders come from, the tools for looking into them, and their parameters.
 
-use egui::{Grid, Slider, Ui};
+use std::path::{Path, PathBuf};
 
-use super::text::{shortened, width_of};
+use egui::{Button, ComboBox, DragValue, Label, Slider, TextEdit, Ui};
+
+use super::controls;
 use crate::{
-    app::action::Action,
-    render::{Control, Param, Settings},
+    app::{
+        action::{Action, ShaderAction},
+        builder::Origin,
+        clock::Clock,
+        inspecting::Inspecting,
+        printable,
+        tuning::{Tuning, has_shaders},
+    },
+    render::{EXAMPLES, Live, Settings, Shaders},
 };
 
-/// The most of the panel's width that the names take.
-const SHARE_FOR_NAMES: f32 = 0.5;
-/// The room beside a slider for its number, in points.
-const NUMBER_WIDTH: f32 = 66.0;
+/// The folder that is offered for an export, in the working directory.
+const USUAL_FOLDER: &str = "raypick-shaders";
+const NEEDS_FOLDER: &str = "Export the shaders first: values are saved beside them";
+/// The room beside the time's slider for its number, in points.
+const TIME_WIDTH: f32 = 66.0;
+/// The lists of looks and of presets show this much before they scroll.
+const LIST_HEIGHT: f32 = 400.0;
 
-pub(in crate::app) struct Tunables<'a> {
-    pub params: &'a [Param],
+/// What the tab shows, and may change.
+pub(in crate::app) struct Workbench<'a> {
+    pub shaders: &'a Shaders,
     pub settings: &'a mut Settings,
-    /// Whether there is a folder of shaders to save the settings in.
-    pub can_save: bool,
+    pub tuning: &'a Tuning,
+    pub clock: &'a mut Clock,
+    pub inspecting: &'a mut Inspecting,
+    /// The picture of the look that is pinned, if one is.
+    pub pinned: Option<egui::TextureId>,
 }
 
-pub(super) fn show(ui: &mut Ui, tunables: &mut Tunables, actions: &mut Vec<Action>) {
-    let Tunables { params, settings, can_save } = tunables;
+/// What has been typed into the tab.
+#[derive(Default)]
+pub(super) struct ShadersTab {
+    folder: Option<String>,
+    preset: String,
+}
+
+impl ShadersTab {
+    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
+        let mut asked = Vec::new();
+        ui.horizontal(|ui| {
+            asked.extend(pin(ui, bench.pinned.is_some()));
+            asked.extend(looks(ui, bench.tuning).map(ShaderAction::Choose));
+        });
+        if !matches!(bench.tuning.builder.origin, Origin::Folder(_)) {
+            asked.extend(self.export(ui));
+        }
+        if bench.shaders.uses(Live::Time) {
+            time(ui, bench.clock);
+        }
+        if bench.shaders.calls_inspect() {
+            asked.extend(inspection(ui, bench.inspecting));
+        }
+        ui.separator();
+        asked.extend(self.values(ui, bench.settings, bench.tuning.folder.is_some()));
+        controls::show(ui, bench.shaders.params(), bench.settings);
+        actions.extend(asked.into_iter().map(Action::Shaders));
+    }
+
+    fn export(&mut self, ui: &mut Ui) -> Option<ShaderAction> {
+        let folder = self.folder.get_or_insert_with(unused_folder);
+        let is_clicked = ui.horizontal(|ui| {
+            let (name, help) = match has_shaders(Path::new(folder)) {
+                true => ("Watch", "Draw with the shaders that this folder has, and reload them as they are saved"),
+                false => {
+                    ("Export and watch", "Write these shaders into this folder, and reload them as they are saved")
+                }
+            };
+            let button = ui.add_enabled(!folder.trim().is_empty(), Button::new(name)).on_hover_text(help);
+            ui.add(TextEdit::singleline(folder).hint_text("Folder").desired_width(f32::INFINITY));
+            button.clicked()
+        });
+        self.folder.take_if(|_| is_clicked.inner).map(|folder| ShaderAction::Watch(PathBuf::from(folder)))
+    }
+
+    /// What concerns all values at once.
+    fn values(&mut self, ui: &mut Ui, settings: &mut Settings, can_save: bool) -> Option<ShaderAction> {
+        let mut action = None;
+        ui.horizontal(|ui| {
+            if ui.button("Reset all").clicked() {
+                settings.reset();
+            }
+            let save = ui.add_enabled(can_save, Button::new("Save to params.json"));
+            if save.on_disabled_hover_text(NEEDS_FOLDER).clicked() {
+                action = Some(ShaderAction::SaveSettings);
+            }
+        });
+        if !can_save {
+            return action;
+        }
+        ui.horizontal(|ui| {
+            action = presets(ui, settings).or(action.take());
+            let name = self.preset.trim().to_owned();
+            let is_taken = settings.preset_names().contains(&name);
+            let add = ui.add_enabled(!name.is_empty(), Button::new(if is_taken { "Replace" } else { "Add" }));
+            let field = ui.add(TextEdit::singleline(&mut self.preset).hint_text("Name").desired_width(f32::INFINITY));
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            let add = add.on_hover_text("Saves these values as a preset").on_disabled_hover_text("Type a name for it");
+            if (add.clicked() || is_entered) && !name.is_empty() {
+                action = Some(ShaderAction::AddPreset(name));
+                self.preset.clear();
+            }
+        });
+        action
+    }
+}
+
+fn unused_folder() -> String {
+    let numbered = (2..).map(|number| format!("{USUAL_FOLDER}-{number}"));
+    std::iter::once(USUAL_FOLDER.into()).chain(numbered).find(|name| !Path::new(name).exists()).unwrap_or_default()
+}
+
+fn pin(ui: &mut Ui, is_pinned: bool) -> Option<ShaderAction> {
+    let help = "Keeps this look on the left of a wipe, to compare later ones with";
+    let is_clicked =
+        ui.add(Button::selectable(is_pinned, "Pin").frame_when_inactive(true)).on_hover_text(help).clicked();
+    is_clicked.then_some(if is_pinned { ShaderAction::Unpin } else { ShaderAction::Pin })
+}
+
+fn name_of(origin: &Origin) -> String {
+    match origin {
+        Origin::BuiltIn => "Built-in look".into(),
+        Origin::Example(example) => format!("Example: {}", example.name),
+        Origin::Folder(path) => {
+            format!("Watching {}", printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()))
+        }
+    }
+}
+
+/// Returns the look that the user has just chosen.
+fn looks(ui: &mut Ui, tuning: &Tuning) -> Option<Origin> {
+    let folder = tuning.folder.as_ref().map(|folder| Origin::Folder(folder.path.clone()));
+    let origins = folder.into_iter().chain([Origin::BuiltIn]).chain(EXAMPLES.iter().map(Origin::Example));
+    let mut chosen = tuning.builder.origin.clone();
+    let list = ComboBox::from_id_salt("looks").width(ui.available_width()).height(LIST_HEIGHT).truncate();
+    let list = list.selected_text(name_of(&chosen)).show_ui(ui, |ui| {
+        for origin in origins {
+            let name = name_of(&origin);
+            ui.selectable_value(&mut chosen, origin, name);
+        }
+    });
+    if let Origin::Folder(path) = &chosen {
+        list.response.on_hover_text(std::path::absolute(path).as_ref().unwrap_or(path).display().to_string());
+    }
+    (chosen != tuning.builder.origin).then_some(chosen)
+}
+
+fn presets(ui: &mut Ui, settings: &mut Settings) -> Option<ShaderAction> {
+    let current = settings.current_preset().map(String::from);
+    let mut action = None;
+    let list = ComboBox::from_id_salt("presets").height(LIST_HEIGHT).truncate();
+    let width = ui.spacing().combo_width;
+    ui.allocate_ui(egui::vec2(width, ui.available_height()), |ui| {
+        list.selected_text(current.as_deref().map_or("Presets".into(), printable)).show_ui(ui, |ui| {
+            let names = settings.preset_names();
+            if names.is_empty() {
+                ui.weak("None yet: type a name, and add it");
+            }
+            for name in names {
+                ui.horizontal(|ui| {
+                    if ui.selectable_label(current.as_ref() == Some(&name), printable(&name)).clicked() {
+                        // It is in the list, so it is there.
+                        drop(settings.apply_preset(&name));
+                    }
+                    if current.as_ref() == Some(&name) && ui.small_button("Delete").clicked() {
+                        action = Some(ShaderAction::RemovePreset(name));
+                    }
+                });
+            }
+        });
+    });
+    action
+}
+
+fn time(ui: &mut Ui, clock: &mut Clock) {
     ui.horizontal(|ui| {
-        if ui.button("Reset").clicked() {
-            settings.reset();
-        }
-        let save = ui.add_enabled(*can_save, egui::Button::new("Save to params.json"));
-        let save = save.on_disabled_hover_text("Run `raypick shaders export DIR`, and then `raypick --shaders DIR`");
-        if save.clicked() {
-            actions.push(Action::SaveSettings);
-        }
-    });
-    let font = egui::TextStyle::Body.resolve(ui.style());
-    let longest_name = params.iter().map(|param| width_of(ui, &param.name, &font)).fold(0.0, f32::max);
-    let name_width = longest_name.min(SHARE_FOR_NAMES * ui.available_width());
-    ui.spacing_mut().slider_width = ui.available_width() - name_width - NUMBER_WIDTH;
-    Grid::new("parameters").show(ui, |ui| {
-        for param in *params {
-            let mut numbers = settings.get(param);
-            let name = egui::Label::new(shortened(ui, &param.name, &font, name_width)).extend();
-            // A name stands beside the first of its sliders.
-            ui.vertical(|ui| ui.add(name).on_hover_text(&param.help));
-            if ui.vertical(|ui| control(ui, param.control, &mut numbers)).inner {
-                settings.set(param, &numbers);
-            }
-            ui.end_row();
-        }
+        let pause = Button::selectable(clock.is_paused, "Pause").frame_when_inactive(true);
+        clock.is_paused ^= ui.add(pause).on_hover_text("Stops the `time` that the shaders read").clicked();
+        ui.spacing_mut().slider_width = ui.available_width() - TIME_WIDTH;
+        let span = clock.span();
+        let slider = Slider::new(&mut clock.time, 0.0..=span).clamping(egui::SliderClamping::Never);
+        let slider = slider.smart_aim(false).custom_formatter(|seconds, _| format!("{seconds:.2}")).suffix(" s");
+        let response = ui.add(slider);
+        clock.is_paused |= response.changed() || response.dragged();
     });
 }
 
-/// Returns whether the user changed `numbers`.
-fn control(ui: &mut Ui, control: Control, numbers: &mut [f64]) -> bool {
-    match control {
-        Control::Checkbox => {
-            let mut is_on = numbers[0] != 0.0;
-            let response = ui.checkbox(&mut is_on, "");
-            numbers[0] = f64::from(is_on);
-            response.changed()
-        }
-        Control::Color => color(ui, numbers),
-        Control::Slider { low, high, whole } => {
-            let mut has_changed = false;
-            for number in numbers {
-                let slider = Slider::new(number, low..=high);
-                has_changed |= ui.add(if whole { slider.integer() } else { slider }).changed();
-            }
-            has_changed
-        }
+fn inspection(ui: &mut Ui, inspecting: &mut Inspecting) -> Option<ShaderAction> {
+    /// A drag of this many points changes an end of the range by all of it.
+    const POINTS_PER_RANGE: f32 = 200.0;
+    ui.checkbox(&mut inspecting.shows_colors, "Show inspect() as colour");
+    if !inspecting.shows_colors {
+        return None;
     }
-}
-
-/// `channels` are sRGB bytes, with alpha or without.
-fn color(ui: &mut Ui, channels: &mut [f64]) -> bool {
-    let mut bytes: Vec<u8> = channels.iter().map(|&channel| channel as u8).collect();
-    let response = if let Some(rgba) = bytes.first_chunk_mut() {
-        ui.color_edit_button_srgba_unmultiplied(rgba)
-    } else {
-        ui.color_edit_button_srgb(bytes.first_chunk_mut().expect("a colour has at least three channels"))
-    };
-    for (channel, byte) in channels.iter_mut().zip(bytes) {
-        *channel = byte.into();
-    }
-    response.changed()
+    let fits = ui.horizontal(|ui| {
+        let [low, high] = &mut inspecting.range;
+        let speed = ((*high - *low).abs() / POINTS_PER_RANGE).max(f32::MIN_POSITIVE);
+        for (name, end) in [("Black", low), ("White", high)] {
+            ui.weak(name);
+            ui.add(DragValue::new(end).speed(speed).max_decimals(4));
+        }
+        ui.button("Fit").on_hover_text("From the least value in the picture to the greatest").clicked()
+    });
+    ui.add(Label::new(egui::RichText::new("NaN has magenta stripes, infinity cyan ones").weak()).wrap());
+    fits.inner.then_some(ShaderAction::FitInspectedRange)
 }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use egui::{Response, Slider, SliderClamping, Ui};
 use glam::{DVec3, DVec4};
 
-use super::shaders::Tunables;
+use super::shaders::Workbench;
 use crate::{
     app::{Command, State, action::Action},
     pick::{Bounds, Cull},
@@ -18,7 +18,7 @@ const EFFECTS: [(&str, &str); 2] = [("occlusion", "Ambient occlusion"), ("crease
 const NUMBER_WIDTH: f32 = 96.0;
 
 /// The section can be moved through `bounds`.
-pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, tunables: &mut Tunables, actions: &mut Vec<Action>) {
+pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, bench: &mut Workbench, actions: &mut Vec<Action>) {
     let mut on_click = |response: Response, command: Command| {
         if response.clicked() {
             actions.push(command.into());
@@ -43,7 +43,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, tunables: &mut Tu
             }
         });
     }
-    effects(ui, tunables);
+    effects(ui, bench);
     let is_faceted = state.spheres == Spheres::Faceted;
     on_click(checkbox(ui, is_faceted, "Faceted spheres (320 triangles)"), Command::SwitchSpheres);
     topic(ui, "Cull");
@@ -77,15 +77,18 @@ fn choice(ui: &mut Ui, is_chosen: bool, name: &str) -> Response {
 }
 
 /// A folder of shaders may lack any of these.
-fn effects(ui: &mut Ui, tunables: &mut Tunables) {
+fn effects(ui: &mut Ui, bench: &mut Workbench) {
+    if !bench.shaders.params().iter().any(|param| EFFECTS.iter().any(|(field, _)| param.name == *field)) {
+        ui.weak("For smooth edges, ambient occlusion and creases, export params.wgsl again");
+    }
     for (field, name) in EFFECTS {
-        let Some(param) = tunables.params.iter().find(|param| param.name == field) else { continue };
-        let (Control::Slider { low, high, .. }, &[mut strength]) = (param.control, &tunables.settings.get(param)[..])
+        let Some(param) = bench.shaders.params().iter().find(|param| param.name == field) else { continue };
+        let (Control::Slider { low, high, .. }, &[mut strength]) = (param.control, &bench.settings.get(param)[..])
         else {
             continue;
         };
         if ui.add(Slider::new(&mut strength, low..=high).show_value(false).text(name)).changed() {
-            tunables.settings.set(param, &[strength]);
+            bench.settings.set(param, &[strength]);
         }
     }
 }

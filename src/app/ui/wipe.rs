@@ -1,11 +1,12 @@
 //! Shows a dump's three layers side by side, with handles to wipe between them and a magnifier at the cursor.
 
-use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, TextStyle, Ui, Vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 use glam::{DVec2, IVec2};
 
 use super::{
+    border,
     overlay::Projector,
-    style::{FAULT, HOVERED, image},
+    style::{FAULT, HOVERED},
     text::distance,
 };
 use crate::{
@@ -14,8 +15,6 @@ use crate::{
 };
 
 /// In points.
-const HANDLE: Vec2 = Vec2::new(14.0, 44.0);
-const GAP: f32 = 8.0;
 const CELL: Vec2 = Vec2::new(64.0, 34.0);
 const CELL_TEXT: f32 = 11.0;
 const CAPTION_HEIGHT: f32 = 20.0;
@@ -23,7 +22,6 @@ const CAPTION_HEIGHT: f32 = 20.0;
 const CLEARANCE: f32 = 22.0;
 /// It shows this many pixels to each side of the cursor's.
 const REACH: i32 = 2;
-const PLATE: Color32 = Color32::from_black_alpha(170);
 
 pub(super) struct Wipe {
     /// Where the second and the third layer start, as shares of the width.
@@ -38,21 +36,18 @@ impl Default for Wipe {
 
 impl Wipe {
     pub fn show(&mut self, ui: &Ui, viewport: Rect, dump: &ShownDump, state: &State) {
-        self.handles(ui, viewport);
-        let [first, second] = self.borders.map(|share| egui::lerp(viewport.x_range(), share));
-        let spans = [viewport.left()..=first, first..=second, second..=viewport.right()];
-        let bands = spans.map(|span| Rect::from_x_y_ranges(span, viewport.y_range()));
-        for (layer, band) in Layer::ALL.into_iter().zip(bands) {
-            let painter = ui.painter_at(band);
-            image(&painter, dump.layers.textures[layer as usize].id(), viewport);
-            let name = painter.layout_no_wrap(layer.name().into(), TextStyle::Body.resolve(ui.style()), Color32::WHITE);
-            let plate = Rect::from_min_size(band.min + Vec2::splat(GAP), name.size());
-            painter.rect_filled(plate.expand(3.0), 3.0, PLATE);
-            painter.galley(plate.min, name, Color32::WHITE);
+        let [first, second] = self.borders;
+        for (layer, span) in Layer::ALL.into_iter().zip([[0.0, first], [first, second], [second, 1.0]]) {
+            border::band(ui, viewport, span, dump.layers.textures[layer as usize].id(), layer.name());
         }
-        for x in [first, second] {
-            ui.painter_at(viewport).vline(x, viewport.y_range(), Stroke::new(1.0, Color32::WHITE));
+        // Each border pushes the other along.
+        if let Some(share) = border::handle(ui, viewport, 0, first) {
+            self.borders = [share, second.max(share)];
         }
+        if let Some(share) = border::handle(ui, viewport, 1, second) {
+            self.borders = [first.min(share), share];
+        }
+        let [first, second] = [first, second].map(|share| egui::lerp(viewport.x_range(), share));
         if let (Some(pixel), Some(view)) = (state.hover.pixel, &state.view) {
             let cursor = Projector { view, rect: viewport }.pixel(pixel);
             let layer = Layer::ALL[usize::from(cursor.x >= first) + usize::from(cursor.x >= second)];
@@ -60,34 +55,6 @@ impl Wipe {
             let on_top =
                 ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("magnifier")));
             magnifier(&on_top, place_beside(cursor, viewport), dump, layer, in_dump);
-        }
-    }
-
-    /// Each border pushes the other along.
-    fn handles(&mut self, ui: &Ui, viewport: Rect) {
-        for number in 0..self.borders.len() {
-            let middle = Pos2::new(
-                egui::lerp(viewport.x_range(), self.borders[number]),
-                viewport.top() + (3.0 + 2.0 * number as f32) / 2.0 * HANDLE.y + GAP,
-            );
-            let area =
-                egui::Area::new(egui::Id::unique(("wipe", number))).pivot(Align2::CENTER_CENTER).fixed_pos(middle);
-            area.constrain_to(viewport).fade_in(false).show(ui.ctx(), |ui| {
-                let (rect, response) = ui.allocate_exact_size(HANDLE, Sense::DRAG);
-                ui.painter().rect(
-                    rect,
-                    HANDLE.x / 2.0,
-                    Color32::WHITE,
-                    Stroke::new(1.0, Color32::BLACK),
-                    StrokeKind::Inside,
-                );
-                let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-                if let Some(cursor) = response.interact_pointer_pos() {
-                    let share = ((cursor.x - viewport.left()) / viewport.width()).clamp(0.0, 1.0);
-                    let [first, second] = self.borders;
-                    self.borders = if number == 0 { [share, second.max(share)] } else { [first.min(share), share] };
-                }
-            });
         }
     }
 }

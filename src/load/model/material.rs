@@ -135,7 +135,7 @@ pub(super) fn read_texture(source: &Source, referrer: &Path, name: &str) -> Opti
 }
 
 /// Decodes PNG, JPEG, WebP or BMP by its content. What has no signature is tried as TGA.
-pub(super) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
+pub(crate) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
     let mut reader =
         ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
     let mut limits = Limits::no_limits();

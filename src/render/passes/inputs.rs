@@ -5,8 +5,11 @@ use glam::{DQuat, DVec3};
 use crate::render::{
     Frame, Live, Settings, Shaders, Spheres,
     interface::{Pointer, Relief},
+    recorder::Recorder,
+    shaders::Step,
     uniforms,
 };
+use crate::world::Selection;
 
 /// The mean of more samples than this would be lost in the rounding of its target.
 const MOST_SAMPLES: u32 = 256;
@@ -16,8 +19,6 @@ const MOST_SAMPLES: u32 = 256;
 pub(in crate::render) struct Content {
     /// The world's revision, which covers its objects, its section and its culling.
     world: u64,
-    /// Only the shaders that draw objects.
-    shaders: Shaders,
     spheres: Spheres,
     /// The bytes of the shaders' `Params`.
     pub params: Vec<u8>,
@@ -39,7 +40,6 @@ impl Content {
         let number = |name: &str| settings.get_by_name(shaders.params(), name).map(|numbers| numbers[0] as f32);
         Self {
             world: frame.world.revision,
-            shaders: shaders.of_scene(),
             spheres: frame.spheres,
             params: settings.bytes(shaders.params()),
             light: DQuat::from_rotation_arc(DVec3::Y, frame.up.normalize()) * light,
@@ -54,26 +54,26 @@ impl Content {
     }
 }
 
-/// The time and the pointer, which change all the time. So each counts only if a shader reads it.
+/// The code that a step runs, and what it reads of the inputs that change all the time.
 #[derive(PartialEq)]
-pub(super) struct LiveInputs {
+pub(super) struct StepInputs {
+    code: u64,
     time: Option<f64>,
     pointer: Option<Pointer>,
+    hovered: Option<usize>,
+    /// The revision of the selection.
+    selection: Option<u64>,
 }
 
-impl LiveInputs {
-    pub fn read_by(shaders: &Shaders, frame: &Frame) -> Self {
+impl StepInputs {
+    pub fn of(step: Step, &Recorder { shaders, frame, .. }: &Recorder) -> Self {
+        let uses = |input: Live| shaders.step_uses(step, input);
         Self {
-            time: shaders.uses(Live::Time).then_some(frame.time),
-            pointer: shaders.uses(Live::Pointer).then(|| uniforms::pointer(frame)),
-        }
-    }
-
-    /// As [`Self::read_by`], for the pipelines that draw objects into the scene or the shadow map.
-    pub fn read_by_scene(shaders: &Shaders, frame: &Frame) -> Self {
-        Self {
-            time: shaders.scene_uses(Live::Time).then_some(frame.time),
-            pointer: shaders.scene_uses(Live::Pointer).then(|| uniforms::pointer(frame)),
+            code: shaders.fingerprint(step),
+            time: uses(Live::Time).then_some(frame.time),
+            pointer: uses(Live::Pointer).then(|| uniforms::pointer(frame)),
+            hovered: frame.hovered.filter(|_| uses(Live::Hovered)),
+            selection: frame.selection.filter(|_| uses(Live::Selection)).map(Selection::revision),
         }
     }
 }

@@ -1,22 +1,23 @@
-//! Outlines. The objects are drawn into the stencil buffer and a mask. The mask is then widened on screen, and the
-//! stencil test lets that through only outside the objects, which leaves a ring of even width. Inside them, it lets
-//! through the ring's inner edge and the lines between objects.
+//! Outlines. The objects are drawn into the stencil buffer and a mask. The distance to the mask is then found on
+//! screen, where the stencil test lets that through only outside the objects, which gives a ring of even width. Inside
+//! them, it lets through the ring's inner edge and the lines between objects. The last step paints all that.
 //!
 //! The mask's red holds how much of each pixel the objects cover, which makes both edges smooth. It is found by
 //! drawing them several times, shifted within the pixel. Its green, and the stencil buffer, are of the pixel's centre.
 
 use glam::DVec2;
-use wgpu::{BindGroup, Color, RenderPass};
+use wgpu::{BindGroup, Color, RenderPass, TextureView};
 
+use super::objects;
 use crate::{
     pick::{Bounds, View},
     render::{
-        Area, Detail, Show,
+        Area, Detail, Frame, Show,
         instances::{Instances, Placed},
         jitter,
         recorder::{Attach, Purpose, Recorder},
         shaders::{NEVER_STORED, Pipe},
-        targets::Targets,
+        targets::{Targets, screen_group},
     },
 };
 
@@ -34,10 +35,21 @@ const MOST_OBJECTS_IN_DRAFT: usize = 20_000;
 const LEAST_COVER: f64 = 1.0 / 255.0;
 
 /// The value that an outline leaves in the stencil buffer. See the `MARK_` constants in `screen.wgsl`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mark {
     Hovered = 1,
     Selected = 2,
+}
+
+impl Mark {
+    /// The indices of the objects that get this outline.
+    pub fn objects<'a>(self, frame: &Frame<'a>) -> impl Iterator<Item = usize> + 'a {
+        let selected = frame.selection.map(|selection| selection.indices());
+        // A selected object keeps the selection's colour, so that a click shows at once.
+        let hovered = frame.hovered.filter(|index| !selected.is_some_and(|selected| selected.contains(index)));
+        let selected = selected.filter(|_| self == Self::Selected).into_iter().flatten().copied();
+        selected.chain(hovered.filter(|_| self == Self::Hovered))
+    }
 }
 
 /// Each sample of the cover leaves a value of its own in the stencil buffer, from this one on. So it counts a pixel
@@ -56,21 +68,18 @@ pub(super) struct Outline {
 /// What the render passes of one outline share.
 struct Steps<'a> {
     targets: &'a Targets,
+    into: &'a TextureView,
     area: Area,
     mark: Mark,
 }
 
 impl Outline {
-    /// Outlines the objects with these indices together. The background and hidden objects get none.
-    pub fn draw(
-        recorder: &mut Recorder,
-        targets: &Targets,
-        mark: Mark,
-        objects: impl Iterator<Item = usize>,
-    ) -> Option<Self> {
+    /// Outlines the objects that have this mark, together. The background and hidden objects get none.
+    pub fn draw(recorder: &mut Recorder, targets: &Targets, mark: Mark, into: &TextureView) -> Option<Self> {
         let frame = recorder.frame;
         let scene = &frame.world.scene;
-        let objects: Vec<_> = objects.filter(|&index| !scene.is_hidden(index) && !scene.is_background(index)).collect();
+        let objects: Vec<_> =
+            mark.objects(frame).filter(|&index| !scene.is_hidden(index) && !scene.is_background(index)).collect();
         if frame.detail == Detail::Coarse && objects.len() > MOST_OBJECTS_IN_DRAFT {
             return None;
         }
@@ -81,10 +90,16 @@ impl Outline {
         let placed = Placed::in_view(recorder.gpu, frame, frame.view, objects);
         let instances = Instances::new(recorder.gpu, frame.view, vec![placed]);
 
-        let steps = Steps { targets, area, mark };
+        let steps = Steps { targets, into, area, mark };
         let samples = samples_for(recorder, &instances);
         steps.mask(recorder, &instances, samples);
-        steps.ring(recorder, has_seams);
+        if frame.show == Show::Stencil {
+            steps.show_stencil(recorder);
+        } else if recorder.shaders.has(Pipe::OutlineColumns) {
+            steps.ring_of_first_release(recorder);
+        } else {
+            steps.ring(recorder, &instances, has_seams);
+        }
         Some(Self { area, is_finished: frame.effort.redraws })
     }
 }
@@ -123,30 +138,51 @@ impl Steps<'_> {
         recorder.objects(&mut pass, instances, Purpose::Mask);
     }
 
-    fn ring(&self, recorder: &mut Recorder, has_seams: bool) {
-        let Targets { mask, rows, stencil, picture, output, .. } = self.targets;
-        let target = Attach::Keep(match self.mark {
-            Mark::Selected => picture,
-            Mark::Hovered => output,
-        });
-        let stencil = Some(Attach::Keep(stencil));
-        if recorder.frame.show == Show::Stencil {
-            return self.screen(recorder, &[Pipe::Stencil], target, stencil, &mask.group);
-        }
-        self.screen(recorder, &[Pipe::OutlineRows], Attach::Clear(&rows.view), None, &mask.group);
-        let mut pipes = vec![Pipe::OutlineColumns, Pipe::OutlineRim];
-        pipes.extend(has_seams.then_some(Pipe::OutlineSeams));
-        pipes.retain(|&pipe| recorder.shaders.has(pipe));
-        self.screen(recorder, &pipes, target, stencil, &rows.group);
+    fn ring(&self, recorder: &mut Recorder, instances: &Instances, has_seams: bool) {
+        let Targets { mask, rows, distances, ring_width, stencil, .. } = self.targets;
+        let mark = self.mark as u32;
+        let mut pass = recorder.begin("outline", &[Attach::Clear(ring_width)], None, Some(&mask.group));
+        recorder.screen(&mut pass, Pipe::OutlineMeasure, mark);
+        drop(pass);
+        let more_inputs = screen_group(recorder.gpu, self.outlined_ids(recorder, instances), ring_width);
+
+        let mut step = |into: Attach, stencil: Option<Attach>, source: &BindGroup, draws: &[(Pipe, u32)]| {
+            let mut pass = self.begin(recorder, into, stencil, source);
+            pass.set_bind_group(2, &more_inputs, &[]);
+            draws.iter().for_each(|&(pipe, mark)| recorder.screen(&mut pass, pipe, mark));
+        };
+        step(Attach::Clear(&rows.view), None, &mask.group, &[(Pipe::OutlineRows, mark)]);
+        // Between them, the two sides fill the area.
+        let sides = [(Pipe::OutlineOutside, mark), (Pipe::OutlineInside, has_seams.into())];
+        step(Attach::Keep(&distances.view), Some(Attach::Keep(stencil)), &rows.group, &sides);
+        step(Attach::Keep(self.into), None, &distances.group, &[(Pipe::OutlinePaint, mark)]);
     }
 
-    /// A step that runs shaders on every pixel of the area.
-    fn screen(&self, recorder: &mut Recorder, pipes: &[Pipe], to: Attach, stencil: Option<Attach>, source: &BindGroup) {
-        let mut pass = self.begin(recorder, to, stencil, source);
-        pass.set_stencil_reference(self.mark as u32);
-        for &pipe in pipes {
-            recorder.screen(&mut pass, pipe, self.mark as u32);
+    /// The ids of the outlined objects, hidden or not, if the ring asks for them.
+    fn outlined_ids(&self, recorder: &mut Recorder, instances: &Instances) -> &TextureView {
+        if !recorder.shaders.ring_reads_id() {
+            return &self.targets.scene.ids;
         }
+        let spare = self.targets.spare(recorder.gpu);
+        objects::draw_nearest(recorder, "outline", instances, &spare.color.view, spare);
+        &spare.ids
+    }
+
+    /// Its `outline.wgsl` paints while it searches the columns.
+    fn ring_of_first_release(&self, recorder: &mut Recorder) {
+        let Targets { mask, rows, stencil, .. } = self.targets;
+        let mut pass = self.begin(recorder, Attach::Clear(&rows.view), None, &mask.group);
+        pass.set_bind_group(2, &mask.group, &[]);
+        recorder.screen(&mut pass, Pipe::OutlineRows, self.mark as u32);
+        drop(pass);
+        let mut pass = self.begin(recorder, Attach::Keep(self.into), Some(Attach::Keep(stencil)), &rows.group);
+        recorder.screen(&mut pass, Pipe::OutlineColumns, self.mark as u32);
+    }
+
+    fn show_stencil(&self, recorder: &mut Recorder) {
+        let Targets { mask, stencil, .. } = self.targets;
+        let mut pass = self.begin(recorder, Attach::Keep(self.into), Some(Attach::Keep(stencil)), &mask.group);
+        recorder.screen(&mut pass, Pipe::Stencil, self.mark as u32);
     }
 
     /// `source` holds what the step reads.
@@ -159,6 +195,7 @@ impl Steps<'_> {
     ) -> RenderPass<'static> {
         let mut pass = recorder.begin("outline", &[target], stencil, Some(source));
         pass.set_scissor_rect(self.area.min.x, self.area.min.y, self.area.size().x, self.area.size().y);
+        pass.set_stencil_reference(self.mark as u32);
         pass
     }
 }

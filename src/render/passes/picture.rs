@@ -1,17 +1,18 @@
 //! The picture: the scene with smoothed edges over the background, or a view for debugging, and then the selection's
 //! outline.
 
+use wgpu::TextureView;
+
 use super::{
-    inputs::LiveInputs,
+    inputs::StepInputs,
     outline::{Mark, Outline},
     refine::RefinePass,
-    scene::ScenePass,
 };
 use crate::{
     render::{
-        Latest, Shaders, Show,
+        Latest,
         recorder::{Attach, Recorder},
-        shaders::Pipe,
+        shaders::{Pipe, Step},
         targets::Targets,
     },
     world::Selection,
@@ -20,14 +21,15 @@ use crate::{
 /// All that the pass depends on. It also draws again when there is time for a smoother outline.
 #[derive(PartialEq)]
 struct Key {
-    /// The version of the scene pass.
-    scene: u64,
+    /// The version of the refinement, which follows that of the scene.
+    refine: u64,
     /// How many samples the refined colour has.
     samples: u32,
     /// The revision of the selection.
     selection: Option<u64>,
-    shaders: Shaders,
-    live: LiveInputs,
+    inputs: StepInputs,
+    /// They count only while something is selected.
+    outline_inputs: Option<StepInputs>,
 }
 
 #[derive(Default)]
@@ -47,30 +49,28 @@ impl PicturePass {
         self.outline.is_none_or(|outline| outline.is_finished)
     }
 
-    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, scene: &ScenePass, refine: &RefinePass) {
+    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, refine: &RefinePass) {
         let frame = recorder.frame;
         let key = Key {
-            scene: scene.version(),
+            refine: refine.version(),
             samples: refine.shown(),
             selection: frame.selection.map(Selection::revision),
-            shaders: recorder.shaders.clone(),
-            live: LiveInputs::read_by(recorder.shaders, frame),
+            inputs: StepInputs::of(Step::Resolve, recorder),
+            outline_inputs: Mark::Selected.objects(frame).next().map(|_| StepInputs::of(Step::Outline, recorder)),
         };
         let can_improve = !self.is_finished() && frame.effort.redraws;
         if !self.drawn.update(key) && !can_improve {
             return;
         }
         self.version += 1;
-        let pipe = match frame.show {
-            Show::Shaded | Show::Wireframe => Pipe::Resolve,
-            Show::Depth | Show::Normals | Show::Ids | Show::Stencil => Pipe::Buffers,
-        };
-        let color = refine.best(targets);
-        let mut pass = recorder.begin("resolve", &[Attach::Clear(&targets.picture)], None, Some(&color.source.group));
-        recorder.screen(&mut pass, pipe, color.has_smooth_edges.into());
-        drop(pass);
-
-        let selected = frame.selection.into_iter().flat_map(Selection::indices).copied();
-        self.outline = Outline::draw(recorder, targets, Mark::Selected, selected);
+        resolve(recorder, targets, refine, &targets.picture);
+        self.outline = Outline::draw(recorder, targets, Mark::Selected, &targets.picture);
     }
+}
+
+pub(super) fn resolve(recorder: &mut Recorder, targets: &Targets, refine: &RefinePass, into: &TextureView) {
+    let pipe = if recorder.frame.show.is_shaded() { Pipe::Resolve } else { Pipe::Buffers };
+    let color = refine.best(recorder, targets);
+    let mut pass = recorder.begin("resolve", &[Attach::Clear(into)], None, Some(&color.source.group));
+    recorder.screen(&mut pass, pipe, color.has_smooth_edges.into());
 }

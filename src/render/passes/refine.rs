@@ -3,21 +3,33 @@
 //! A sample draws the objects again, through a camera that is shifted within the pixel, into targets of its own. So the
 //! scene's ids and depth stay those of the pixels' centres.
 
-use super::{inputs::Content, scene::ScenePass};
+use super::{
+    inputs::{Content, StepInputs},
+    objects,
+    post::{self, PostPass},
+    scene::ScenePass,
+};
 use crate::render::{
-    Detail, Latest, Show, jitter,
+    Detail, Latest, jitter,
     recorder::{Attach, Recorder},
-    shaders::Pipe,
+    shaders::{Pipe, Step},
     targets::{self, SceneTargets, Source, Targets},
 };
 
 /// The mean is shown after each this many samples. Fewer would not lie evenly about the pixel's centre.
 const SAMPLES_PER_SHOWING: u32 = 4;
 
+/// All that the pass depends on.
+#[derive(PartialEq)]
+struct Key {
+    /// The version of the post-process, which follows that of the scene.
+    post: u64,
+    inputs: StepInputs,
+}
+
 #[derive(Default)]
 pub(in crate::render) struct RefinePass {
-    /// The version of the scene pass, which is all that this one depends on.
-    scene: Latest<u64>,
+    started: Latest<Key>,
     taken: u32,
     wanted: u32,
     /// Whether the samples lie apart, and not all at the pixel's centre.
@@ -34,6 +46,11 @@ pub(super) struct Refined<'a> {
 }
 
 impl RefinePass {
+    /// Grows each time that the samples start again.
+    pub fn version(&self) -> u64 {
+        self.started.version()
+    }
+
     pub fn is_finished(&self) -> bool {
         self.taken == self.wanted
     }
@@ -43,18 +60,25 @@ impl RefinePass {
         if self.is_finished() { self.taken } else { self.taken - self.taken % SAMPLES_PER_SHOWING }
     }
 
-    pub(super) fn best<'a>(&'a self, targets: &'a Targets) -> Refined<'a> {
+    pub(super) fn best<'a>(&'a self, recorder: &Recorder, targets: &'a Targets) -> Refined<'a> {
         match &self.mean {
             Some(mean) if self.shown() > 0 => Refined { source: mean, has_smooth_edges: self.is_jittered },
-            _ => Refined { source: &targets.scene.color, has_smooth_edges: false },
+            _ => Refined { source: post::outcome(recorder, &targets.scene), has_smooth_edges: false },
         }
     }
 
     /// Returns how many samples it took.
-    pub fn update(&mut self, recorder: &mut Recorder, targets: &Targets, content: &Content, scene: &ScenePass) -> u32 {
+    pub fn update(
+        &mut self,
+        recorder: &mut Recorder,
+        targets: &Targets,
+        content: &Content,
+        scene: &ScenePass,
+        post: &PostPass,
+    ) -> u32 {
         let frame = recorder.frame;
-        if self.scene.update(scene.version()) {
-            let is_refined = matches!(frame.show, Show::Shaded | Show::Wireframe) && frame.detail == Detail::Full;
+        if self.started.update(Key { post: post.version(), inputs: StepInputs::of(Step::Refine, recorder) }) {
+            let is_refined = frame.show.is_shaded() && frame.detail == Detail::Full;
             self.wanted = if is_refined { content.samples } else { 0 };
             self.taken = 0;
         }
@@ -73,14 +97,15 @@ impl RefinePass {
     fn take_sample(&mut self, recorder: &mut Recorder, targets: &Targets, scene: &ScenePass) {
         let gpu = recorder.gpu;
         let centred = recorder.camera;
-        let mut source = &targets.scene.color;
-        if let Some(objects) = scene.objects().filter(|_| self.is_jittered) {
-            let sample = self.sample.get_or_insert_with(|| SceneTargets::new(gpu, targets.size));
+        let mut drawn = &targets.scene;
+        if self.is_jittered {
+            drawn = self.sample.get_or_insert_with(|| targets.like_scene(gpu));
             recorder.camera = jitter::camera(&centred, self.taken, self.wanted);
-            objects.draw(recorder, "refine", sample, &targets.rows.view);
-            source = &sample.color;
+            objects::draw(recorder, "refine", scene.instances(), drawn, targets.waste(gpu));
+            post::process(recorder, targets, scene.instances(), drawn);
         }
-        let mean = self.mean.get_or_insert_with(|| Source::new(gpu, targets::MEAN, &targets.scene.ids));
+        let source = post::outcome(recorder, drawn);
+        let mean = self.mean.get_or_insert_with(|| Source::new(gpu, targets::HALF_FLOATS, &targets.scene.ids));
         let target = if self.taken == 0 { Attach::Clear(&mean.view) } else { Attach::Keep(&mean.view) };
         let mut pass = recorder.begin("refine", &[target], None, Some(&source.group));
         let share = 1.0 / f64::from(self.taken + 1);

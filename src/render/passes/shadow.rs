@@ -11,6 +11,7 @@ use crate::{
     render::{
         Detail, Gpu, Latest,
         recorder::{Attach, Purpose, Recorder},
+        shaders::Step,
         targets, uniforms,
     },
     world::{Camera, Lens, World},
@@ -27,7 +28,11 @@ const SUN_DISTANCE: f64 = 1.1;
 const MAP_SPAN: f64 = 2.02;
 
 /// All that the pass depends on.
-type Key = Content;
+#[derive(PartialEq)]
+struct Key {
+    content: Content,
+    code: u64,
+}
 
 pub(in crate::render) struct ShadowPass {
     drawn: Latest<Key>,
@@ -41,20 +46,7 @@ pub(in crate::render) struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Self {
         let map = targets::target(gpu, [SIDE; 2], targets::DEPTH);
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::GreaterEqual),
-            ..Default::default()
-        });
-        let resources = [BindingResource::TextureView(&map), BindingResource::Sampler(&sampler)];
-        Self {
-            drawn: Latest::default(),
-            detail: Detail::Full,
-            sun: None,
-            group: gpu.bind(&gpu.layouts.shadow, 0, &resources),
-            map,
-        }
+        Self { drawn: Latest::default(), detail: Detail::Full, sun: None, group: shadow_group(gpu, &map), map }
     }
 
     /// The view that the map was drawn from, or `None` if there are no shadows.
@@ -65,7 +57,8 @@ impl ShadowPass {
     pub fn update(&mut self, recorder: &mut Recorder, content: &Content) {
         let frame = recorder.frame;
         let is_too_coarse = self.detail == Detail::Coarse && frame.detail == Detail::Full;
-        if !self.drawn.update(content.clone()) && !is_too_coarse {
+        let key = Key { content: content.clone(), code: recorder.shaders.fingerprint(Step::Shadow) };
+        if !self.drawn.update(key) && !is_too_coarse {
             return;
         }
         self.detail = frame.detail;
@@ -76,6 +69,17 @@ impl ShadowPass {
         let mut pass = recorder.begin("shadow", &[], Some(Attach::Clear(&self.map)), None);
         recorder.objects(&mut pass, &instances, Purpose::Shadow);
     }
+}
+
+pub(in crate::render) fn shadow_group(gpu: &Gpu, map: &wgpu::TextureView) -> wgpu::BindGroup {
+    let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        compare: Some(wgpu::CompareFunction::GreaterEqual),
+        ..Default::default()
+    });
+    let resources = [BindingResource::TextureView(map), BindingResource::Sampler(&sampler)];
+    gpu.bind(&gpu.layouts.shadow, 0, &resources)
 }
 
 /// `light` points towards the sun. An empty world has no such view, and nor has one that is too large for shadows.

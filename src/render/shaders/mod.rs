@@ -1,30 +1,57 @@
 //! From WGSL files to pipelines. A set is built whole or not at all, so a broken edit leaves the last good one.
+//!
+//! A build only checks the code. The driver is given a pipeline when a view needs it.
 
+mod built_in;
+mod error;
+mod export;
+mod given;
+mod inspect;
+mod joined;
 mod params;
-mod pipelines;
+mod parsed;
+mod pipeline;
+mod pipes;
 mod program;
 mod settings;
 mod source;
+mod state;
+mod textures;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
+pub(crate) use built_in::{EXAMPLES, Example};
+pub(crate) use error::{Excerpt, ShaderError};
+pub(crate) use export::{export, export_again};
+pub(super) use inspect::numbers_in;
 use naga::ResourceBinding;
 pub(crate) use params::{Control, Param};
-pub(super) use pipelines::{Faces, NEVER_STORED, Pipe};
-use program::{Pipeline, Program};
+use pipeline::Pipeline;
+pub(super) use pipes::{Faces, Pipe, Step, Variant};
+use pipes::{KEEPS_LINEAR_LIGHT, POST_PROCESS};
+use program::{Build, Program};
 pub(crate) use settings::{SETTINGS_FILE, Settings};
-pub(crate) use source::{ShaderError, Sources};
+pub(crate) use source::Sources;
+pub(super) use state::NEVER_STORED;
+use textures::Texture;
 
-use super::{Gpu, guard_band};
+use super::{Gpu, guard_band, interface::FIRST_OWN_TEXTURE};
 
-/// See `instance_cell.wgsl`.
+/// See `instance_cell.wgsl`, `post_pass.wgsl` and `fragment_state.wgsl`.
 const VIEW_FROM_CELL: ResourceBinding = ResourceBinding { group: 3, binding: 0 };
+const NORMALS: ResourceBinding = ResourceBinding { group: 2, binding: 3 };
+const NOTED_ID: &str = "raypick_id";
 
-/// A whole set of compiled shaders. Two sets are equal if they share all their programs.
+/// A whole set of checked shaders. Two sets are equal if they share all their programs and textures.
 #[derive(Clone)]
 pub(crate) struct Shaders {
     /// The key is the name of the file.
     programs: BTreeMap<&'static str, Arc<Program>>,
+    textures: Vec<Texture>,
     /// Whether outlines are as wide as `outline_width` says. Edited files may make them any width.
     pub(super) has_built_in_ring: bool,
 }
@@ -34,40 +61,48 @@ pub(crate) struct Shaders {
 pub(crate) enum Live {
     Pointer = 2,
     Time = 3,
+    Hovered = 6,
+    Selection = 7,
 }
 
 impl PartialEq for Shaders {
     fn eq(&self, other: &Self) -> bool {
-        self.programs.values().map(Arc::as_ptr).eq(other.programs.values().map(Arc::as_ptr))
+        let shares_programs = self.programs.values().map(Arc::as_ptr).eq(other.programs.values().map(Arc::as_ptr));
+        shares_programs && self.textures == other.textures
     }
 }
 
 impl Shaders {
-    /// Files whose joined code is as in `earlier` keep their pipelines.
+    /// The pipelines and the textures of `earlier` that no edit has reached are kept.
     pub fn build(gpu: &Gpu, sources: &Sources, earlier: Option<&Self>) -> Result<Self, ShaderError> {
+        // A folder may have had a file of this name for a use of its own, before there was such a pass.
+        let has_post_process = !sources.is_unedited(POST_PROCESS) && !sources.is_included(POST_PROCESS);
+        if has_post_process && sources.is_older("object.wgsl", KEEPS_LINEAR_LIGHT) {
+            let advice = sources.advice_for_older(&["object.wgsl"], "a post-process");
+            return Err(ShaderError::of_file(&sources.label(POST_PROCESS), &advice));
+        }
+        let build = Build { gpu, validator: Gpu::validator(), sources, has_post_process };
         let mut programs = BTreeMap::new();
         for file in Pipe::ALL.map(Pipe::file) {
-            if programs.contains_key(file) {
-                continue;
+            if !programs.contains_key(file) && (has_post_process || file != POST_PROCESS) {
+                programs.insert(file, build.program(file, earlier.and_then(|earlier| earlier.programs.get(file)))?);
             }
-            let source = sources.join(file)?;
-            let program = match earlier.map(|earlier| &earlier.programs[file]) {
-                Some(earlier) if earlier.text == source.text => earlier.clone(),
-                earlier => Arc::new(Program::new(gpu, file, source, earlier.map(Arc::as_ref))?),
-            };
-            programs.insert(file, program);
         }
+        let uploaded = earlier.map_or(&[][..], |earlier| &earlier.textures);
         Ok(Self {
             programs,
+            textures: sources
+                .textures
+                .iter()
+                .map(|file| Texture::new(gpu, file, uploaded))
+                .collect::<Result<_, _>>()?,
             has_built_in_ring: ["ring.wgsl", "outline.wgsl"].iter().all(|file| sources.is_unedited(file)),
         })
     }
 
-    /// Only the files that draw the scene, so that an edit to any other compares as no change.
-    pub(super) fn of_scene(&self) -> Self {
-        let mut programs = self.programs.clone();
-        programs.retain(|_, program| program.compiled.pipelines.iter().any(|pipeline| pipeline.pipe.draws_scene()));
-        Self { programs, ..*self }
+    /// Fails if the driver has refused a pipeline. What that should have drawn is missing from the picture.
+    pub fn check(&self) -> Result<(), ShaderError> {
+        self.pipelines().find_map(Pipeline::refusal).map_or(Ok(()), Err)
     }
 
     /// The fields of `Params`. A file that does not include that struct has none, so the longest list is taken.
@@ -76,23 +111,48 @@ impl Shaders {
         lists.max_by_key(|params| params.len()).unwrap_or_default()
     }
 
+    /// Whether the two may draw other ids or another depth.
+    pub fn draws_scene_unlike(&self, other: &Self) -> bool {
+        self.fingerprint(Step::Scene) != other.fingerprint(Step::Scene)
+    }
+
+    /// Stands for the code that a step runs, and the user's textures that it reads.
+    pub(super) fn fingerprint(&self, step: Step) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for pipeline in self.pipelines_of(step) {
+            pipeline.fingerprint.hash(&mut hasher);
+            for binding in pipeline.bindings.iter().filter(|binding| binding.group == 0) {
+                let slot = binding.binding.checked_sub(FIRST_OWN_TEXTURE);
+                slot.and_then(|slot| self.textures.get(slot as usize)).map(|texture| &texture.view).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
     /// Whether any shader reads `input`.
     pub fn uses(&self, input: Live) -> bool {
-        self.readers(input).next().is_some()
+        self.pipelines().any(|pipeline| reads(pipeline, input))
     }
 
-    /// Whether any shader that draws the scene reads `input`.
-    pub(super) fn scene_uses(&self, input: Live) -> bool {
-        self.readers(input).any(|pipeline| pipeline.pipe.draws_scene())
+    pub(super) fn step_uses(&self, step: Step, input: Live) -> bool {
+        self.pipelines_of(step).any(|pipeline| reads(pipeline, input))
     }
 
-    fn readers(&self, input: Live) -> impl Iterator<Item = &Pipeline> {
-        let binding = ResourceBinding { group: 0, binding: input as u32 };
-        self.pipelines().filter(move |pipeline| pipeline.bindings.contains(&binding))
+    /// The last step that calls `inspect`.
+    pub(super) fn inspected_step(&self) -> Option<Step> {
+        self.pipelines().filter(|pipeline| pipeline.inspects).map(|pipeline| pipeline.pipe.step()).max()
     }
 
-    fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
-        self.programs.values().flat_map(|program| &program.compiled.pipelines)
+    pub fn calls_inspect(&self) -> bool {
+        self.inspected_step().is_some()
+    }
+
+    pub(super) fn post_reads_normals(&self) -> bool {
+        self.find(Pipe::Post).is_some_and(|pipeline| pipeline.bindings.contains(&NORMALS))
+    }
+
+    pub(super) fn ring_reads_id(&self) -> bool {
+        self.find(Pipe::OutlinePaint).is_some_and(|pipeline| pipeline.reads_variable(NOTED_ID))
     }
 
     /// Whether every shader takes instances from their cell to the view. Floors are in no cell.
@@ -102,21 +162,63 @@ impl Shaders {
     }
 
     pub(super) fn has(&self, pipe: Pipe) -> bool {
-        self.pipelines().any(|pipeline| pipeline.pipe == pipe)
+        self.find(pipe).is_some()
     }
 
     pub(super) fn has_guard_band(&self, pipe: Pipe) -> bool {
-        self.programs[pipe.file()].compiled.options.has_constant(guard_band::CONSTANT)
+        self.programs[pipe.file()].options.has_constant(guard_band::CONSTANT)
     }
 
     /// Whether a pipeline draws a culled wireframe, whose vertices carry the normals of their triangles.
     pub(super) fn takes_edge_ends(&self, pipe: Pipe, faces: Faces) -> bool {
-        pipe.takes_edge_ends(faces, &self.programs[pipe.file()].compiled.options)
+        pipe.takes_edge_ends(faces, &self.programs[pipe.file()].options)
     }
 
-    pub(super) fn pipeline(&self, gpu: &Gpu, pipe: Pipe, faces: Faces) -> &wgpu::RenderPipeline {
-        self.programs[pipe.file()].compiled.pipeline(gpu, pipe, faces)
+    /// The user's textures, in the order of their bindings.
+    pub(super) fn textures(&self) -> impl Iterator<Item = &wgpu::TextureView> {
+        self.textures.iter().map(|texture| &texture.view)
     }
+
+    /// It is `None` if the driver refuses it.
+    pub(super) fn pipeline(&self, gpu: &Gpu, pipe: Pipe, variant: Variant) -> Option<wgpu::RenderPipeline> {
+        self.find(pipe)?.for_drawing(gpu, variant)
+    }
+
+    /// Makes, one by one, the pipelines that take the place of those that `earlier` has drawn with.
+    pub(super) fn successors_of(&self, gpu: &Gpu, earlier: &Self) -> impl Iterator<Item = Successor> {
+        let replacing = self.pipelines().filter_map(|new| Some((new, earlier.find(new.pipe)?)));
+        replacing.filter(|(new, old)| new.fingerprint != old.fingerprint).flat_map(move |(new, old)| {
+            old.drawn_variants().into_iter().filter(|variant| !variant.inspects).filter_map(move |variant| {
+                let variant = new.pipe.plainest(variant, &new.options);
+                let targets = new.pipe.target_formats(&new.options);
+                Some(Successor { pipe: new.pipe, pipeline: new.prepare(gpu, variant)?, targets })
+            })
+        })
+    }
+
+    fn find(&self, pipe: Pipe) -> Option<&Pipeline> {
+        self.programs.get(pipe.file())?.pipelines.iter().map(Arc::as_ref).find(|pipeline| pipeline.pipe == pipe)
+    }
+
+    fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
+        self.programs.values().flat_map(|program| &program.pipelines).map(Arc::as_ref)
+    }
+
+    fn pipelines_of(&self, step: Step) -> impl Iterator<Item = &Pipeline> {
+        self.pipelines().filter(move |pipeline| pipeline.pipe.step() == step)
+    }
+}
+
+/// A pipeline that has not been drawn with yet.
+pub(super) struct Successor {
+    pub pipe: Pipe,
+    pub pipeline: wgpu::RenderPipeline,
+    /// The formats of its colour targets, and then that of its depth or stencil if it has one.
+    pub targets: Vec<wgpu::TextureFormat>,
+}
+
+fn reads(pipeline: &Pipeline, input: Live) -> bool {
+    pipeline.bindings.contains(&ResourceBinding { group: 0, binding: input as u32 })
 }
 
 #[cfg(test)]

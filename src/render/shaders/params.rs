@@ -2,7 +2,7 @@
 
 use naga::{ScalarKind, TypeInner};
 
-use super::source::{Joined, ShaderError};
+use super::{error::ShaderError, joined::Joined};
 use crate::{load::linear_from_srgb, world::parse_color};
 
 /// Where the shaders declare `params`.
@@ -15,8 +15,12 @@ pub(crate) struct Param {
     pub name: String,
     pub control: Control,
     pub default: Vec<f64>,
-    /// The comment beside it.
+    /// The names of a choice's values, or of a vector's components.
+    pub labels: Vec<String>,
+    /// The comments above it and beside it.
     pub help: String,
+    /// The last heading above it, if there is one.
+    pub group: Option<String>,
     /// Its place in the struct, in bytes.
     offset: usize,
     scalar: ScalarKind,
@@ -28,10 +32,13 @@ pub(crate) enum Control {
         low: f64,
         high: f64,
         whole: bool,
+        is_logarithmic: bool,
     },
     /// Its values are sRGB bytes, and the shader gets them in linear light.
     Color,
     Checkbox,
+    /// Its value is the place of one of its labels.
+    Choice,
 }
 
 /// The members of the struct that `params` is.
@@ -42,10 +49,13 @@ pub(super) fn reflect(module: &naga::Module, source: &Joined) -> Result<Vec<Para
     let TypeInner::Struct { members, .. } = &module.types[uniform.ty].inner else { return Ok(Vec::new()) };
     let mut from = module.types.get_span(uniform.ty).to_range().unwrap_or_default().start;
     let mut params = Vec::new();
+    let mut group = None;
     for member in members {
         let name = member.name.clone().unwrap_or_default();
         let Declaration { at, comment } =
             Declaration::find(&source.text, from, &name).unwrap_or(Declaration { at: from, comment: "" });
+        let Above { heading, remarks } = Above::read(&source.text[from..at]);
+        group = heading.or(group);
         from = at;
         let (scalar, count) = match module.types[member.ty].inner {
             TypeInner::Scalar(scalar) if scalar.width == SCALAR_BYTES => (scalar.kind, 1),
@@ -53,9 +63,32 @@ pub(super) fn reflect(module: &naga::Module, source: &Joined) -> Result<Vec<Para
             _ => return Err(source.error([at], "a parameter is an f32, an i32, a u32 or a vector of them")),
         };
         let param = Param::new(name, comment, member.offset as usize, scalar, count);
-        params.push(param.map_err(|cause| source.error([at], &cause))?);
+        let param = param.map_err(|cause| source.error([at], &cause))?;
+        let help = [remarks.join(" ").as_str(), comment].join("\n").trim().into();
+        params.push(Param { help, group: group.map(Into::into), ..param });
     }
     Ok(params)
+}
+
+/// The lines that are only a comment, between a member and the one before.
+struct Above<'a> {
+    /// From a line such as `// # Light`.
+    heading: Option<&'a str>,
+    /// The other lines, since that one.
+    remarks: Vec<&'a str>,
+}
+
+impl<'a> Above<'a> {
+    fn read(text: &'a str) -> Self {
+        let mut above = Self { heading: None, remarks: Vec::new() };
+        for comment in text.lines().filter_map(|line| line.trim().strip_prefix("//")).map(str::trim) {
+            match comment.strip_prefix("# ") {
+                Some(heading) => above = Self { heading: Some(heading), remarks: Vec::new() },
+                None => above.remarks.push(comment),
+            }
+        }
+        above
+    }
 }
 
 /// Where a member stands in the text, and the comment on its line.
@@ -92,14 +125,32 @@ fn words_after<'a>(words: &'a [String], key: &str) -> Option<&'a [String]> {
     words.iter().position(|word| word == key).map(|at| &words[at + 1..])
 }
 
+/// The parts of a comment before its free text, which follows a colon.
+fn clauses(comment: &str) -> impl Iterator<Item = &str> {
+    comment.split(':').next().unwrap_or_default().split([',', ';']).map(str::trim)
+}
+
+fn clause_after<'a>(comment: &'a str, key: &str) -> Option<&'a str> {
+    clauses(comment).find_map(|clause| clause.strip_prefix(key)).map(str::trim)
+}
+
+/// The names in a clause such as `choices plain|ink`.
+fn names_after(comment: &str, key: &str) -> Option<Vec<String>> {
+    let names = clause_after(comment, key).filter(|names| names.contains('|'))?;
+    Some(names.split('|').map(|name| name.trim().into()).collect())
+}
+
 /// A number in a comment may end a sentence.
 fn number(word: &str) -> Option<f64> {
     word.trim_end_matches('.').parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 impl Control {
-    /// The control that a comment's words ask for, or `None` if its range is badly written.
-    fn of(words: &[String], scalar: ScalarKind, count: usize) -> Option<Self> {
+    /// The control that a comment asks for, or `None` if its range is badly written.
+    fn of(comment: &str, scalar: ScalarKind, count: usize) -> Option<Self> {
+        let words = &words(comment);
+        let is_logarithmic =
+            clauses(comment).any(|clause| matches!(clause.rsplit(' ').next(), Some("log" | "logarithmic")));
         let default = words_after(words, "default").unwrap_or_default();
         let whole = scalar != ScalarKind::Float;
         match default.first().map(String::as_str) {
@@ -111,9 +162,10 @@ impl Control {
             Some([low, high, ..]) => {
                 let low = number(low)?;
                 let high = number(high)?;
-                (low < high).then_some(Self::Slider { low, high, whole })
+                (low < high).then_some(Self::Slider { low, high, whole, is_logarithmic })
             }
             Some(_) => None,
+            None if whole && count == 1 && names_after(comment, "choices").is_some() => Some(Self::Choice),
             None => {
                 // With no range given, the slider spans 0 to 1 and twice the default.
                 let doubled = default.iter().map_while(|word| number(word)).map(|number| 2.0 * number);
@@ -121,6 +173,7 @@ impl Control {
                     low: doubled.clone().fold(0.0, f64::min),
                     high: doubled.fold(1.0, f64::max),
                     whole,
+                    is_logarithmic,
                 })
             }
         }
@@ -131,12 +184,19 @@ impl Param {
     /// The comment reads `default 3, range 0..8`, `default #ff8800` or `default true`, and then anything.
     fn new(name: String, comment: &str, offset: usize, scalar: ScalarKind, count: usize) -> Result<Self, String> {
         let words = words(comment);
-        let Some(control) = Control::of(&words, scalar, count) else {
+        let Some(control) = Control::of(comment, scalar, count) else {
             return Err(format!("write the range of `{name}` from low to high, like `range 0..8`"));
         };
         let start = if let Control::Slider { low, high, .. } = control { 0.0_f64.clamp(low, high) } else { 0.0 };
-        let mut param = Self { name, control, default: vec![start; count], help: comment.into(), offset, scalar };
-        if let Some(given) = words_after(&words, "default") {
+        let labels = match control {
+            Control::Choice => names_after(comment, "choices").unwrap_or_default(),
+            _ => names_after(comment, "labels").unwrap_or_default(),
+        };
+        let default = vec![start; count];
+        let mut param = Self { name, control, default, labels, help: String::new(), group: None, offset, scalar };
+        if let Some(name) = clause_after(comment, "default").filter(|_| control == Control::Choice) {
+            param.default = param.parse(name)?;
+        } else if let Some(given) = words_after(&words, "default") {
             let length = if matches!(control, Control::Slider { .. }) { count } else { 1 };
             let text: Vec<_> = given.iter().take(length).map(|word| word.trim_end_matches('.')).collect();
             param.default = param.parse(&text.join(" "))?;
@@ -156,7 +216,12 @@ impl Param {
                 _ => None,
             },
             Control::Color => parse_color(only_word).map(|color| color.map(f64::from)[..count].to_vec()),
-            Control::Slider { low, high, whole } => {
+            Control::Choice => {
+                let named = self.labels.iter().position(|label| self::words(label) == words);
+                let numbered = || (0..self.labels.len()).find(|&place| number(only_word) == Some(place as f64));
+                named.or_else(numbered).map(|place| vec![place as f64])
+            }
+            Control::Slider { low, high, whole, .. } => {
                 let fits = |number: &f64| (low..=high).contains(number) && (!whole || number.fract() == 0.0);
                 words.iter().map(|word| word.parse().ok().filter(fits)).collect()
             }
@@ -169,7 +234,8 @@ impl Param {
         match self.control {
             Control::Checkbox => "true or false".into(),
             Control::Color => "a colour like #ff8800".into(),
-            Control::Slider { low, high, whole } => {
+            Control::Choice => format!("one of {}", self.labels.join(", ")),
+            Control::Slider { low, high, whole, .. } => {
                 let count = self.default.len();
                 let kind = if whole { "whole " } else { "" };
                 let plural = if count == 1 { "" } else { "s" };

@@ -14,6 +14,8 @@ use crate::{
 
 pub(crate) const SETTINGS_FILE: &str = "params.json";
 const VERSION: u32 = 1;
+/// The key of the named sets of values. The first release keeps it as it does any that it does not know.
+const PRESETS: &str = "presets";
 
 /// The values that differ from the defaults, by name. Those of fields that are gone are kept, since an edit
 /// may bring them back.
@@ -83,6 +85,7 @@ impl Settings {
         let value = match (param.control, numbers) {
             (Control::Checkbox, _) => json!(numbers[0] != 0.0),
             (Control::Color, _) => json!(format_color(&Vec::from_iter(numbers.iter().map(|&channel| channel as u8)))),
+            (Control::Choice, _) => json!(param.labels[numbers[0] as usize]),
             (Control::Slider { .. }, [number]) => json!(number),
             (Control::Slider { .. }, _) => json!(numbers),
         };
@@ -102,6 +105,50 @@ impl Settings {
 
     pub fn reset(&mut self) {
         self.values.clear();
+    }
+
+    pub fn reset_one(&mut self, param: &Param) {
+        self.values.shift_remove(&param.name);
+    }
+
+    /// The name and the values of each preset.
+    fn presets(&self) -> impl Iterator<Item = (&String, &Map<String, Value>)> {
+        let presets = self.others.get(PRESETS).and_then(Value::as_object).into_iter().flatten();
+        presets.filter_map(|(name, values)| Some((name, values.as_object()?)))
+    }
+
+    pub fn preset_names(&self) -> Vec<String> {
+        self.presets().map(|(name, _)| name.clone()).collect()
+    }
+
+    /// The name of a preset that has just the values of now.
+    pub fn current_preset(&self) -> Option<&str> {
+        self.presets().find(|(_, values)| **values == self.values).map(|(name, _)| name.as_str())
+    }
+
+    pub fn apply_preset(&mut self, name: &str) -> Result<(), String> {
+        let Some((_, values)) = self.presets().find(|(own, _)| *own == name) else {
+            return Err(match self.preset_names().join(", ") {
+                names if names.is_empty() => format!("{SETTINGS_FILE} has no presets"),
+                names => format!("{SETTINGS_FILE} has no such preset, only {names}"),
+            });
+        };
+        self.values = values.clone();
+        Ok(())
+    }
+
+    /// Keeps the values of now under `name`.
+    pub fn add_preset(&mut self, name: &str) -> Result<(), String> {
+        let presets = self.others.entry(PRESETS).or_insert_with(|| json!({})).as_object_mut();
+        let presets = presets.ok_or_else(|| format!("{SETTINGS_FILE} has something else under \"{PRESETS}\""))?;
+        presets.insert(name.into(), self.values.clone().into());
+        Ok(())
+    }
+
+    pub fn remove_preset(&mut self, name: &str) {
+        if let Some(presets) = self.others.get_mut(PRESETS).and_then(Value::as_object_mut) {
+            presets.shift_remove(name);
+        }
     }
 
     /// The content of the shaders' `params`.

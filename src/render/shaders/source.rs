@@ -2,76 +2,26 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
-use crate::{
-    load::{self, LoadError},
-    world::write_atomically,
+use super::{
+    built_in::{self, Example},
+    error::ShaderError,
+    joined::{Joined, Origin},
+    textures::{self, Declaration, ImageFile, TextureFile},
 };
-
-macro_rules! built_in {
-    ($($name:literal),*) => { [$((concat!($name, ".wgsl"), include_str!(concat!("../../../shaders/", $name, ".wgsl")))),*] };
-}
-
-/// The name and the text of each file.
-const BUILT_IN: [(&str, &str); 18] = built_in!(
-    "common",
-    "debug",
-    "floor",
-    "guard_band",
-    "instance_cell",
-    "lighting",
-    "mesh",
-    "object",
-    "outline",
-    "params",
-    "refinement",
-    "resolve",
-    "ring",
-    "screen",
-    "shadow",
-    "sphere",
-    "surface",
-    "wireframe"
-);
-
-/// Starts a line after each file that only parses between declarations, so that a missing brace is found in the
-/// file that lacks it and not in the next.
-const END: &str = "alias end_of_file_";
-
-/// A fault at a place in one file.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ShaderError {
-    file: String,
-    line: usize,
-    column: usize,
-    source_line: String,
-    message: String,
-}
-
-impl ShaderError {
-    /// For a fault of a file as a whole.
-    fn on_first_line(file: &str, message: String) -> Self {
-        Self { file: file.into(), line: 1, column: 1, source_line: String::new(), message }
-    }
-}
-
-impl fmt::Display for ShaderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, line, column, source_line, message } = self;
-        write!(f, "{file}:{line}:{column}: {message}")?;
-        if source_line.is_empty() { Ok(()) } else { write!(f, "\n    {source_line}\n    {:>column$}", "^") }
-    }
-}
+use crate::load::{self, LoadError};
 
 /// The files of a shader folder at one moment. Any that it lacks is the built-in one.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Sources {
     folder: PathBuf,
     /// Each file's text, or why it could not be read.
-    files: BTreeMap<String, Result<String, String>>,
+    pub(super) files: BTreeMap<String, Result<String, String>>,
+    /// The textures that those files declare, in the order of their bindings.
+    pub(super) textures: Vec<TextureFile>,
 }
 
 impl Sources {
@@ -83,94 +33,138 @@ impl Sources {
                 files.insert(name, load::read_text(&entry.path()).map_err(|error| error.cause().into()));
             }
         }
-        Ok(Self { folder: folder.into(), files })
+        Ok(Self::new(folder.into(), files, |name| ImageFile::on_disk(folder.join(name))))
+    }
+
+    pub fn of_example(example: &'static Example) -> Self {
+        let files = BTreeMap::from([(example.file.into(), Ok(example.text.into()))]);
+        let image =
+            |name: &str| example.images.iter().find(|(own, _)| *own == name).map_or(&[][..], |(_, bytes)| bytes);
+        Self::new(example.name.into(), files, |name| ImageFile::BuiltIn(image(name)))
+    }
+
+    fn new(
+        folder: PathBuf,
+        files: BTreeMap<String, Result<String, String>>,
+        image: impl Fn(&str) -> ImageFile,
+    ) -> Self {
+        let mut sources = Self { folder, files, textures: Vec::new() };
+        for (file, text) in &sources.files {
+            for (line, number) in text.as_deref().unwrap_or_default().lines().zip(1..) {
+                if let Some(declared) = Declaration::on(line)
+                    && sources.slot_of(&declared).is_none()
+                {
+                    let image = image(declared.name);
+                    sources.textures.push(TextureFile::new(&declared, image, sources.label(file), number));
+                }
+            }
+        }
+        sources
     }
 
     /// A folder that has no files, or that is gone.
     pub fn none_in(folder: &Path) -> Self {
-        Self { folder: folder.into(), files: BTreeMap::new() }
+        Self { folder: folder.into(), ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// The path of each of the folder's shaders and textures.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let names = self.files.keys().chain(self.textures.iter().map(|texture| &texture.name));
+        names.map(|name| self.folder.join(name))
     }
 
     /// Marks the files of `earlier` that are gone. Falling back to the built-in one would hide the accident.
     pub fn missing_from(mut self, earlier: &Self) -> Self {
         let deleted = "the file was deleted; put it back, or restart to use the built-in one";
-        for name in earlier.files.keys().filter(|name| BUILT_IN.iter().any(|(own, _)| own == name)) {
+        for name in earlier.files.keys().filter(|name| built_in::text(name).is_some()) {
             self.files.entry(name.clone()).or_insert(Err(deleted.into()));
         }
         self
     }
 
-    /// Writes the built-in files, or none of them if one there differs. Returns how many there are.
-    pub fn export(folder: &Path) -> Result<usize, LoadError> {
-        fs::create_dir_all(folder).map_err(|error| LoadError::new(folder, error))?;
-        let there = Self::read(folder)?;
-        let edited = Vec::from_iter(BUILT_IN.iter().map(|(name, _)| *name).filter(|name| !there.is_unedited(name)));
-        if !edited.is_empty() {
-            let cause = format!("nothing was written, since it would overwrite your edits to {}", edited.join(", "));
-            return Err(LoadError::new(folder, cause));
-        }
-        for (name, text) in BUILT_IN.iter().filter(|(name, _)| !there.files.contains_key(*name)) {
-            write_atomically(&folder.join(name), text.as_bytes())?;
-        }
-        Ok(BUILT_IN.len())
-    }
-
     /// Whether a file is the built-in one, or a copy of it.
     pub(super) fn is_unedited(&self, name: &str) -> bool {
-        match (self.text(name), Self::default().text(name)) {
-            (Some(Ok(own)), Some(Ok(built_in))) => own.lines().eq(built_in.lines()),
+        match (self.text(name), built_in::text(name)) {
+            (Some(Ok(own)), Some(built_in)) => own.lines().eq(built_in.lines()),
             _ => false,
         }
     }
 
-    /// One file with all that it includes, each once.
-    pub(super) fn join(&self, name: &str) -> Result<Joined, ShaderError> {
-        let mut joined = Joined { root: self.label(name), text: String::new(), origins: Vec::new() };
-        self.append(name, &mut joined, &mut BTreeSet::new())?;
+    /// Whether any file of the folder includes this one.
+    pub(super) fn is_included(&self, name: &str) -> bool {
+        self.files.values().flatten().flat_map(|text| text.lines()).any(|line| included_by(line) == Some(name))
+    }
+
+    /// Whether the built-in file of this name has `word`, and the folder's has not.
+    pub(super) fn is_older(&self, name: &str, word: &str) -> bool {
+        built_in::text(name).is_some_and(|text| text.contains(word)) && !self.has_text(name, word)
+    }
+
+    pub(super) fn has_text(&self, name: &str, part: &str) -> bool {
+        self.text(name).is_some_and(|text| text.is_ok_and(|text| text.contains(part)))
+    }
+
+    /// What to tell a user whose files with these names are too old for `feature`.
+    pub(super) fn advice_for_older(&self, names: &[&str], feature: &str) -> String {
+        let command = format!("raypick shaders export {} {}", self.folder.display(), names.join(" "));
+        format!("{feature} needs a newer {}; export again with `{command}`", names.join(", "))
+    }
+
+    /// Some files with all that they include, each once.
+    pub(super) fn join(&self, names: &[&str]) -> Result<Joined, ShaderError> {
+        let mut joined = Joined::new(self.label(names[0]));
+        let mut seen = BTreeSet::new();
+        for name in names {
+            self.append(name, &mut joined, &mut seen)?;
+        }
         Ok(joined)
     }
 
     fn append(&self, name: &str, joined: &mut Joined, seen: &mut BTreeSet<String>) -> Result<(), ShaderError> {
+        if !seen.insert(name.into()) {
+            return Ok(());
+        }
         let file = self.label(name);
-        let is_own = self.files.contains_key(name);
-        let fault = |line: usize, source_line: &str, message: &str| ShaderError {
-            file: file.clone(),
-            line,
-            column: 1,
-            source_line: source_line.into(),
-            message: message.into(),
-        };
-        let text = self.text(name).unwrap_or(Err("there is no such file")).map_err(|cause| fault(1, "", cause))?;
+        let origin = |line: usize| Origin { file: file.clone(), line, is_own: self.files.contains_key(name) };
+        let text = self.text(name).unwrap_or(Err("there is no such file"));
+        let text = text.map_err(|cause| ShaderError::of_file(&file, cause))?;
         if text.trim().is_empty() {
-            return Err(fault(1, "", "the file is empty"));
+            return Err(ShaderError::of_file(&file, "the file is empty"));
         }
-        seen.insert(name.into());
         for (line, number) in text.lines().zip(1..) {
-            let Some(rest) = line.trim_start().strip_prefix("#include") else {
-                joined.text += &format!("{}\n", line.replace('\t', " "));
-                joined.origins.push(Origin { file: file.clone(), line: number, is_own });
-                continue;
-            };
-            match rest.split('"').nth(1).filter(|other| self.text(other).is_some()) {
-                Some(other) if seen.contains(other) => {}
-                Some(other) => self.append(other, joined, seen)?,
-                None => {
-                    return Err(fault(number, line, "an #include must name a .wgsl file of this folder, in quotes"));
+            let fault = |message: &str| ShaderError::within(&file, number, ("", line), message);
+            if let Some(other) = included_by(line) {
+                if self.text(other).is_none() {
+                    return Err(fault("an #include must name a .wgsl file of this folder, in quotes"));
                 }
+                self.append(other, joined, seen)?;
+                continue;
             }
+            // The attributes get a line of their own, so that the columns of the user's stay as they are.
+            if let Some(slot) = Declaration::on(line).and_then(|declared| self.slot_of(&declared)) {
+                joined.push(&textures::attributes(slot, line).map_err(|cause| fault(&cause))?, origin(number));
+            }
+            joined.push(line, origin(number));
         }
-        joined.text += &format!("{END}{} = f32;\n", joined.origins.len());
-        joined.origins.push(Origin { file, line: text.trim_end().lines().count(), is_own });
+        joined.end_file(origin(text.trim_end().lines().count()));
         Ok(())
     }
 
-    /// The text of a file or why it could not be read, if the file exists.
-    fn text(&self, name: &str) -> Option<Result<&str, &str>> {
-        let own = self.files.get(name).map(|text| text.as_deref().map_err(String::as_str));
-        own.or_else(|| BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| Ok(*text)))
+    fn slot_of(&self, declared: &Declaration) -> Option<usize> {
+        self.textures.iter().position(|texture| texture.name == declared.name && texture.encoding == declared.encoding)
     }
 
-    fn label(&self, name: &str) -> String {
+    /// The text of a file or why it could not be read, if the file exists.
+    pub(super) fn text(&self, name: &str) -> Option<Result<&str, &str>> {
+        let own = self.files.get(name).map(|text| text.as_deref().map_err(String::as_str));
+        own.or_else(|| built_in::text(name).map(Ok))
+    }
+
+    pub(super) fn label(&self, name: &str) -> String {
         if self.files.contains_key(name) {
             self.folder.join(name).display().to_string()
         } else {
@@ -179,63 +173,8 @@ impl Sources {
     }
 }
 
-/// A file with all that it includes, and where each line of that came from.
-pub(super) struct Joined {
-    root: String,
-    pub text: String,
-    /// For each line of `text`.
-    origins: Vec<Origin>,
-}
-
-struct Origin {
-    file: String,
-    line: usize,
-    /// Whether the file is the user's, and not built in.
-    is_own: bool,
-}
-
-/// An error, and whether it lies in a file of the user's.
-struct Located {
-    error: ShaderError,
-    is_own: bool,
-}
-
-impl Joined {
-    /// An error at the first of some offsets into the text that lies in a file of the user's. If none does,
-    /// a built-in file trips over something that one of theirs lacks, and the error names that one.
-    pub fn error(&self, offsets: impl IntoIterator<Item = usize>, message: &str) -> ShaderError {
-        let located = offsets.into_iter().filter_map(|offset| self.locate(offset, message));
-        let Some(Located { error, is_own }) = located.min_by_key(|located| !located.is_own) else {
-            return ShaderError::on_first_line(&self.root, message.into());
-        };
-        let own_origins = self.origins.iter().filter(|origin| origin.is_own);
-        let own_files: BTreeSet<&String> = own_origins.map(|origin| &origin.file).collect();
-        match own_files.first() {
-            Some(file) if !is_own && own_files.len() == 1 => {
-                ShaderError::on_first_line(file, format!("it does not fit {error}"))
-            }
-            _ => error,
-        }
-    }
-
-    fn locate(&self, offset: usize, message: &str) -> Option<Located> {
-        let offset = self.text.floor_char_boundary(offset.min(self.text.len().saturating_sub(1)));
-        let before = &self.text[..offset];
-        let origin = self.origins.get(before.matches('\n').count())?;
-        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        let source_line = self.text[line_start..].lines().next()?;
-        let error = if source_line.starts_with(END) {
-            let message = "the file ends within a declaration: a `}`, `)` or `;` is missing";
-            ShaderError { line: origin.line, ..ShaderError::on_first_line(&origin.file, message.into()) }
-        } else {
-            ShaderError {
-                file: origin.file.clone(),
-                line: origin.line,
-                column: before[line_start..].chars().count() + 1,
-                source_line: source_line.into(),
-                message: message.into(),
-            }
-        };
-        Some(Located { error, is_own: origin.is_own })
-    }
+/// The name that an `#include` line gives. It is empty if that has no quotes.
+fn included_by(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix("#include")?;
+    Some(rest.split('"').nth(1).unwrap_or_default())
 }

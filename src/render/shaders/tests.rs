@@ -1,6 +1,6 @@
 //! None of these needs a GPU.
 
-use std::{fs, sync::Arc};
+use std::fs;
 
 use tempfile::TempDir;
 
@@ -56,19 +56,24 @@ fn an_empty_file_and_a_deleted_one_are_errors() {
     assert!(build(&folder, None).err().unwrap().to_string().ends_with("ring.wgsl:1:1: the file is empty"));
     fs::remove_file(&path).unwrap();
     let after = Sources::read(folder.path()).unwrap().missing_from(&before);
-    assert!(after.join("outline.wgsl").err().unwrap().to_string().contains("ring.wgsl:1:1: the file was deleted"));
+    assert!(after.join(&["outline.wgsl"]).err().unwrap().to_string().contains("ring.wgsl:1:1: the file was deleted"));
 }
 
 #[test]
-fn only_the_files_that_include_an_edit_are_rebuilt() {
+fn only_the_pipelines_that_an_edit_reaches_are_rebuilt() {
+    use Pipe::*;
     let before = build(&tempfile::tempdir().unwrap(), None).unwrap();
-    let after = build(&edited("ring.wgsl", "1.0", "0.5"), Some(&before)).unwrap();
-    let rebuilt = before.programs.keys().filter(|&file| !Arc::ptr_eq(&before.programs[file], &after.programs[file]));
-    assert_eq!(Vec::from_iter(rebuilt), [&"outline.wgsl"]);
-
-    let retuned = build(&edited("params.wgsl", "default 3,", "default 4,"), Some(&before)).unwrap();
-    assert!(retuned.params()[0].default == [4.0]);
-    assert!(Arc::ptr_eq(&retuned.programs["mesh.wgsl"].compiled, &before.programs["mesh.wgsl"].compiled));
+    for (file, from, to, reached) in [
+        ("ring.wgsl", "1.0", "0.5", &[OutlineMeasure, OutlinePaint][..]),
+        ("lighting.wgsl", "0.7", "0.625", &[Floor, Mesh, MeshAroundEye, MeshBlend, Sphere]),
+        ("lighting.wgsl", "fn shade", "// A remark.\nconst UNUSED = 2u;\nfn unused() {}\nfn shade", &[]),
+        ("params.wgsl", "default 3,", "default 4.5,", &[]),
+    ] {
+        let after = build(&edited(file, from, to), Some(&before)).unwrap();
+        let rebuilt = after.pipelines().filter(|new| !std::ptr::eq(*new, before.find(new.pipe).unwrap()));
+        assert_eq!(Vec::from_iter(rebuilt.map(|pipeline| pipeline.pipe)), reached, "{to}");
+        assert!((after.params()[0].default == [4.5]) == (file == "params.wgsl"));
+    }
 }
 
 #[test]
@@ -77,7 +82,14 @@ fn new_fields_become_controls_at_their_own_offsets() {
         on: u32, // default true\n  shift: vec2f, // default 1.5 2, range 0..9\n";
     let shaders = build(&edited("params.wgsl", "struct Params {\n", fields), None).unwrap();
     let controls = Vec::from_iter(shaders.params()[..3].iter().map(|param| param.control));
-    assert!(controls == [Control::Slider { low: -4.0, high: 4.0, whole: true }, Control::Color, Control::Checkbox]);
+    assert!(
+        controls
+            == [
+                Control::Slider { low: -4.0, high: 4.0, whole: true, is_logarithmic: false },
+                Control::Color,
+                Control::Checkbox
+            ]
+    );
 
     let mut settings = Settings::default();
     settings.assign(shaders.params(), "shift=3,4").unwrap();
@@ -110,9 +122,9 @@ fn saved_settings_keep_what_these_shaders_do_not_know() {
 fn an_export_is_the_whole_folder_and_never_overwrites_an_edit() {
     let folder = tempfile::tempdir().unwrap();
     for _ in 0..2 {
-        assert_eq!(Sources::export(folder.path()).unwrap(), fs::read_dir("shaders").unwrap().count());
+        assert_eq!(export(folder.path(), None).unwrap(), fs::read_dir("shaders").unwrap().count());
     }
     let folder = edited("ring.wgsl", "1.0", "0.5");
-    assert!(Sources::export(folder.path()).unwrap_err().to_string().contains("your edits to ring.wgsl"));
+    assert!(export(folder.path(), None).unwrap_err().to_string().contains("your edits to ring.wgsl"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

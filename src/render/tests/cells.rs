@@ -85,7 +85,7 @@ fn a_stored_cell_follows_edits_and_their_undoing() {
 fn shaders_that_know_no_cells_draw_a_large_scene_too() {
     let (world, camera) = heap_at(DVec3::X * 1e5);
     let studio = &mut Studio::new(&Sources::read(Path::new("tests/release/shaders")).unwrap());
-    assert!(!studio.renderer.shaders.know_cells());
+    assert!(!studio.renderer.look.shaders.know_cells());
     assert!(studio.compare(&world, &camera, SMALL).summary.passed());
     assert!(Renderer::with(Gpu::validator(), &Sources::default()).shaders.know_cells());
 }

@@ -242,7 +242,7 @@ fn the_example_shaders_change_the_picture_and_not_the_picks() {
         let studio = &mut Studio::new(&Sources::read(&Path::new("examples/shaders").join(name)).unwrap());
         let [now, later] = [0.0, 0.4].map(|time| studio.colors(&Frame { time, ..frame }));
         assert!(
-            now != built_in && (now != later) == moves && studio.renderer.shaders.uses(Live::Time) == moves,
+            now != built_in && (now != later) == moves && studio.renderer.look.shaders.uses(Live::Time) == moves,
             "{name}"
         );
         assert!(studio.compare(&world, &camera, SIZE).summary.passed());
@@ -253,9 +253,9 @@ fn the_example_shaders_change_the_picture_and_not_the_picks() {
 fn mip_levels_keep_the_light_of_a_fine_pattern() {
     let (black, white, clear_red) = ([0, 0, 0, 255], [255; 4], [255, 0, 0, 0]);
     // Half the light is 1.055 * 0.5^(1 / 2.4) - 0.055 = 0.7354 in sRGB.
-    assert_eq!(materials::mean([black, white, white, black]), [188, 188, 188, 255]);
-    assert!((0..=255).all(|byte| materials::mean([[byte; 4]; 4]) == [byte; 4]));
-    assert_eq!(materials::mean([white, clear_red, white, white]), [255, 255, 255, 191]);
+    assert_eq!(mipmaps::mean([black, white, white, black]), [188, 188, 188, 255]);
+    assert!((0..=255).all(|byte| mipmaps::mean([[byte; 4]; 4]) == [byte; 4]));
+    assert_eq!(mipmaps::mean([white, clear_red, white, white]), [255, 255, 255, 191]);
 }
 
 #[test]

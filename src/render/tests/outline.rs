@@ -14,7 +14,7 @@ fn straight_on(world: &World) -> (Camera, View) {
 fn cover(studio: &mut Studio, plain: &Frame, marked: &Frame) -> Vec<f64> {
     let renderer = &mut studio.renderer;
     for white in ["hover_color=#ffffff", "selected_color=#ffffff"] {
-        renderer.settings.assign(renderer.shaders.params(), white).unwrap();
+        renderer.look.settings.assign(renderer.look.shaders.params(), white).unwrap();
     }
     let (before, after) = (studio.colors(plain), studio.colors(marked));
     let share = |(old, new): (&[u8; 4], [u8; 4])| (f64::from(new[0]) - f64::from(old[0])) / f64::from(255 - old[0]);

@@ -3,7 +3,7 @@ use super::*;
 fn studio_with(assignments: &[&str]) -> Studio {
     let mut studio = Studio::new(&Sources::default());
     for assignment in assignments {
-        studio.renderer.settings.assign(studio.renderer.shaders.params(), assignment).unwrap();
+        studio.renderer.look.settings.assign(studio.renderer.look.shaders.params(), assignment).unwrap();
     }
     studio
 }
