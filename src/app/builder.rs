@@ -94,8 +94,7 @@ impl Worker {
 
     fn build(&mut self, sources: &Sources) -> Result<Shaders, ShaderError> {
         let shaders = Shaders::build(&self.gpu, sources, Some(&self.good))?;
-        // A failure here is the device's fault, which the window checks after each frame.
-        drop(rehearse(&self.gpu, &shaders, &self.good));
+        rehearse(&self.gpu, &shaders, &self.good);
         shaders.check()?;
         self.good = shaders.clone();
         Ok(shaders)

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     pick::View,
-    render::{Canvas, Detail, Drawn, Effort, Frame, Latest, Live, Look, Renderer, Settings},
+    render::{Canvas, Detail, Drawn, Effort, Frame, Latest, Live, Look, Renderer, Settings, Shaders},
 };
 
 pub(super) struct Stage {
@@ -23,12 +23,13 @@ pub(super) struct Stage {
     last_plan: Plan,
 }
 
-/// What the user can change by dragging.
+/// What the user can change, by dragging or by saving a shader.
 #[derive(PartialEq)]
 struct Pose {
     view: View,
     world: u64,
     settings: Settings,
+    shaders: Shaders,
 }
 
 impl Stage {
@@ -67,8 +68,13 @@ impl Stage {
 
     /// Waits for the GPU if the scene was drawn, which is how its cost is known. It finds `has_moved` out itself.
     pub fn draw(&mut self, renderer: &mut Renderer, painter: &mut Painter, frame: &Frame, now: Activity) -> Drawn {
-        let settings = self.look(renderer).settings.clone();
-        let has_moved = self.pose.update(Pose { view: frame.view.clone(), world: frame.world.revision, settings });
+        let look = self.look(renderer);
+        let has_moved = self.pose.update(Pose {
+            view: frame.view.clone(),
+            world: frame.world.revision,
+            settings: look.settings.clone(),
+            shaders: look.shaders.clone(),
+        });
         let now = Activity { has_moved, ..now };
         let plan = self.pace.plan(now);
         let start = Instant::now();

@@ -24,7 +24,7 @@ pub(crate) use {
         ModelFile,
         appearance::{Appearance, Run},
         format::is_scene,
-        material::{Alpha, Image, Material, Wrap, decode_image, linear_from_srgb, srgb_from_linear},
+        material::{Alpha, Image, Material, Texture, Wrap, decode_image, linear_from_srgb, srgb_from_linear},
         mesh::ModelMesh,
         tree::NodeTree,
     },

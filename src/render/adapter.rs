@@ -22,6 +22,16 @@ impl Gpu {
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| NO_ADAPTER)?;
+        Ok((Self::open(&adapter)?, adapter))
+    }
+
+    /// Another device, if the driver is one that compiles on a device's only queue. `rehearsal.rs` has its use.
+    pub(super) fn understudy(&self) -> Option<Self> {
+        let is_lavapipe = self.name.starts_with("llvmpipe") && !self.is_opengl;
+        Self::open(self.adapter.as_ref().filter(|_| is_lavapipe)?).ok()
+    }
+
+    fn open(adapter: &wgpu::Adapter) -> Result<Self, String> {
         let info = adapter.get_info();
         let name = format!("{} ({:?})", info.name, info.backend);
         let descriptor = wgpu::DeviceDescriptor {
@@ -31,10 +41,11 @@ impl Gpu {
         };
         let device =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| format!("{name}: {error}"))?;
-        let gpu = Self::around(device, name, info.backend == wgpu::Backend::Gl);
+        let mut gpu = Self::around(device, name, info.backend == wgpu::Backend::Gl);
+        gpu.adapter = Some(adapter.clone());
         if gpu.is_opengl {
             opengl::check_bindings(&gpu)?;
         }
-        Ok((gpu, adapter))
+        Ok(gpu)
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Gpu {
     pub name: String,
     /// OpenGL cannot copy a depth texture to a buffer, and its rasteriser rounds a reversed depth away.
     pub is_opengl: bool,
+    /// The device that only validates has none.
+    pub(super) adapter: Option<wgpu::Adapter>,
     pub(super) layouts: Layouts,
     pub(super) fixtures: Fixtures,
     /// The first error that no scope caught, or why the device was lost.
@@ -66,7 +68,7 @@ impl Gpu {
             drop(lost.set(format!("the GPU device was lost ({reason:?}) {why}")))
         });
         let fixtures = Fixtures::new(&device, &queue);
-        Self { layouts: Layouts::new(&device), fixtures, device, queue, name, is_opengl, fault }
+        Self { adapter: None, layouts: Layouts::new(&device), fixtures, device, queue, name, is_opengl, fault }
     }
 
     /// Whether all has gone well so far.

@@ -1,6 +1,9 @@
-//! Draws once with each new pipeline, before the window does. Many drivers compile a pipeline only at its first draw,
-//! and lavapipe takes a tenth of a second or more for each. One by one and off the UI thread, that lets the window's
-//! frames through in between.
+//! Draws once with each new pipeline, off the UI thread, before the window does. Many drivers compile a pipeline only
+//! at its first draw.
+//!
+//! lavapipe takes over a tenth of a second for each, and meanwhile draws nothing else on that device. So there each
+//! pipeline is first drawn on a device of its own. Those compile side by side while the window stays alive, and the
+//! window's device then finds the result in the driver's cache.
 
 use std::sync::Arc;
 
@@ -12,6 +15,7 @@ use super::{
     instances::Instances,
     interface::Instance,
     materials::Materials,
+    mipmaps::{self, Encoding},
     passes::{Content, shadow_group},
     recorder::Attach,
     shaders::{Pipe, Step, Successor},
@@ -19,7 +23,7 @@ use super::{
     uniforms::{self, Uniforms},
 };
 use crate::{
-    load::Material,
+    load::{Image, Material, Texture},
     world::{Camera, Lens, World},
 };
 
@@ -27,13 +31,20 @@ use crate::{
 const SIZE: [u32; 2] = [3, 3];
 
 /// Rehearses the pipelines of `shaders` that take the place of those that `earlier` has drawn with.
-pub(crate) fn rehearse(gpu: &Gpu, shaders: &Shaders, earlier: &Shaders) -> Result<(), String> {
-    let props = Props::new(gpu, shaders)?;
-    for successor in shaders.successors_of(gpu, earlier) {
-        props.draw(gpu, &successor);
-        gpu.finish()?;
-    }
-    Ok(())
+pub(crate) fn rehearse(gpu: &Gpu, shaders: &Shaders, earlier: &Shaders) {
+    std::thread::scope(|scope| {
+        for successor in shaders.successors_of(earlier) {
+            scope.spawn(move || {
+                let understudy = gpu.understudy().and_then(|other| Some((successor.on_other_device(&other)?, other)));
+                let own = successor.on_own_device(gpu).map(|pipeline| (pipeline, gpu.clone()));
+                for (pipeline, device) in understudy.into_iter().chain(own) {
+                    Props::new(&device, shaders).draw(&device, &successor, &pipeline);
+                    // A failure here is the device's fault, which the window checks after each frame.
+                    drop(device.finish());
+                }
+            });
+        }
+    });
 }
 
 /// Stand-ins for all that a pipeline may read.
@@ -47,24 +58,32 @@ struct Props {
 }
 
 impl Props {
-    fn new(gpu: &Gpu, shaders: &Shaders) -> Result<Self, String> {
+    fn new(gpu: &Gpu, shaders: &Shaders) -> Self {
         let world = World::generate(0);
         let camera = Camera { eye: DVec3::Z, target: DVec3::ZERO, up: DVec3::Y, lens: Lens::default() };
-        let view = camera.view_of(SIZE, &world.scene)?;
+        let view = camera.view_of(SIZE, &world.scene).expect("this camera has a view");
         let frame = Frame::new(&world, &camera, &view);
         let content = Content::new(&frame, shaders, &Settings::default());
-        let uniforms = Uniforms::new(&frame, shaders, &content.params, content.relief, gpu.fixtures.zero_bits.clone());
-        Ok(Self {
+        let textures = shaders.textures().map(|texture| small_texture_like(gpu, texture.texture())).collect();
+        let uniforms = Uniforms::new(&frame, &content.params, content.relief, gpu.fixtures.zero_bits.clone(), textures);
+        // Most textures of models repeat, and their sides are powers of two.
+        let texture = Some(Texture::repeating(Arc::new(Image::new(4, 4))));
+        Self {
             frame: uniforms.group(gpu, &uniforms::camera(&frame, &view, content.light, None)),
             shadow: shadow_group(gpu, &target(gpu, SIZE, targets::DEPTH)),
-            material: Materials::default().group(gpu, &Arc::new(Material::plain(true)), DVec3::ZERO),
+            material: Materials::default().group(
+                gpu,
+                &Arc::new(Material { texture, ..Material::plain(true) }),
+                DVec3::ZERO,
+            ),
             cell: Instances::none(gpu, &view),
             vertices: gpu.buffer(3 * size_of::<Instance>(), BufferUsages::VERTEX),
-        })
+        }
     }
 
-    fn draw(&self, gpu: &Gpu, Successor { pipe, pipeline, targets }: &Successor) {
-        let views = Vec::from_iter(targets.iter().map(|&format| target(gpu, SIZE, format)));
+    fn draw(&self, gpu: &Gpu, successor: &Successor, pipeline: &wgpu::RenderPipeline) {
+        let pipe = successor.pipe();
+        let views = Vec::from_iter(successor.target_formats().into_iter().map(|format| target(gpu, SIZE, format)));
         let (depths, colors): (Vec<_>, Vec<_>) =
             views.iter().partition(|view| view.texture().format().is_depth_stencil_format());
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -82,13 +101,18 @@ impl Props {
         } else {
             pass.set_bind_group(2, &screen_inputs(gpu, targets::HALF_FLOATS), &[]);
         }
-        let inputs =
-            if pipe.step() == Step::Scene { self.shadow.clone() } else { screen_inputs(gpu, source_of(*pipe)) };
+        let inputs = if pipe.step() == Step::Scene { self.shadow.clone() } else { screen_inputs(gpu, source_of(pipe)) };
         pass.set_bind_group(1, &inputs, &[]);
         pass.draw(0..3, 0..1);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
     }
+}
+
+fn small_texture_like(gpu: &Gpu, texture: &wgpu::Texture) -> wgpu::TextureView {
+    let [width, height] = [texture.width(), texture.height()].map(|side| if side.is_power_of_two() { 4 } else { 3 });
+    let encoding = if texture.format().is_srgb() { Encoding::Srgb } else { Encoding::Linear };
+    mipmaps::upload(gpu, &Image::new(width, height), encoding)
 }
 
 fn screen_inputs(gpu: &Gpu, source: wgpu::TextureFormat) -> BindGroup {

@@ -99,6 +99,7 @@ impl Renderer {
         let Look { shaders, settings, shadow } = look;
         canvas.fit(gpu, frame.view.size, shaders.has(Pipe::Post));
         let selection = self.uploads.selection.of(gpu, frame.selection.filter(|_| shaders.uses(Live::Selection)));
+        let textures = shaders.textures().cloned().collect();
         let (meshes, cells) = self.uploads.follow(gpu, frame);
         let content = Content::new(frame, shaders, settings);
         let mut recorder = Recorder {
@@ -108,7 +109,7 @@ impl Renderer {
             meshes,
             cells,
             timer: &mut canvas.timer,
-            uniforms: Uniforms::new(frame, shaders, &content.params, content.relief, selection),
+            uniforms: Uniforms::new(frame, &content.params, content.relief, selection, textures),
             ring_width,
             camera: bytemuck::Zeroable::zeroed(),
             shadow_map: shadow.group.clone(),

@@ -7,7 +7,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 use wgpu::{BindingResource, TextureView};
 
 use super::{
-    Frame, Gpu, Shaders,
+    Frame, Gpu,
     frame::Inspection,
     interface::{Camera, Extras, MOST_OWN_TEXTURES, NO_SECTION, Pointer, Relief, UNIFORM_SIZES, id_of_object},
 };
@@ -30,7 +30,13 @@ pub(super) struct Uniforms {
 
 impl Uniforms {
     /// `selection` has a bit for each object.
-    pub fn new(frame: &Frame, shaders: &Shaders, params: &[u8], relief: Relief, selection: TextureView) -> Self {
+    pub fn new(
+        frame: &Frame,
+        params: &[u8],
+        relief: Relief,
+        selection: TextureView,
+        textures: Vec<TextureView>,
+    ) -> Self {
         let inspected_range =
             if let Inspection::Colors { low, high } = frame.inspection { [low, high] } else { [0.0; 2] };
         Self {
@@ -41,7 +47,7 @@ impl Uniforms {
             extras: Extras { eye: frame.view.eye().as_vec3().extend(0.0).into(), inspected_range, padding: [0; 2] },
             hovered: id_of_object(frame.hovered),
             selection,
-            textures: shaders.textures().cloned().collect(),
+            textures,
         }
     }
 

@@ -76,7 +76,7 @@ impl Material {
 }
 
 impl Texture {
-    pub(super) fn repeating(image: Arc<Image>) -> Self {
+    pub fn repeating(image: Arc<Image>) -> Self {
         Self { image, wrap: [Wrap::Repeat; 2], nearest: false }
     }
 

@@ -31,6 +31,7 @@ pub(super) use inspect::numbers_in;
 use naga::ResourceBinding;
 pub(crate) use params::{Control, Param};
 use pipeline::Pipeline;
+pub(super) use pipeline::Successor;
 pub(super) use pipes::{Faces, Pipe, Step, Variant};
 use pipes::{KEEPS_LINEAR_LIGHT, POST_PROCESS};
 use program::{Build, Program};
@@ -184,16 +185,9 @@ impl Shaders {
         self.find(pipe)?.for_drawing(gpu, variant)
     }
 
-    /// Makes, one by one, the pipelines that take the place of those that `earlier` has drawn with.
-    pub(super) fn successors_of(&self, gpu: &Gpu, earlier: &Self) -> impl Iterator<Item = Successor> {
-        let replacing = self.pipelines().filter_map(|new| Some((new, earlier.find(new.pipe)?)));
-        replacing.filter(|(new, old)| new.fingerprint != old.fingerprint).flat_map(move |(new, old)| {
-            old.drawn_variants().into_iter().filter(|variant| !variant.inspects).filter_map(move |variant| {
-                let variant = new.pipe.plainest(variant, &new.options);
-                let targets = new.pipe.target_formats(&new.options);
-                Some(Successor { pipe: new.pipe, pipeline: new.prepare(gpu, variant)?, targets })
-            })
-        })
+    /// The pipelines that take the place of those that `earlier` has drawn with.
+    pub(super) fn successors_of(&self, earlier: &Self) -> impl Iterator<Item = Successor<'_>> {
+        self.pipelines().filter_map(|new| Some(new.successors_of(earlier.find(new.pipe)?))).flatten()
     }
 
     fn find(&self, pipe: Pipe) -> Option<&Pipeline> {
@@ -207,14 +201,6 @@ impl Shaders {
     fn pipelines_of(&self, step: Step) -> impl Iterator<Item = &Pipeline> {
         self.pipelines().filter(move |pipeline| pipeline.pipe.step() == step)
     }
-}
-
-/// A pipeline that has not been drawn with yet.
-pub(super) struct Successor {
-    pub pipe: Pipe,
-    pub pipeline: wgpu::RenderPipeline,
-    /// The formats of its colour targets, and then that of its depth or stencil if it has one.
-    pub targets: Vec<wgpu::TextureFormat>,
 }
 
 fn reads(pipeline: &Pipeline, input: Live) -> bool {

@@ -40,6 +40,32 @@ struct Made {
     is_drawn: bool,
 }
 
+/// A variant that will soon be drawn with.
+pub(in crate::render) struct Successor<'a> {
+    of: &'a Pipeline,
+    variant: Variant,
+}
+
+impl Successor<'_> {
+    pub fn pipe(&self) -> Pipe {
+        self.of.pipe
+    }
+
+    /// Those of its colour targets, and then that of its depth or stencil.
+    pub fn target_formats(&self) -> Vec<wgpu::TextureFormat> {
+        self.of.pipe.target_formats(&self.of.options)
+    }
+
+    /// It is kept for the draws to come.
+    pub fn on_own_device(&self, gpu: &Gpu) -> Option<wgpu::RenderPipeline> {
+        self.of.made(gpu, self.variant, false)
+    }
+
+    pub fn on_other_device(&self, gpu: &Gpu) -> Option<wgpu::RenderPipeline> {
+        self.of.create(gpu, self.variant).ok()
+    }
+}
+
 impl Pipeline {
     pub fn new(pipe: Pipe, parsed: &Parsed, options: &Options) -> Self {
         let entries = pipe.entries(options);
@@ -80,11 +106,6 @@ impl Pipeline {
         Ok(())
     }
 
-    /// Makes a variant ahead of its first draw.
-    pub fn prepare(&self, gpu: &Gpu, variant: Variant) -> Option<wgpu::RenderPipeline> {
-        self.made(gpu, variant, false)
-    }
-
     /// It is `None` if the driver refuses it, and [`Self::refusal`] then says why.
     pub fn for_drawing(&self, gpu: &Gpu, variant: Variant) -> Option<wgpu::RenderPipeline> {
         self.made(gpu, self.pipe.plainest(variant, &self.options), true)
@@ -97,8 +118,14 @@ impl Pipeline {
         made.outcome.as_ref().ok().cloned()
     }
 
-    pub fn drawn_variants(&self) -> Vec<Variant> {
-        self.variants().iter().filter(|(_, made)| made.is_drawn).map(|(&variant, _)| variant).collect()
+    /// Its twin of each variant that `earlier` has drawn a picture with, unless the two run the same code.
+    pub fn successors_of(&self, earlier: &Self) -> Vec<Successor<'_>> {
+        if self.fingerprint == earlier.fingerprint {
+            return Vec::new();
+        }
+        let variants = earlier.variants();
+        let drawn = variants.iter().filter(|(variant, made)| made.is_drawn && !variant.inspects);
+        drawn.map(|(&variant, _)| Successor { of: self, variant: self.pipe.plainest(variant, &self.options) }).collect()
     }
 
     pub fn refusal(&self) -> Option<ShaderError> {

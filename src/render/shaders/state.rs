@@ -97,7 +97,6 @@ impl Pipe {
         }
     }
 
-    /// Those of its colour targets, and then that of its depth or stencil.
     pub(super) fn target_formats(self, options: &Options) -> Vec<TextureFormat> {
         let colors = self.targets(options).into_iter().flatten().map(|target| target.format);
         colors.chain(self.depth_stencil().map(|state| state.format)).collect()
