@@ -3,7 +3,7 @@
 use std::{
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    thread::sleep,
+    thread::{JoinHandle, sleep},
     time::Duration,
 };
 
@@ -23,20 +23,21 @@ pub(super) enum Origin {
     Folder(PathBuf),
 }
 
-/// Its thread ends when it is dropped.
 pub(super) struct Builder {
     pub origin: Origin,
     news: Arc<Mutex<News>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 #[derive(Default)]
 struct News {
     is_building: bool,
+    is_dismissed: bool,
     /// The outcome of the latest build that the window has not yet taken.
     built: Option<Result<Shaders, ShaderError>>,
 }
 
-/// It runs on a thread of its own, for as long as another holds `news`.
+/// It runs on a thread of its own, until it is dismissed.
 struct Worker {
     origin: Origin,
     gpu: Gpu,
@@ -59,15 +60,16 @@ impl Worker {
     }
 
     fn spawn(mut self) -> Builder {
-        let builder = Builder { origin: self.origin.clone(), news: self.news.clone() };
-        std::thread::spawn(move || {
+        let origin = self.origin.clone();
+        let news = self.news.clone();
+        let thread = std::thread::spawn(move || {
             self.build_if_changed();
-            while matches!(self.origin, Origin::Folder(_)) && Arc::strong_count(&self.news) > 1 {
+            while matches!(self.origin, Origin::Folder(_)) && !locked(&self.news).is_dismissed {
                 sleep(POLL);
                 self.build_if_changed();
             }
         });
-        builder
+        Builder { origin, news, thread: Some(thread) }
     }
 
     fn build_if_changed(&mut self) {
@@ -115,7 +117,7 @@ impl Worker {
 impl Builder {
     /// For a renderer that has the built-in shaders already.
     pub fn idle() -> Self {
-        Self { origin: Origin::BuiltIn, news: Arc::default() }
+        Self { origin: Origin::BuiltIn, news: Arc::default(), thread: None }
     }
 
     pub fn start(origin: Origin, renderer: &Renderer, ctx: &egui::Context) -> Self {
@@ -136,5 +138,13 @@ impl Builder {
     /// The outcome of the latest build, once.
     pub fn take(&self) -> Option<Result<Shaders, ShaderError>> {
         locked(&self.news).built.take()
+    }
+}
+
+impl Drop for Builder {
+    /// Waits for a build that is under way, since a driver crashes if the program ends while it compiles.
+    fn drop(&mut self) {
+        locked(&self.news).is_dismissed = true;
+        drop(self.thread.take().map(JoinHandle::join));
     }
 }

@@ -93,6 +93,7 @@ impl Props {
             ..Default::default()
         });
         pass.set_pipeline(pipeline);
+        pass.set_blend_constant(wgpu::Color::WHITE);
         pass.set_bind_group(0, &self.frame, &[]);
         if pipe.is_instanced() {
             pass.set_bind_group(2, &self.material, &[]);
@@ -125,5 +126,36 @@ fn source_of(pipe: Pipe) -> wgpu::TextureFormat {
         Pipe::OutlineRows | Pipe::OutlineMeasure => targets::MASK,
         Pipe::Post | Pipe::OutlinePaint => targets::HALF_FLOATS,
         _ => targets::COLOR,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::render::{
+        EXAMPLES, Sources,
+        shaders::{Faces, Variant},
+    };
+
+    #[test]
+    fn every_pipeline_can_be_rehearsed() {
+        let gpu = Gpu::validator();
+        let folders = [Sources::read(Path::new("tests/release/shaders")).unwrap(), Sources::default()];
+        let post_processes = EXAMPLES.iter().filter(|example| example.file == "post_process.wgsl");
+        let all = Vec::from_iter(folders.into_iter().chain(post_processes.map(Sources::of_example)));
+        let sets = Vec::from_iter(all.iter().map(|sources| Shaders::build(&gpu, sources, None).unwrap()));
+        let mut rehearsed = Vec::new();
+        for [earlier, later] in sets.array_windows() {
+            for (pipe, faces) in Pipe::ALL.into_iter().flat_map(|pipe| [(pipe, Faces::Both), (pipe, Faces::Front)]) {
+                earlier.pipeline(&gpu, pipe, Variant { faces, ..Variant::default() });
+            }
+            rehearsed.extend(later.successors_of(earlier).map(|successor| successor.pipe()));
+            rehearse(&gpu, later, earlier);
+            assert_eq!(gpu.check(), Ok(()));
+        }
+        let left_out = Vec::from_iter(Pipe::ALL.into_iter().filter(|pipe| !rehearsed.contains(pipe)));
+        assert_eq!(left_out, [Pipe::OutlineColumns], "only the first set has that one");
     }
 }
