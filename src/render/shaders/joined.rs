@@ -8,6 +8,9 @@ use super::error::ShaderError;
 /// file that lacks it and not in the next.
 const END: &str = "alias end_of_file_";
 
+/// Goes before a built-in name that the user has taken.
+const RENAMED: &str = "built_in_";
+
 pub(super) struct Joined {
     /// The label of the file that the others were joined for.
     pub root: String,
@@ -61,6 +64,27 @@ impl Joined {
             }
             _ => error,
         }
+    }
+
+    /// If a file of the user's declares the name at one of `places` and a built-in file at the other, this gives the
+    /// built-in one another name, and returns true. So no name that a release adds can break a user's file.
+    pub fn leave_name_to_user(&mut self, name: &str, places: [usize; 2]) -> bool {
+        let [first, second] = places.map(|offset| self.locate(offset, "").is_some_and(|located| located.is_own));
+        if first == second {
+            return false;
+        }
+        let is_within_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let mut text = String::new();
+        for (line, origin) in self.text.split_inclusive('\n').zip(&self.origins) {
+            for word in line.split_inclusive(|letter| !is_within_name(letter)) {
+                if !origin.is_own && word.trim_end_matches(|letter| !is_within_name(letter)) == name {
+                    text += RENAMED;
+                }
+                text += word;
+            }
+        }
+        self.text = text;
+        true
     }
 
     /// Where a function of this name is called.

@@ -9,6 +9,7 @@ use super::{
     error::ShaderError,
     inspect,
     joined::{Joined, Origin},
+    pipes::Pipe,
     source::Sources,
 };
 
@@ -38,9 +39,12 @@ impl Parsed {
         if let Some(definition) = definition {
             source.push(definition, Origin { file: "<built-in>/inspect".into(), line: 1, is_own: false });
         }
-        let error = match naga::front::wgsl::parse_str(&source.text) {
-            Ok(module) => return Self::validated(roots, source, module),
-            Err(error) => error,
+        let error = loop {
+            match naga::front::wgsl::parse_str(&source.text) {
+                Ok(module) => return Self::validated(roots, source, module),
+                Err(error) if is_mended_by_renaming(&error, &mut source) => {}
+                Err(error) => break error,
+            }
         };
         let spans = Vec::from_iter(error.labels().map(|(span, _)| span));
         let is_unknown_name = error.message().starts_with("no definition in scope");
@@ -173,4 +177,15 @@ fn start(span: naga::Span) -> Option<usize> {
 /// An error with all that led to it.
 pub(super) fn causes(error: &dyn Error) -> String {
     error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {}", causes(cause)))
+}
+
+/// Where `error` is of a name that both the user and raypick declare, it becomes the user's. An entry point cannot give
+/// its name up.
+fn is_mended_by_renaming(error: &naga::front::wgsl::ParseError, source: &mut Joined) -> bool {
+    let name = error.message().strip_prefix("redefinition of `").and_then(|rest| rest.strip_suffix('`'));
+    let places = Vec::from_iter(error.labels().filter_map(|(span, _)| start(span)));
+    match (name, &places[..]) {
+        (Some(name), &[first, second]) if !Pipe::is_entry(name) => source.leave_name_to_user(name, [first, second]),
+        _ => false,
+    }
 }

@@ -220,6 +220,12 @@ impl Pipe {
         }
     }
 
+    /// Whether any pipeline may start at a function of this name.
+    pub(super) fn is_entry(name: &str) -> bool {
+        let is_required = Self::ALL.iter().any(|pipe| pipe.required_fragment_entry() == name);
+        is_required || name == "vertex" || OPTIONAL_ENTRIES.contains(&name)
+    }
+
     /// Whether it belongs to the other kind of `outline.wgsl` than this one.
     pub(super) fn is_left_out(self, options: &Options) -> bool {
         let is_of_first_release = options.has_entry(OutlineColumns.required_fragment_entry());
