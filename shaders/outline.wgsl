@@ -153,7 +153,8 @@ fn paint_ring(in: Screen) -> @location(0) vec4f {
     let inwards = vec2f(cos(found.a), sin(found.a));
     raypick_pixel = in.place.xy;
     raypick_id = outlined_id_near(in.place.xy + inwards * select(0.0, to_edge + 1.0, to_edge >= 0.0));
-    raypick_outline = RaypickOutline(max(to_edge, 0.0) / camera.scale, -inwards, to_sight > max(to_edge, 0.0) + 2.5);
+    let from_centre = max(to_edge + 0.5, 0.0);
+    raypick_outline = RaypickOutline(from_centre / camera.scale, -inwards, to_sight > max(to_edge, 0.0) + 2.5);
 
     let look = ring(in.mark == MARK_SELECTED);
     let width = width_in_pixels(look);
