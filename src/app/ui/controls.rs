@@ -66,7 +66,7 @@ impl Columns {
             let name = Label::new(shortened(ui, name, &self.font, self.name_width)).extend();
             cell(ui, self.name_width).add(name).on_hover_text(format!("{}\n{}", param.name, param.help).trim());
             control(&mut cell(ui, ui.available_width() - RESET_WIDTH));
-            can_reset && ui.add(Button::new("⟲").frame(false)).on_hover_text("Back to the default").clicked()
+            can_reset && ui.add(Button::new("×").frame(false)).on_hover_text("Back to the default").clicked()
         });
         row.inner
     }
