@@ -6,6 +6,7 @@ mod hands;
 mod keeping;
 mod painting;
 mod panels;
+mod workbench;
 
 use std::{
     fs,
@@ -266,46 +267,4 @@ fn a_lost_device_is_reported_and_the_moves_are_rescued() {
     assert!(message.contains("lost") && message.contains(path.to_str().unwrap()), "{message}");
     let rescued = World::open(&[path], &Progress::default()).unwrap();
     assert_eq!(rescued.object(1).world_from_object(), window.app.state.world.object(1).world_from_object());
-}
-
-#[test]
-fn a_new_field_gets_a_slider_whose_value_outlives_a_reload_and_is_saved() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = Offscreen::on(Gpu::validator(), World::demo(), Some(folder.path()));
-    let add = |fields: &str| {
-        let text =
-            fs::read_to_string("shaders/params.wgsl").unwrap().replace("Params {", &format!("Params {{\n{fields}"));
-        fs::write(folder.path().join("params.wgsl"), text).unwrap();
-    };
-    window.click("Shaders");
-    add("glow: f32, // default 1, range 0..7");
-    let row = window.find("glow").y;
-    window.drag(Pos2::new(820.0, row), Pos2::new(955.0, row));
-    add("haze: f32,\nglow: f32, // default 1, range 0..7");
-    window.find("haze");
-    for (action, expected) in [("Save to", serde_json::json!({"glow": 7.0})), ("Reset", serde_json::json!({}))] {
-        window.click(action);
-        window.click("Save to");
-        let saved: serde_json::Value =
-            serde_json::from_slice(&fs::read(folder.path().join("params.json")).unwrap()).unwrap();
-        assert_eq!(saved["values"], expected);
-    }
-}
-
-#[test]
-fn an_edit_or_a_slider_that_moves_geometry_raises_a_warning() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut window = Offscreen::on(Gpu::headless().unwrap(), World::demo(), Some(folder.path()));
-    let swollen = fs::read_to_string("shaders/mesh.wgsl")
-        .unwrap()
-        .replace("instance, in.position", "instance, in.position * (1.0 + params.ambient)");
-    fs::write(folder.path().join("mesh.wgsl"), swollen).unwrap();
-    window.find("pixels no longer match the picks");
-    let renderer = &mut window.app.renderer;
-    renderer.look.settings.assign(renderer.look.shaders.params(), "ambient=0").unwrap();
-    let start = Instant::now();
-    while window.app.compare.warning.is_some() {
-        assert!(start.elapsed().as_secs() < 60, "the warning stayed");
-        window.send([]);
-    }
 }

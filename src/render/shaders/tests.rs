@@ -128,3 +128,83 @@ fn an_export_is_the_whole_folder_and_never_overwrites_an_edit() {
     assert!(export(folder.path(), None).unwrap_err().to_string().contains("your edits to ring.wgsl"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn exporting_one_file_again_keeps_each_earlier_text() {
+    let folder = edited("ring.wgsl", "1.0", "0.5");
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let first = read("ring.wgsl");
+    assert_eq!(export_again(folder.path(), "ring.wgsl").unwrap().unwrap(), "ring.wgsl.old1");
+    assert_eq!(export_again(folder.path(), "ring.wgsl").unwrap(), None);
+    fs::write(folder.path().join("ring.wgsl"), "second").unwrap();
+    export_again(folder.path(), "ring.wgsl").unwrap();
+    let built_in = fs::read_to_string("shaders/ring.wgsl").unwrap();
+    assert_eq!(["ring.wgsl.old1", "ring.wgsl.old2", "ring.wgsl"].map(read), [&first, "second", &built_in]);
+}
+
+#[test]
+fn a_folder_of_the_first_release_is_told_which_files_to_export_again() {
+    let post = "fn post_process(color: vec3f, pixel: vec2f) -> vec3f { return color.zyx; }";
+    for (file, from, to, advised) in [
+        ("lighting.wgsl", "let lamp =", "let lamp = world_position().x *", "mesh.wgsl sphere.wgsl floor.wgsl"),
+        ("ring.wgsl", "params.outline_width", "outline_distance()", "outline.wgsl"),
+        ("post_process.wgsl", "", post, "object.wgsl"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        for released in fs::read_dir("tests/release/shaders").unwrap().flatten() {
+            fs::copy(released.path(), folder.path().join(released.file_name())).unwrap();
+        }
+        let path = folder.path().join(file);
+        fs::write(&path, fs::read_to_string(&path).unwrap_or_default().replacen(from, to, 1)).unwrap();
+        let message = build(&folder, None).err().unwrap().to_string();
+        assert!(message.contains(&format!("shaders export {} {advised}`", folder.path().display())), "{message}");
+        advised.split(' ').for_each(|name| drop(export_again(folder.path(), name).unwrap()));
+        assert_eq!(build(&folder, None).err(), None, "{file}");
+    }
+}
+
+#[test]
+fn a_misused_input_texture_or_inspect_is_an_error_on_its_own_line() {
+    for (to, cause) in [
+        ("let lamp = outline_distance() +", "`outline_distance()` has no value where"),
+        ("let lamp = inspect(1.0) + inspect(vec2f()).x +", "of the same type in every call"),
+        ("let lamp = inspect(nothing) +", "nothing"),
+    ] {
+        let message = build(&edited("lighting.wgsl", "let lamp =", to), None).err().unwrap().to_string();
+        assert!(message.contains("lighting.wgsl:11:") && message.contains(cause), "{message}");
+    }
+    let lost = edited("lighting.wgsl", "fn shade", "var stone: texture_2d<f32>; // file \"gone.png\"\nfn shade");
+    let message = build(&lost, None).err().unwrap().to_string();
+    assert!(message.contains("lighting.wgsl:6:1: gone.png: No such file"), "{message}");
+}
+
+#[test]
+fn the_caret_stands_under_its_column_after_tabs_and_wide_letters() {
+    let message = build(&edited("ring.wgsl", "fn ring", "\t/* 青 */ ?\nfn ring"), None).err().unwrap().to_string();
+    assert!(
+        message.contains("ring.wgsl:9:10:") && message.ends_with("\n     /* 青 */ ?\n              ^"),
+        "{message}"
+    );
+}
+
+#[test]
+fn comments_give_groups_tooltips_labels_choices_and_logarithmic_ranges() {
+    let fields = "struct Params {\n  // # Mist\n  // How far it reaches.\n  reach: vec2f, // default 2 9, range 0.1..20 log, \
+        labels start|end\n  style: u32, // default fine ink, choices plain|fine ink\n";
+    let shaders = build(&edited("params.wgsl", "struct Params {\n", fields), None).unwrap();
+    let [reach, style, ..] = shaders.params() else { panic!() };
+    assert!(reach.control == Control::Slider { low: 0.1, high: 20.0, whole: false, is_logarithmic: true });
+    assert!(reach.labels == ["start", "end"] && reach.help.starts_with("How far it reaches."));
+    assert!(style.control == Control::Choice && style.default == [1.0] && style.group.as_deref() == Some("Mist"));
+    assert!(Settings::default().assign(shaders.params(), "style=oil").unwrap_err().contains("one of plain, fine ink"));
+}
+
+#[test]
+fn a_name_that_a_built_in_file_has_too_is_the_users() {
+    let own = "struct Wall { height: f32 }\nconst paint = Wall(2.0);\nconst first_wall = paint.height;\nfn shade";
+    assert_eq!(build(&edited("lighting.wgsl", "fn shade", own), None).err(), None);
+    for (own, line) in [("const scene = 1;\nfn shade", 6), ("const twice = 1;\nconst twice = 2;\nfn shade", 7)] {
+        let message = build(&edited("lighting.wgsl", "fn shade", own), None).err().unwrap().to_string();
+        assert!(message.contains(&format!("lighting.wgsl:{line}:7: redefinition")), "{message}");
+    }
+}

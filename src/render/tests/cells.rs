@@ -87,5 +87,5 @@ fn shaders_that_know_no_cells_draw_a_large_scene_too() {
     let studio = &mut Studio::new(&Sources::read(Path::new("tests/release/shaders")).unwrap());
     assert!(!studio.renderer.look.shaders.know_cells());
     assert!(studio.compare(&world, &camera, SMALL).summary.passed());
-    assert!(Renderer::with(Gpu::validator(), &Sources::default()).shaders.know_cells());
+    assert!(Renderer::with(Gpu::validator(), &Sources::default()).look.shaders.know_cells());
 }

@@ -1,5 +1,6 @@
 mod cells;
 mod culling;
+mod inputs;
 mod outline;
 mod refinement;
 
@@ -233,19 +234,21 @@ fn each_debug_view_is_another_picture_and_the_stencil_holds_the_silhouette() {
 
 #[test]
 fn the_example_shaders_change_the_picture_and_not_the_picks() {
-    let (world, camera, view) = demo();
-    let hit = world.scene.pick(&view, [240.5, 130.5]);
-    let frame =
-        Frame { hovered: Some(1), hit, cursor: Some(DVec2::new(240.5, 130.5)), ..Frame::new(&world, &camera, &view) };
-    let built_in = Studio::new(&Sources::default()).colors(&frame);
-    for (name, moves) in [("pulse", true), ("toon", false), ("ripple", true)] {
-        let studio = &mut Studio::new(&Sources::read(&Path::new("examples/shaders").join(name)).unwrap());
+    let (world, camera, _) = demo();
+    let size = [160, 90];
+    let view = view(&world, &camera, size);
+    let cursor = DVec2::new(80.5, 43.5);
+    let hit = world.scene.pick(&view, cursor);
+    let frame = Frame { hovered: Some(1), hit, cursor: Some(cursor), ..Frame::new(&world, &camera, &view) };
+    let mut pictures = BTreeSet::from([Studio::new(&Sources::default()).colors(&frame)]);
+    assert_eq!(EXAMPLES.len(), fs::read_dir("examples/shaders").unwrap().count());
+    for example in &EXAMPLES {
+        let name = example.name;
+        let moves = ["pulse", "ripple"].contains(&name);
+        let studio = &mut Studio::new(&Sources::of_example(example));
         let [now, later] = [0.0, 0.4].map(|time| studio.colors(&Frame { time, ..frame }));
-        assert!(
-            now != built_in && (now != later) == moves && studio.renderer.look.shaders.uses(Live::Time) == moves,
-            "{name}"
-        );
-        assert!(studio.compare(&world, &camera, SIZE).summary.passed());
+        assert!((now != later) == moves && studio.renderer.look.shaders.uses(Live::Time) == moves, "{name}");
+        assert!(pictures.insert(now) && studio.compare(&world, &camera, size).summary.passed(), "{name}");
     }
 }
 

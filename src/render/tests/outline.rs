@@ -124,7 +124,7 @@ fn a_hover_keeps_the_scene_and_draws_do_not_grow_with_the_selection() {
         all.set(0..count);
         assert!(studio.renderer.draw(&mut studio.canvas, &frame).is_new_scene);
         assert!(!studio.renderer.draw(&mut studio.canvas, &Frame { hovered: Some(1), ..frame }).is_new_scene);
-        assert_eq!(studio.canvas.draws, 8, "a hover draws its mask 5 times, and the three steps of its ring");
+        assert_eq!(studio.canvas.draws, 10, "a hover draws its mask 5 times, and the five steps of its ring");
         assert!(
             !studio
                 .renderer
