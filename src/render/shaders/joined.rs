@@ -23,7 +23,7 @@ pub(super) struct Joined {
 pub(super) struct Origin {
     pub file: String,
     pub line: usize,
-    /// Whether the file is the user's, and not built in.
+    /// Whether the file is the user's, and neither built in nor an unedited copy.
     pub is_own: bool,
 }
 

@@ -76,6 +76,17 @@ impl PartialEq for Shaders {
 impl Shaders {
     /// The pipelines and the textures of `earlier` that no edit has reached are kept.
     pub fn build(gpu: &Gpu, sources: &Sources, earlier: Option<&Self>) -> Result<Self, ShaderError> {
+        /// naga recurses once for each term of an expression, and generated code may have many thousands. Only the part
+        /// that is used takes memory.
+        const STACK_BYTES: usize = 256 << 20;
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let building = thread.spawn_scoped(scope, || Self::build_on_this_thread(gpu, sources, earlier));
+            building.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn build_on_this_thread(gpu: &Gpu, sources: &Sources, earlier: Option<&Self>) -> Result<Self, ShaderError> {
         // A folder may have had a file of this name for a use of its own, before there was such a pass.
         let has_post_process = !sources.is_unedited(POST_PROCESS) && !sources.is_included(POST_PROCESS);
         if has_post_process && sources.is_older("object.wgsl", KEEPS_LINEAR_LIGHT) {

@@ -62,7 +62,9 @@ pub(super) fn reflect(module: &naga::Module, source: &Joined) -> Result<Vec<Para
             TypeInner::Vector { size, scalar } if scalar.width == SCALAR_BYTES => (scalar.kind, size as usize),
             _ => return Err(source.error([at], "a parameter is an f32, an i32, a u32 or a vector of them")),
         };
-        let param = Param::new(name, comment, member.offset as usize, scalar, count);
+        let read = |comment: &str| Param::new(name.clone(), comment, member.offset as usize, scalar, count);
+        // A colon may also stand within the settings, as in `default: 3`, so the whole comment is tried first.
+        let param = read(comment).or_else(|cause| before_tooltip(comment).and_then(|it| read(it).ok()).ok_or(cause));
         let param = param.map_err(|cause| source.error([at], &cause))?;
         let help = [remarks.join(" ").as_str(), comment].join("\n").trim().into();
         params.push(Param { help, group: group.map(Into::into), ..param });
@@ -123,6 +125,12 @@ fn words(text: &str) -> Vec<String> {
 /// All the words that follow `key`, if it is there.
 fn words_after<'a>(words: &'a [String], key: &str) -> Option<&'a [String]> {
     words.iter().position(|word| word == key).map(|at| &words[at + 1..])
+}
+
+/// What stands before a comment's first colon, if that has settings.
+fn before_tooltip(comment: &str) -> Option<&str> {
+    let (settings, _) = comment.split_once(':')?;
+    words(settings).iter().any(|word| word == "default" || word == "range").then_some(settings)
 }
 
 /// The parts of a comment before its free text, which follows a colon.
@@ -198,7 +206,8 @@ impl Param {
             param.default = param.parse(name)?;
         } else if let Some(given) = words_after(&words, "default") {
             let length = if matches!(control, Control::Slider { .. }) { count } else { 1 };
-            let text: Vec<_> = given.iter().take(length).map(|word| word.trim_end_matches('.')).collect();
+            let given = given.iter().take(length).take_while(|word| *word != "range");
+            let text: Vec<_> = given.map(|word| word.trim_end_matches('.')).collect();
             param.default = param.parse(&text.join(" "))?;
         }
         Ok(param)

@@ -20,7 +20,7 @@ pub(crate) struct Sources {
     folder: PathBuf,
     /// Each file's text, or why it could not be read.
     pub(super) files: BTreeMap<String, Result<String, String>>,
-    /// The textures that those files declare, in the order of their bindings.
+    /// The textures that the files in use declare, in the order of their bindings.
     pub(super) textures: Vec<TextureFile>,
 }
 
@@ -50,6 +50,9 @@ impl Sources {
     ) -> Self {
         let mut sources = Self { folder, files, textures: Vec::new() };
         for (file, text) in &sources.files {
+            if built_in::text(file).is_none() && !sources.is_included(file) {
+                continue;
+            }
             for (line, number) in text.as_deref().unwrap_or_default().lines().zip(1..) {
                 if let Some(declared) = Declaration::on(line)
                     && sources.slot_of(&declared).is_none()
@@ -129,7 +132,8 @@ impl Sources {
             return Ok(());
         }
         let file = self.label(name);
-        let origin = |line: usize| Origin { file: file.clone(), line, is_own: self.files.contains_key(name) };
+        let is_own = !self.is_unedited(name);
+        let origin = |line: usize| Origin { file: file.clone(), line, is_own };
         let text = self.text(name).unwrap_or(Err("there is no such file"));
         let text = text.map_err(|cause| ShaderError::of_file(&file, cause))?;
         if text.trim().is_empty() {

@@ -208,3 +208,33 @@ fn a_name_that_a_built_in_file_has_too_is_the_users() {
         assert!(message.contains(&format!("lighting.wgsl:{line}:7: redefinition")), "{message}");
     }
 }
+
+#[test]
+fn a_name_is_the_users_in_an_exported_folder_too() {
+    let folder = tempfile::tempdir().unwrap();
+    export(folder.path(), None).unwrap();
+    let own = "fn unit(x: f32) -> f32 { return x; }\nstruct Material { shine: f32 }\n";
+    fs::write(folder.path().join("lighting.wgsl"), [include_str!("../../../shaders/lighting.wgsl"), own].concat())
+        .unwrap();
+    fs::write(folder.path().join("old-idea.wgsl"), "var stone: texture_2d<f32>; // file \"gone.png\"").unwrap();
+    assert_eq!(build(&folder, None).err(), None);
+}
+
+#[test]
+fn a_tooltip_may_speak_of_a_default_or_a_range() {
+    for (comment, default) in [
+        ("default 1: the range of the fog", 1.0),
+        ("range 2..3: the default is fine", 2.0),
+        ("default: 3, range: 0..8", 3.0),
+        ("the fog: default 4, range 0..8", 4.0),
+    ] {
+        let folder = edited("params.wgsl", "struct Params {", &format!("struct Params {{\nfog: f32, // {comment}"));
+        assert_eq!(build(&folder, None).unwrap().params()[0].default, [default], "{comment}");
+    }
+}
+
+#[test]
+fn a_generated_expression_of_many_terms_builds() {
+    let sum = format!("fn sum(x: f32) -> f32 {{ return {}; }}\nfn ring", ["x"; 12_000].join("+"));
+    assert_eq!(build(&edited("ring.wgsl", "fn ring", &sum), None).err(), None);
+}
