@@ -132,8 +132,10 @@ fn remarks(ui: &mut Ui, verdict: &Verdict) {
     if let Some(caveat) = summary.caveat() {
         ui.colored_label(CAUTION, format!("Note that {caveat}."));
     }
-    if verdict.sphere_gap.pixels > 0 {
-        let percent = 100.0 * verdict.sphere_gap.share;
+    /// Less than this would be shown as zero.
+    const LEAST_PERCENT: f64 = 0.005;
+    let percent = 100.0 * verdict.sphere_gap.share;
+    if verdict.sphere_gap.pixels > 0 && percent >= LEAST_PERCENT {
         ui.colored_label(CAUTION, format!("Spheres are drawn up to {percent:.2}% of their radius too small."));
     }
 }
