@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     load::{LoadError, Progress},
+    render::Settings,
     world::World,
 };
 
@@ -165,9 +166,9 @@ impl App {
         }
     }
 
-    pub(super) fn write_settings(&mut self) {
+    pub(super) fn write_settings(&mut self, settings: &Settings) {
         if let Some(folder) = &mut self.tuning.folder {
-            let saved = folder.save_settings(&self.renderer.look.settings);
+            let saved = folder.save_settings(settings);
             self.report_saving(saved);
         }
     }
@@ -186,7 +187,9 @@ impl App {
             (Some(Question::Unsaved(leaving)), Answer::Save) => self.save(Some(leaving)),
             (Some(Question::Unsaved(leaving)), Answer::Discard) => self.leave(leaving),
             (Some(Question::Scene { then, .. }), Answer::SaveCopy | Answer::Replace) => self.write_scene(answer, then),
-            (Some(Question::Settings { .. }), Answer::Replace) => self.write_settings(),
+            (Some(Question::Settings { .. }), Answer::Replace) => {
+                self.write_settings(&self.renderer.look.settings.clone())
+            }
             _ => {}
         }
     }

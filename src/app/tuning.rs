@@ -66,6 +66,14 @@ impl Tuning {
 
     /// Makes `path` the user's folder. If it has no shaders, those that are shown are exported into it.
     pub fn watch(&mut self, path: PathBuf, renderer: &mut Renderer, ctx: &egui::Context) -> Result<(), LoadError> {
+        // Coming back to the same folder keeps the values that are not yet saved.
+        if let Some(own) = &self.folder
+            && same_file::is_same_file(&own.path, &path).unwrap_or(false)
+            && has_shaders(&path)
+        {
+            self.choose(Origin::Folder(own.path.clone()), renderer, ctx);
+            return Ok(());
+        }
         if path.join(SETTINGS_FILE).exists() {
             renderer.look.settings = Settings::open(&path)?;
         }

@@ -1,7 +1,7 @@
 //! What the Shaders tab asks of the window, beside the values that it edits itself.
 
 use super::{action::ShaderAction, application::App, question::Question, stage::Stage, state::Notice};
-use crate::render::Look;
+use crate::render::{Look, Settings};
 
 impl App {
     pub(super) fn act_on_shaders(&mut self, action: ShaderAction) {
@@ -27,14 +27,23 @@ impl App {
             }
             ShaderAction::FitInspectedRange => self.inspecting.fit_range(gpu, &self.stage.full),
             ShaderAction::AddPreset(name) => match self.renderer.look.settings.add_preset(&name) {
-                Ok(()) => self.save_settings(),
+                Ok(()) => self.save_presets(),
                 Err(cause) => self.state.notice = Some(Notice::Failure(cause)),
             },
             ShaderAction::RemovePreset(name) => {
                 self.renderer.look.settings.remove_preset(&name);
-                self.save_settings();
+                self.save_presets();
             }
             ShaderAction::SaveSettings => self.save_settings(),
+        }
+    }
+
+    /// The file keeps its own values, so that trying a variant does not replace the saved look.
+    fn save_presets(&mut self) {
+        let folder = self.tuning.folder.as_ref().filter(|folder| !folder.settings_have_changed());
+        match folder.and_then(|folder| Settings::open(&folder.path).ok()) {
+            Some(saved) => self.write_settings(&self.renderer.look.settings.with_values_of(saved)),
+            None => self.save_settings(),
         }
     }
 
@@ -43,7 +52,7 @@ impl App {
             Some(folder) if folder.settings_have_changed() => {
                 self.question = Some(Question::Settings { file: folder.settings_file() });
             }
-            _ => self.write_settings(),
+            _ => self.write_settings(&self.renderer.look.settings.clone()),
         }
     }
 }

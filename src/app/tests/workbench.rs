@@ -40,6 +40,7 @@ fn a_choice_is_kept_in_a_preset_that_brings_it_back() {
     window.send([Event::Text("On slate".into())]);
     window.click("Add");
     assert_eq!(saved_settings(folder.path())["presets"], json!({"On slate": {"style": "chalk"}}));
+    assert_eq!(saved_settings(folder.path())["values"], json!({}));
     window.click("Reset all");
     window.find("ink");
     window.click("Presets");
@@ -57,7 +58,9 @@ fn one_button_exports_the_example_that_is_shown_and_watches_it() {
         .into_iter()
         .for_each(|label| window.click(label));
     window.send([key(Key::A, Modifiers::COMMAND), Event::Text(look.to_str().unwrap().into())]);
+    let button = window.find("Export and watch");
     window.click("Export and watch");
+    assert!((window.find("Watch").y - button.y).abs() < 4.0, "it stays in its row");
     assert!(window.app.tuning.builder.origin == Origin::Folder(look.clone()));
     for file in ["lighting.wgsl", "copper.png"] {
         assert_eq!(

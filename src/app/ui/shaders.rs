@@ -39,7 +39,9 @@ pub(in crate::app) struct Workbench<'a> {
 /// What has been typed into the tab.
 #[derive(Default)]
 pub(super) struct ShadersTab {
-    folder: Option<String>,
+    folder: String,
+    /// The look that was shown when a folder was last suggested.
+    folder_is_for: Option<Origin>,
     preset: String,
 }
 
@@ -50,9 +52,7 @@ impl ShadersTab {
             asked.extend(pin(ui, bench.pinned.is_some()));
             asked.extend(looks(ui, bench.tuning).map(ShaderAction::Choose));
         });
-        if !matches!(bench.tuning.builder.origin, Origin::Folder(_)) {
-            asked.extend(self.export(ui));
-        }
+        asked.extend(self.export(ui, &bench.tuning.builder.origin));
         if bench.shaders.uses(Live::Time) {
             time(ui, bench.clock);
         }
@@ -65,20 +65,23 @@ impl ShadersTab {
         actions.extend(asked.into_iter().map(Action::Shaders));
     }
 
-    fn export(&mut self, ui: &mut Ui) -> Option<ShaderAction> {
-        let folder = self.folder.get_or_insert_with(unused_folder);
+    /// The row stays while a folder is watched, so that a double click lands on nothing else.
+    fn export(&mut self, ui: &mut Ui, origin: &Origin) -> Option<ShaderAction> {
+        if self.folder_is_for.replace(origin.clone()).as_ref() != Some(origin) {
+            self.folder = if let Origin::Folder(path) = origin { path.display().to_string() } else { unused_folder() };
+        }
+        let path = PathBuf::from(&self.folder);
+        let is_watched = matches!(origin, Origin::Folder(watched) if *watched == path);
+        let (name, help) = match is_watched || has_shaders(&path) {
+            true => ("Watch", "Draw with the shaders that this folder has, and reload them as they are saved"),
+            false => ("Export and watch", "Write the shaders into this folder, and reload them as they are saved"),
+        };
         let is_clicked = ui.horizontal(|ui| {
-            let (name, help) = match has_shaders(Path::new(folder)) {
-                true => ("Watch", "Draw with the shaders that this folder has, and reload them as they are saved"),
-                false => {
-                    ("Export and watch", "Write these shaders into this folder, and reload them as they are saved")
-                }
-            };
-            let button = ui.add_enabled(!folder.trim().is_empty(), Button::new(name)).on_hover_text(help);
-            ui.add(TextEdit::singleline(folder).hint_text("Folder").desired_width(f32::INFINITY));
-            button.clicked()
+            let button = ui.add_enabled(!is_watched && !self.folder.trim().is_empty(), Button::new(name));
+            ui.add(TextEdit::singleline(&mut self.folder).hint_text("Folder").desired_width(f32::INFINITY));
+            button.on_hover_text(help).on_disabled_hover_text("Type the name of another folder").clicked()
         });
-        self.folder.take_if(|_| is_clicked.inner).map(|folder| ShaderAction::Watch(PathBuf::from(folder)))
+        is_clicked.inner.then_some(ShaderAction::Watch(path))
     }
 
     /// What concerns all values at once.

@@ -63,6 +63,11 @@ impl Settings {
         write_atomically(&folder.join(SETTINGS_FILE), format!("{:#}\n", json!(file)).as_bytes())
     }
 
+    /// Its presets, with the values of another.
+    pub fn with_values_of(&self, other: Self) -> Self {
+        Self { values: other.values, others: self.others.clone() }
+    }
+
     /// Why each stored value that does not fit its field is not used.
     pub fn faults<'a>(&'a self, params: &'a [Param]) -> impl Iterator<Item = String> {
         self.values.iter().filter_map(|(name, value)| match find(params, name) {
