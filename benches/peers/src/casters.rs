@@ -151,7 +151,7 @@ impl Caster for Parry {
         if self.0.is_lone_mesh {
             return self.0.meshes[0].within(origin, direction, f32::MAX);
         }
-        let floor = Description::floor(self.0.has_floor, origin, direction);
+        let floor = Description::floor(self.0.has_floor, origin.y, direction.y);
         let test =
             |index: u32, far: f32| Some(self.0.cast(index as usize, origin, direction, far)).filter(|t| t.is_finite());
         self.1.cast_ray(&parry_ray(origin, direction), floor.min(f32::MAX), test).map_or(floor, |(_, t)| t)
@@ -216,7 +216,7 @@ impl Caster for Obvhs {
         if self.0.is_lone_mesh {
             return self.0.meshes[0].within(origin, direction, f32::MAX);
         }
-        let floor = Description::floor(self.0.has_floor, origin, direction);
+        let floor = Description::floor(self.0.has_floor, origin.y, direction.y);
         let test = |ray: &obvhs::ray::Ray, index: usize| {
             self.0.cast(self.1.primitive_indices[index] as usize, origin, direction, ray.tmax)
         };

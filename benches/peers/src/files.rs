@@ -1,4 +1,4 @@
-//! From opening a large model to its first pick, beside `assimp info`.
+//! From opening a large model to its first pick, beside `assimp info -r`, which does no post-processing.
 
 use std::{fmt::Write, path::Path, process::Command};
 
@@ -22,7 +22,7 @@ pub fn run(program: &str, folder: &Path, table: &mut Table) -> Result<(), String
         write(&small)?;
         let mut commands = [Command::new(program), Command::new("assimp")];
         commands[0].arg("pick").arg(&path).args(["--pixel", "640,360"]);
-        commands[1].arg("info").arg(&path);
+        commands[1].arg("info").arg(&path).arg("-r");
         commands.iter_mut().try_for_each(|command| output(command).map(drop))?;
         let [own, assimp] = fastest(2, |which| seconds(|| output(&mut commands[which])).0 * 1e3);
         table.versus("open", format, "ms", own, "assimp info", assimp);

@@ -1,7 +1,10 @@
 //! raypick beside its peers. `docs/performance.md` describes each measure.
 
+mod agreement;
+mod builds;
 mod casters;
 mod cursor;
+mod edits;
 mod embree;
 mod files;
 mod memory;
@@ -20,7 +23,9 @@ use scenes::Description;
 use serde_json::{Value, json};
 
 const SCENES: [&str; 5] = ["demo", "spheres", "mixed", "mesh", "instances"];
-const OTHERS: [&str; 4] = ["cursor", "frames", "diagnosis", "files"];
+/// The measures whose ratios to Embree also have a mean over those scenes.
+const AVERAGED: [&str; 5] = ["nearest", "any", "batch", "image", "closest"];
+const OTHERS: [&str; 5] = ["refit", "cursor", "frames", "diagnosis", "files"];
 
 /// Prints each row as it comes, and keeps it for the JSON.
 struct Table {
@@ -37,6 +42,20 @@ impl Table {
 
     fn versus(&mut self, measure: &str, scene: &str, unit: &str, own: f64, what: &str, other: f64) {
         self.add([measure, scene, unit], own, &[(what, other)]);
+    }
+
+    /// Adds the geometric means of each measure that every scene has.
+    fn means(&mut self) {
+        for measure in AVERAGED {
+            let row_of = |scene: &str| self.rows.iter().find(|row| row["measure"] == measure && row["scene"] == scene);
+            let mean = |library: &str| {
+                let logarithms = SCENES.into_iter().map(|scene| Some(row_of(scene)?[library].as_f64()?.ln()));
+                Some((logarithms.sum::<Option<f64>>()? / SCENES.len() as f64).exp())
+            };
+            if let Some((own, embree)) = mean("raypick").zip(mean("embree")) {
+                self.peers(measure, "mean", "", &[own, embree]);
+            }
+        }
     }
 
     fn add(&mut self, [measure, scene, unit]: [&str; 3], own: f64, others: &[(&str, f64)]) {
@@ -75,6 +94,12 @@ fn output(command: &mut Command) -> Result<Vec<u8>, String> {
     }
 }
 
+fn measure(scene: &Description, table: &mut Table) -> Result<(), String> {
+    picks::run(scene, table)?;
+    builds::run(scene, table);
+    if scene.name == "mixed" { edits::moves(scene, table) } else { Ok(()) }
+}
+
 fn run() -> Result<(), String> {
     let (flags, names): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|arg| arg.starts_with('-'));
     if flags.iter().any(|flag| flag != "--json") {
@@ -93,16 +118,18 @@ fn run() -> Result<(), String> {
         tempfile::tempdir().map_err(|error| error.to_string())?,
         Table { rows: Vec::new(), is_json: !flags.is_empty() },
     );
-    models.iter().try_for_each(|model| picks::run(model, &mut table))?;
+    models.iter().try_for_each(|model| measure(model, &mut table))?;
     for name in known.filter(|name| parts.is_empty() || parts.contains(name)) {
         match name {
             "cursor" => cursor::run(&mut table).map_err(|error| error.to_string()),
             "frames" => program::frames(&program, folder.path(), &mut table),
             "diagnosis" => program::diagnosis(&program, folder.path(), &mut table),
             "files" => files::run(&program, folder.path(), &mut table),
-            _ => picks::run(&Description::named(name, 1.0), &mut table),
+            "refit" => edits::refit(&mut table),
+            _ => measure(&Description::named(name, 1.0), &mut table),
         }?;
     }
+    table.means();
     if table.is_json {
         println!("{}", json!({"rows": table.rows}));
     }

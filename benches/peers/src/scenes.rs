@@ -19,6 +19,8 @@ pub struct Description {
     pub instances: Vec<(usize, Affine3A)>,
     pub eye: Vec3,
     pub target: Vec3,
+    /// Half the side of a cube about the target that holds the objects.
+    pub half_size: f32,
 }
 
 pub struct Mesh {
@@ -52,7 +54,8 @@ impl Description {
     /// `share` scales the number of objects, or of the one mesh's triangles.
     pub fn named(name: &str, share: f32) -> Self {
         let (mut random, count) = (Random(0x2545_f491_4f6c_dd1d), (1e6 * share) as usize);
-        let mut scene = Self { name: name.into(), eye: Vec3::new(65.0, 50.0, 95.0), ..Self::default() };
+        let mut scene =
+            Self { name: name.into(), eye: Vec3::new(65.0, 50.0, 95.0), half_size: 50.0, ..Self::default() };
         match name {
             "demo" => {
                 let balls = [[0.0, 1.0, 0.0, 1.0], [-0.3, 0.5, 2.9, 0.5], [0.9, 0.9, -3.6, 0.9], [4.0, 0.6, 0.5, 0.6]];
@@ -67,6 +70,7 @@ impl Description {
                 (scene.balls, scene.boxes, scene.has_floor) =
                     (balls.map(Vec4::from).into(), boxes.map(place).into(), true);
                 (scene.eye, scene.target) = (Vec3::new(5.6, 3.0, 9.4), Vec3::Y);
+                scene.half_size = 5.0;
             }
             "spheres" | "mixed" => {
                 let boxes = if name == "mixed" { count / 2 } else { 0 };
@@ -75,8 +79,10 @@ impl Description {
                 scene.boxes = (0..boxes).map(|_| random.placement([0.05, 0.25])).collect();
             }
             "mesh" => {
-                (scene.meshes, scene.instances, scene.eye) =
-                    (vec![bumpy_ball(count)], vec![(0, Affine3A::IDENTITY)], Vec3::new(0.9, 0.7, 1.5))
+                scene.meshes = vec![bumpy_ball(count)];
+                scene.instances = vec![(0, Affine3A::IDENTITY)];
+                scene.eye = Vec3::new(0.9, 0.7, 1.5);
+                scene.half_size = 1.05;
             }
             _ => {
                 scene.meshes = vec![bumpy_ball(69_000)];
@@ -110,6 +116,7 @@ impl Description {
             instances: vec![(0, Affine3A::IDENTITY)],
             eye,
             target,
+            half_size: (high - low).max_element() / 2.0,
             ..Self::default()
         })
     }
@@ -125,9 +132,15 @@ impl Description {
         (self.instances == [(0, Affine3A::IDENTITY)]).then(|| &self.meshes[0])
     }
 
-    /// The distance to the floor, or infinity.
-    pub fn floor(has_floor: bool, origin: Vec3, direction: Vec3) -> f32 {
-        if has_floor && origin.y * direction.y < 0.0 { -origin.y / direction.y } else { f32::INFINITY }
+    /// The distance to the floor, or infinity, from the y of a ray's origin and of its direction.
+    #[inline(always)]
+    pub fn floor(has_floor: bool, height: f32, rise: f32) -> f32 {
+        if has_floor && height * rise < 0.0 { -height / rise } else { f32::INFINITY }
+    }
+
+    /// A random point of the cube about the target that holds the objects.
+    pub fn point_within(&self, random: &mut Random) -> Vec3 {
+        self.target + random.vector(-self.half_size, self.half_size)
     }
 }
 

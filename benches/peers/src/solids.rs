@@ -37,6 +37,26 @@ impl Solids {
         }
     }
 
+    /// The closest point of a solid's surface. A box's axes must be square to each other.
+    #[inline]
+    pub fn closest(&self, index: usize, target: Vec3A) -> Vec3A {
+        if let Some(&ball) = self.balls.get(index) {
+            let centre = Vec3A::from_vec4(ball);
+            return centre + (target - centre).normalize() * ball.w;
+        }
+        let cube_from_world = Affine3A::from_cols_array(&self.boxes[index - self.balls.len()]);
+        let Mat3A { x_axis, y_axis, z_axis } = cube_from_world.matrix3;
+        let halves_squared = (x_axis * x_axis + y_axis * y_axis + z_axis * z_axis).recip();
+        let from = cube_from_world.transform_point3a(target);
+        let mut to = from.clamp(Vec3A::NEG_ONE, Vec3A::ONE);
+        if to == from {
+            let depths = 1.0 - from.abs();
+            let axis = (depths * depths * halves_squared).min_position();
+            to[axis] = from[axis].signum();
+        }
+        target + cube_from_world.matrix3.transpose() * ((to - from) * halves_squared)
+    }
+
     /// The distance and the normal of a hit before `far`.
     #[inline]
     pub fn cast(&self, index: usize, origin: Vec3A, direction: Vec3A, far: f32) -> Option<(f32, Vec3A)> {
