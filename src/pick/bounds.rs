@@ -26,6 +26,13 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The two must overlap.
+    pub fn intersection(self, other: Self) -> Self {
+        let min = self.min.max(other.min);
+        // Rounding may leave a gap between bounds that have no thickness.
+        Self { min, max: self.max.min(other.max).max(min) }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }

@@ -7,6 +7,7 @@
 //! err towards keeping, so no answer depends on a tree's shape or on the instruction set.
 
 mod bounds;
+mod bundle;
 mod bvh;
 mod cull;
 mod error;

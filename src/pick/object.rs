@@ -8,7 +8,8 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::{
     Cull, Error, Ray,
     bounds::{Bounds, MAX_REACH},
-    bvh::Watcher,
+    bundle::{Bundle, Distances},
+    bvh::{Bits, Item, Watcher, prefetch},
     geometry::{Content, Crossing, Geometry, Group, Kind, Mesh, Piece, Shape, Sphere},
     matrix::{cofactors, has_inverse, spans_plane},
 };
@@ -63,13 +64,13 @@ impl Object {
         Ok(object)
     }
 
-    /// Moves the vertices of a mesh, or changes nothing if they are refused.
-    pub(super) fn set_vertices(&mut self, vertices: &[DVec3]) -> Result<(), Error> {
+    /// Moves the `count` vertices of a mesh, or changes nothing if they are refused.
+    pub(super) fn set_vertices(&mut self, count: usize, vertex: &impl Fn(usize) -> DVec3) -> Result<(), Error> {
         let world_from_object = self.world_from_object();
         let Form::Placed(placed, _) = &mut self.form else { return Err(Error::NotAMesh) };
-        let bounds = placed.shape.as_mesh().ok_or(Error::NotAMesh)?.check_vertices(vertices)?;
+        let bounds = placed.shape.as_mesh().ok_or(Error::NotAMesh)?.check_vertices(count, vertex)?;
         check_reach(bounds.transformed(&world_from_object))?;
-        placed.shape.mesh_to_edit().ok_or(Error::NotAMesh)?.set_vertices(vertices, bounds);
+        placed.shape.mesh_to_edit().ok_or(Error::NotAMesh)?.set_vertices(vertex, bounds);
         Ok(())
     }
 
@@ -93,6 +94,22 @@ impl Object {
     /// Bounds that hold it, found at once. They are empty if it is endless.
     pub fn loose_bounds(&self) -> Bounds {
         self.shape().0.bounds(&self.world_from_object())
+    }
+
+    /// As the scene's tree takes it. The box is empty if it is endless.
+    pub(super) fn item(&self, number: u32) -> Item {
+        let shape = self.shape();
+        let world_from_object = self.world_from_object();
+        let item = Item::new(number, shape.0.bounds(&world_from_object).into());
+        item.with_ball(|point| shape.0.reach_from(&world_from_object, point))
+    }
+
+    /// Asks memory for its transform and its shape.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        if let Form::Placed(placed, _) = &self.form {
+            prefetch::<Placed>(&**placed);
+        }
     }
 
     /// The least bounds that hold it. For a mesh that takes a look at every vertex, those of empty triangles too.
@@ -151,7 +168,7 @@ impl Object {
     ) -> Option<Crossing> {
         match &self.form {
             Form::Particle(sphere) => sphere.first_crossing(simd, &self.local_ray(ray), cull, watcher),
-            Form::Placed(placed, Linear::Flattening) => self.first_flattened_crossing(simd, placed, ray, cull),
+            Form::Placed(placed, Linear::Flattening) => self.first_flattened_crossing(simd, placed, *ray, cull),
             Form::Placed(placed, _) => {
                 watcher.space(|| self.world_from_object());
                 let crossing = placed.shape.0.first_crossing(simd, &self.local_ray(ray), cull, watcher);
@@ -168,16 +185,47 @@ impl Object {
         placed.shape.0.first_crossing_if_endless(simd, &self.local_ray(ray), cull)
     }
 
+    /// [`Geometry::first_distances`] for world-space rays. `local_rays` is room to work in.
+    #[inline(never)]
+    pub(super) fn first_distances<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Bundle,
+        local_rays: &mut Bundle,
+        chosen: u64,
+        cull: Cull,
+        distances: &mut Distances,
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                match self.inverse() {
+                    None => local_rays.fill(chosen, |index| self.moved(&rays.ray(index))),
+                    Some(inverse) => local_rays.fill(chosen, |index| inverse.of(self.moved(&rays.ray(index)))),
+                }
+                match &self.form {
+                    Form::Particle(sphere) => sphere.first_distances(simd, local_rays, chosen, cull, distances),
+                    Form::Placed(placed, Linear::Flattening) => {
+                        distances.fill(f64::NAN);
+                        for index in Bits(chosen) {
+                            let crossing = self.first_flattened_crossing(simd, placed, rays.ray(index), cull);
+                            distances[index] = crossing.map_or(f64::NAN, |crossing| crossing.t);
+                        }
+                    }
+                    Form::Placed(placed, _) => {
+                        placed.shape.0.first_distances(simd, local_rays, chosen, cull, distances)
+                    }
+                }
+            },
+        );
+    }
+
     #[cold]
     #[inline(never)]
-    fn first_flattened_crossing<S: Simd>(&self, simd: S, placed: &Placed, ray: &Ray, cull: Cull) -> Option<Crossing> {
-        let Flattened { t, line } = self.through_flattened(placed, ray)?;
+    fn first_flattened_crossing<S: Simd>(&self, simd: S, placed: &Placed, ray: Ray, cull: Cull) -> Option<Crossing> {
+        let Flattened { t, line } = self.through_flattened(placed, &ray)?;
         let mesh = placed.shape.as_mesh()?;
-        let crossing = simd.vectorize(
-            #[inline(always)]
-            || mesh.first_crossing(simd, &line, cull, &mut ()),
-        )?;
-        Some(Crossing { t, ..crossing })
+        Some(Crossing { t, ..mesh.first_crossing(simd, &line, cull, &mut ())? })
     }
 
     /// Every crossing of a world-space ray, front or back, in any order.
@@ -208,20 +256,27 @@ impl Object {
         }
     }
 
-    /// The position is subtracted first, so that nothing is lost far from the world's origin. The division
-    /// comes last, so that a ray exactly on a scaled face stays exactly on it.
+    /// A world-space ray in its own space.
     #[inline(always)]
     pub fn local_ray(&self, ray: &Ray) -> Ray {
-        let origin = ray.origin - self.position;
-        match &self.form {
-            Form::Placed(placed, Linear::Regular | Linear::Flattening) => {
-                let cofactors = cofactors(&placed.linear);
-                let determinant = cofactors.x_axis.dot(placed.linear.x_axis);
-                let origin = cofactors.transpose_mul_vec3(origin) / determinant;
-                Ray { origin, direction: cofactors.transpose_mul_vec3(ray.direction) / determinant, ..*ray }
-            }
-            _ => Ray { origin, ..*ray },
+        match self.inverse() {
+            None => self.moved(ray),
+            Some(inverse) => inverse.of(self.moved(ray)),
         }
+    }
+
+    /// The position is subtracted first, so that nothing is lost far from the world's origin.
+    #[inline(always)]
+    fn moved(&self, ray: &Ray) -> Ray {
+        Ray { origin: ray.origin - self.position, ..*ray }
+    }
+
+    /// There is none if it is only moved.
+    #[inline(always)]
+    fn inverse(&self) -> Option<Inverse> {
+        let Form::Placed(placed, Linear::Regular | Linear::Flattening) = &self.form else { return None };
+        let cofactors = cofactors(&placed.linear);
+        Some(Inverse { cofactors, determinant: cofactors.x_axis.dot(placed.linear.x_axis) })
     }
 
     /// A normal in world space, of any length and either sign. Cofactors carry it as the inverse transpose does, and
@@ -268,6 +323,21 @@ impl Object {
         let start = point + direction * ((bounds.centre() - point).dot(direction) - 2.0 * bounds.half().length());
         let line = Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
         Some(Flattened { t, line })
+    }
+}
+
+/// The inverse of a linear transform. The division comes last, so that a ray exactly on a scaled face stays exactly on it.
+#[derive(Clone, Copy)]
+struct Inverse {
+    cofactors: DMat3,
+    determinant: f64,
+}
+
+impl Inverse {
+    #[inline(always)]
+    fn of(&self, ray: Ray) -> Ray {
+        let origin = self.cofactors.transpose_mul_vec3(ray.origin) / self.determinant;
+        Ray { origin, direction: self.cofactors.transpose_mul_vec3(ray.direction) / self.determinant, ..ray }
     }
 }
 

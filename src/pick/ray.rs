@@ -1,5 +1,7 @@
 //! A ray, and the range of it that counts.
 
+use std::hint::black_box;
+
 use glam::{DVec3, DVec4};
 
 use super::{Error, Real, input};
@@ -62,6 +64,15 @@ impl Ray {
         self.direction.into()
     }
 
+    /// A copy that is read one number at a time. A wider read of a ray that its caller has only just written waits for
+    /// all earlier work to finish, and the compiler merges any reads whose addresses it can see.
+    #[inline(always)]
+    pub(crate) fn read_singly(&self) -> Self {
+        let vector = |from: &DVec3| DVec3::new(*black_box(&from.x), *black_box(&from.y), *black_box(&from.z));
+        let near = *black_box(&self.near);
+        Self { origin: vector(&self.origin), direction: vector(&self.direction), near, ..*self }
+    }
+
     #[inline]
     pub(crate) fn at(&self, t: f64) -> DVec3 {
         self.origin + self.direction * t
@@ -75,11 +86,14 @@ impl Ray {
     /// Keeps the part where `height + slope * t >= 0`.
     #[inline(always)]
     pub(super) fn keep(&mut self, height: f64, slope: f64) {
-        if slope > 0.0 {
-            self.near = self.near.max(-height / slope);
-        } else if slope < 0.0 {
-            self.far = self.far.min(-height / slope);
-        } else if height < 0.0 {
+        let t = -height / slope;
+        if slope > 0.0 && t > self.near {
+            self.near = t;
+        }
+        if slope < 0.0 && t < self.far {
+            self.far = t;
+        }
+        if slope == 0.0 && height < 0.0 {
             self.far = f64::NEG_INFINITY;
         }
     }

@@ -182,16 +182,16 @@ impl Scene {
     }
 
     /// Moves the vertices of an object's mesh. Its triangles stay, and its tree is refitted, which is many times faster
-    /// than building one but slows picks if the mesh bends far. Other objects that shared the mesh keep the old one.
+    /// than building one. It is built afresh only once the mesh has bent so far that picks would slow by about half, or
+    /// a triangle that had no area gains one. Other objects that shared the mesh keep the old one.
     ///
     /// # Errors
     /// If the object is not in the scene or is no mesh, the number of vertices differs, or one in use is not finite.
     /// Then nothing changes.
     pub fn set_vertices<T: Real>(&mut self, id: ObjectId, positions: &[impl Into<[T; 3]> + Copy]) -> Result<(), Error> {
-        let vertices: Vec<DVec3> = positions.iter().copied().map(input::point).collect();
         self.object(id)?;
         if let Some(slot) = &mut self.slots[id.index()] {
-            slot.object.set_vertices(&vertices)?;
+            slot.object.set_vertices(positions.len(), &|vertex| input::point(positions[vertex]))?;
         }
         self.unlink(id.slot);
         self.link(id.slot);
@@ -389,9 +389,9 @@ impl Scene {
 
     fn rebuild(&mut self) {
         let visible = |index: usize| self.at(index).filter(|_| !self.is_hidden(index)).map(|(_, object)| object);
-        let item = |index: usize| {
-            let bounds = visible(index).map_or(Bounds::EMPTY, Object::loose_bounds);
-            Item::new(index as u32, bounds.into())
+        let item = |index: usize| match visible(index) {
+            Some(object) => object.item(index as u32),
+            None => Item::new(index as u32, Aabb::EMPTY),
         };
         let mut items: Vec<Item> =
             (0..self.slots.len()).into_par_iter().with_min_len(bvh::PARALLEL).map(item).collect();
@@ -403,9 +403,9 @@ impl Scene {
 
     fn link(&mut self, slot: u32) {
         let Some((_, object)) = self.at(slot as usize).filter(|_| !self.is_hidden(slot as usize)) else { return };
-        let bounds = object.loose_bounds();
-        if !bounds.is_empty() {
-            self.tree.insert(slot, bounds.into());
+        let item = object.item(slot);
+        if !item.aabb().is_empty() {
+            self.tree.insert(item);
             if self.tree.is_too_deep() {
                 self.rebuild();
             }

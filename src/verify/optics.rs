@@ -55,9 +55,10 @@ impl Optics {
     }
 
     pub(super) fn picks(&self, query: &Query) -> PickImage {
+        let size = self.view.extent().as_usizevec2();
         match self.lens {
             None => query.image(&self.view),
-            Some(_) => query.image_of_rays(self.view.pixel_count(), |index| self.ray(index)),
+            Some(_) => query.image_of(&self.view, size, |pixel| self.pixel(pixel.y * size.x + pixel.x)),
         }
     }
 }

@@ -3,10 +3,14 @@
 use std::{cmp::Reverse, ops::Range};
 
 use arrayvec::ArrayVec;
-use glam::{Vec3A, Vec4};
+use glam::{DVec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
-use super::tree::{Bvh, LEAF, Node, WIDTH};
+use super::{
+    balls::Radius,
+    lanes::WIDTH,
+    tree::{Bvh, Entry, LEAF, Node},
+};
 use crate::pick::bounds::Aabb;
 
 /// Less work than this many items is not worth another thread.
@@ -20,16 +24,26 @@ const SAMPLE: usize = 512;
 /// Below this depth every split is at the median, which bounds the depth and the time on any input.
 const HEURISTIC_DEPTH: usize = 16;
 
-/// A numbered box, in 32 bytes: the number rides in the fourth lane of the minimum.
+/// A numbered box, in 32 bytes: the number rides in the fourth lane of the minimum, and a radius in the maximum's.
 #[derive(Clone, Copy)]
 pub(crate) struct Item {
     min: Vec4,
-    max: Vec3A,
+    max: Vec4,
 }
 
 impl Item {
     pub fn new(number: u32, aabb: Aabb) -> Self {
-        Self { min: aabb.min.extend(f32::from_bits(number)), max: aabb.max }
+        Self { min: aabb.min.extend(f32::from_bits(number)), max: aabb.max.extend(Radius::ENDLESS.0.into()) }
+    }
+
+    /// The same with a ball. `reach_from` tells how far from a point the item extends.
+    pub fn with_ball(self, reach_from: impl FnOnce(DVec3) -> f64) -> Self {
+        Self { max: self.max.with_w(Radius::within(self.aabb(), reach_from).0.into()), ..self }
+    }
+
+    /// As a leaf of its own.
+    pub(super) fn entry(&self) -> Entry {
+        Entry { child: LEAF | self.number(), aabb: self.aabb(), radius: Radius(self.max.w as u16) }
     }
 
     pub fn number(&self) -> u32 {
@@ -40,7 +54,7 @@ impl Item {
     #[inline]
     pub fn aabb(&self) -> Aabb {
         let min = Vec4::select([true, true, true, false].into(), self.min, Vec4::ZERO);
-        Aabb { min: Vec3A::from_vec4(min), max: self.max }
+        Aabb { min: Vec3A::from_vec4(min), max: Vec3A::from_vec4(self.max) }
     }
 
     #[inline]
@@ -80,9 +94,7 @@ impl Bvh {
             subtree.add(Part::new(items, 0), leaves, 0);
         }
         subtree.nodes.shrink_to_fit();
-        let mut tree = Self { nodes: subtree.nodes, reach: 0.0 };
-        tree.measure();
-        (tree, subtree.groups)
+        (Self::of(subtree.nodes), subtree.groups)
     }
 }
 
@@ -92,7 +104,7 @@ impl Subtree {
         let number = self.nodes.len();
         self.nodes.push(Node::EMPTY);
         if leaves == Leaves::Items && part.items.len() <= WIDTH {
-            part.items.iter().for_each(|item| self.nodes[number].push(LEAF | item.number(), item.aabb()));
+            part.items.iter().for_each(|item| self.nodes[number].push(item.entry()));
             return number as u32;
         }
         let parallel = part.items.len() > 4 * PARALLEL;
@@ -101,15 +113,15 @@ impl Subtree {
             part.divide(depth).into_iter().partition(|part| parallel && part.items.len() > WIDTH);
         for part in small {
             let aabb = part.aabb;
-            let child = match leaves {
-                Leaves::Items if part.items.len() == 1 => LEAF | part.items[0].number(),
+            let entry = match leaves {
+                Leaves::Items if part.items.len() == 1 => part.items[0].entry(),
                 Leaves::Groups if part.items.len() <= WIDTH => {
                     self.groups.push(part.start..part.start + part.items.len());
-                    LEAF | (self.groups.len() as u32 - 1)
+                    Entry::boxed(LEAF | (self.groups.len() as u32 - 1), aabb)
                 }
-                _ => self.add(part, leaves, depth + 1),
+                _ => Entry::boxed(self.add(part, leaves, depth + 1), aabb),
             };
-            self.nodes[number].push(child, aabb);
+            self.nodes[number].push(entry);
         }
         if parallel {
             let build = |part: Part| {
@@ -122,7 +134,7 @@ impl Subtree {
             self.nodes.reserve(built.iter().map(|(_, subtree)| subtree.nodes.len()).sum());
             for (aabb, subtree) in built {
                 let child = self.append(subtree, leaves);
-                self.nodes[number].push(child, aabb);
+                self.nodes[number].push(Entry::boxed(child, aabb));
             }
         }
         number as u32

@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 
 use super::{
     build::{Item, Leaves},
-    tree::{Bvh, LEAF, MAX_DEPTH, NONE, Node, WIDTH},
+    lanes::WIDTH,
+    tree::{Bvh, Entry, LEAF, MAX_DEPTH, NONE, Node},
 };
 use crate::pick::bounds::Aabb;
 
@@ -59,7 +60,9 @@ impl DynamicBvh {
         self.depth >= MAX_DEPTH
     }
 
-    pub fn insert(&mut self, leaf: u32, aabb: Aabb) {
+    pub fn insert(&mut self, item: Item) {
+        let leaf = item.number();
+        let new = item.entry();
         if self.holders.len() <= leaf as usize {
             self.holders.resize(leaf as usize + 1, NONE);
         }
@@ -72,13 +75,11 @@ impl DynamicBvh {
         loop {
             let node = &self.nodes[number as usize];
             let must_pair = node.len as usize == WIDTH && level < self.depth;
-            match least_grown(node, aabb) {
+            match least_grown(node, new.aabb) {
                 // A box larger than a child would bloat it, and so stays beside it.
-                Some((child, own)) if child & LEAF == 0 && own.area() >= aabb.area() => number = child,
-                Some((child, own)) if child & LEAF != 0 && must_pair => {
-                    break self.pair(number, (child, own), (LEAF | leaf, aabb));
-                }
-                _ => break self.place(number, LEAF | leaf, aabb),
+                Some(old) if old.child & LEAF == 0 && old.aabb.area() >= new.aabb.area() => number = old.child,
+                Some(old) if old.child & LEAF != 0 && must_pair => break self.pair(number, old, new),
+                _ => break self.place(number, new),
             }
             level += 1;
         }
@@ -92,15 +93,14 @@ impl DynamicBvh {
         let lane = self.lane_of(holder, LEAF | leaf);
         let node = &mut self.tree.nodes[holder as usize];
         node.len -= 1;
-        node.set(lane, node.children[node.len as usize], node.aabb(node.len as usize));
+        node.set(lane, node.entry(node.len as usize));
         if node.len == 1 && holder != 0 {
             // The only child that is left takes its node's place.
             let parent = node.parent;
-            let child = node.children[0];
-            let aabb = node.aabb(0);
+            let only = node.entry(0);
             let lane = self.lane_of(parent, holder);
-            self.tree.nodes[parent as usize].set(lane, child, aabb);
-            self.adopt(parent, child);
+            self.tree.nodes[parent as usize].set(lane, only);
+            self.adopt(parent, only.child);
             self.unused.push(holder);
             self.refit(parent);
         } else {
@@ -112,37 +112,37 @@ impl DynamicBvh {
 
     /// Replaces a node's child `old` with a new node that holds it and `new`.
     fn pair(&mut self, number: u32, old: Entry, new: Entry) {
-        let lane = self.lane_of(number, old.0);
+        let lane = self.lane_of(number, old.child);
         let both = self.allocate();
-        let aabb = self.fill(both, &[old, new]);
-        self.tree.nodes[number as usize].set(lane, both, aabb);
+        let entry = self.fill(both, &[old, new]);
+        self.tree.nodes[number as usize].set(lane, entry);
         self.adopt(number, both);
         self.refit(number);
     }
 
-    /// Adds `child` to a node, and splits that if it is full.
-    fn place(&mut self, number: u32, child: u32, aabb: Aabb) {
+    /// Adds a child to a node, and splits that if it is full.
+    fn place(&mut self, number: u32, new: Entry) {
         let node = &mut self.tree.nodes[number as usize];
         if (node.len as usize) < WIDTH {
-            node.push(child, aabb);
-            self.adopt(number, child);
+            node.push(new);
+            self.adopt(number, new.child);
             return self.refit(number);
         }
         let parent = node.parent;
-        let mut entries: ArrayVec<_, { WIDTH + 1 }> = node.entries().chain([(child, aabb)]).collect();
+        let mut entries: ArrayVec<_, { WIDTH + 1 }> = node.entries().chain([new]).collect();
         let (first, second) = halve(&mut entries);
         let other = self.allocate();
-        let other_aabb = self.fill(other, second);
+        let other = self.fill(other, second);
         if number == 0 {
             let moved = self.allocate();
-            let moved_aabb = self.fill(moved, first);
-            self.fill(0, &[(moved, moved_aabb), (other, other_aabb)]);
+            let moved = self.fill(moved, first);
+            self.fill(0, &[moved, other]);
             self.depth += 1;
         } else {
             let lane = self.lane_of(parent, number);
-            let aabb = self.fill(number, first);
-            self.tree.nodes[parent as usize].set(lane, number, aabb);
-            self.place(parent, other, other_aabb);
+            let kept = self.fill(number, first);
+            self.tree.nodes[parent as usize].set(lane, kept);
+            self.place(parent, other);
         }
     }
 
@@ -153,14 +153,14 @@ impl DynamicBvh {
         })
     }
 
-    /// Replaces a node's children, and returns its box.
-    fn fill(&mut self, number: u32, entries: &[(u32, Aabb)]) -> Aabb {
+    /// Replaces a node's children, and returns it as a child.
+    fn fill(&mut self, number: u32, entries: &[Entry]) -> Entry {
         self.tree.nodes[number as usize].len = 0;
-        for &(child, aabb) in entries {
-            self.tree.nodes[number as usize].push(child, aabb);
-            self.adopt(number, child);
+        for &entry in entries {
+            self.tree.nodes[number as usize].push(entry);
+            self.adopt(number, entry.child);
         }
-        self.nodes[number as usize].total()
+        Entry::boxed(number, self.nodes[number as usize].total())
     }
 
     fn adopt(&mut self, parent: u32, child: u32) {
@@ -179,10 +179,10 @@ impl DynamicBvh {
             let aabb = node.total();
             let lane = self.lane_of(parent, number);
             let above = &mut self.tree.nodes[parent as usize];
-            if above.aabb(lane) == aabb {
+            if above.entry(lane).aabb == aabb {
                 break;
             }
-            above.set(lane, number, aabb);
+            above.set(lane, Entry::boxed(number, aabb));
             number = parent;
         }
     }
@@ -193,12 +193,9 @@ impl DynamicBvh {
     }
 }
 
-/// A child as a node stores it, and its box.
-type Entry = (u32, Aabb);
-
 /// The child whose area would grow least by taking in `new`, and of equals the smallest.
 fn least_grown(node: &Node, new: Aabb) -> Option<Entry> {
-    let growth_and_area = |(_, own): &Entry| (own.union(new).area() - own.area(), own.area());
+    let growth_and_area = |Entry { aabb: own, .. }: &Entry| (own.union(new).area() - own.area(), own.area());
     let rated = node.entries().map(|entry| (growth_and_area(&entry), entry));
     rated.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|(_, entry)| entry)
 }
@@ -206,10 +203,10 @@ fn least_grown(node: &Node, new: Aabb) -> Option<Entry> {
 /// The cheapest split along any axis that leaves each half enough entries.
 fn halve(entries: &mut [Entry]) -> (&[Entry], &[Entry]) {
     let sort = |entries: &mut [Entry], axis: usize| {
-        entries.sort_unstable_by(|(_, a), (_, b)| a.key()[axis].total_cmp(&b.key()[axis]));
+        entries.sort_unstable_by(|a, b| a.aabb.key()[axis].total_cmp(&b.aabb.key()[axis]));
     };
     let cost_of =
-        |half: &[Entry]| half.iter().fold(Aabb::EMPTY, |all, &(_, aabb)| all.union(aabb)).area() * half.len() as f64;
+        |half: &[Entry]| half.iter().fold(Aabb::EMPTY, |all, entry| all.union(entry.aabb)).area() * half.len() as f64;
     let mut least_cost = f64::INFINITY;
     let mut best_axis = 0;
     let mut best_middle = entries.len() / 2;

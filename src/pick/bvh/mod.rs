@@ -1,19 +1,26 @@
-//! A bounding volume hierarchy with eight children to a node, for triangles and for objects alike. It knows boxes,
-//! and never shapes.
+//! A bounding volume hierarchy with eight children to a node, for triangles and for objects alike. It knows boxes
+//! and balls that hold things, and never shapes.
 
+mod balls;
 mod build;
 mod edit;
+mod lanes;
+mod nearness;
 mod packet;
 mod probe;
+mod stack;
 mod tree;
 mod walk;
 
+pub(super) use balls::{Line, WorldProbe};
 pub(super) use build::{Item, Leaves, PARALLEL};
 pub(super) use edit::DynamicBvh;
-pub(super) use packet::{Packet, RAYS, Rays};
+pub(super) use lanes::{Bits, Vectors, WIDTH};
+pub(super) use nearness::{Hulls, Nearness, Surroundings};
 pub(super) use probe::Probe;
-pub(super) use tree::{Bvh, Child, MAX_ITEMS, WIDTH};
-pub(super) use walk::{Bits, Watcher};
+pub(super) use stack::{Stack, prefetch};
+pub(super) use tree::{Bvh, Child, MAX_ITEMS};
+pub(super) use walk::{Sieve, Watcher};
 
 #[cfg(test)]
 mod tests;

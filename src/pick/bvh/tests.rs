@@ -7,7 +7,7 @@ use glam::Vec3A;
 
 use super::{
     Bvh, Child, DynamicBvh, Item, Leaves, PARALLEL, WIDTH,
-    tree::{LEAF, MAX_DEPTH},
+    tree::{Entry, LEAF, MAX_DEPTH},
 };
 use crate::pick::bounds::Aabb;
 
@@ -75,14 +75,14 @@ fn an_edited_tree_keeps_its_invariants() {
         assert_eq!(tree.remove(leaf as u32), expected.remove(&leaf).is_some());
         if !is_emptying && rng.f32() < 0.8 {
             expected.insert(leaf, random_box(rng));
-            tree.insert(leaf as u32, expected[&leaf]);
+            tree.insert(Item::new(leaf as u32, expected[&leaf]));
         }
         if round % 7 == 0 || round == 2_999 {
             let (leaves, depth) = checked_leaves(&tree);
             assert!(leaves == expected && depth <= tree.depth() && (round != 2_999 || leaves.is_empty()));
             let mut pending = vec![0];
             while let Some(node) = pending.pop() {
-                for (child, _) in tree.nodes[node as usize].entries().filter(|(child, _)| child & LEAF == 0) {
+                for Entry { child, .. } in tree.nodes[node as usize].entries().filter(|entry| entry.child & LEAF == 0) {
                     assert_eq!(tree.nodes[child as usize].parent, node);
                     pending.push(child);
                 }

@@ -2,9 +2,9 @@
 
 use glam::Vec3A;
 
+use super::{balls::Radius, lanes::WIDTH};
 use crate::pick::bounds::Aabb;
 
-pub(crate) const WIDTH: usize = 8;
 /// A node's number times [`WIDTH`] must fit 32 bits.
 pub(crate) const MAX_ITEMS: usize = 1 << 29;
 /// The builder keeps well below this, and a tree that edits have made this deep is built again. It sizes the
@@ -26,7 +26,8 @@ pub(crate) enum Child {
 impl Child {
     pub const ROOT: Self = Self::Node(0);
 
-    fn unpacked(child: u32) -> Self {
+    #[inline(always)]
+    pub(super) fn unpacked(child: u32) -> Self {
         if child & LEAF == 0 { Self::Node(child as usize) } else { Self::Leaf((child & !LEAF) as usize) }
     }
 }
@@ -36,21 +37,51 @@ impl Child {
 pub(crate) struct Bvh {
     pub(super) nodes: Vec<Node>,
     pub(super) reach: f32,
+    start: Option<Child>,
 }
 
 /// Four cache lines. The children fill the first `len` lanes.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(super) struct Node {
-    /// The minimum in x, y and z, then the maximum.
-    pub(super) bounds: [[f32; WIDTH]; 6],
+pub(crate) struct Node {
+    /// The minimum and then the maximum, by axis and lane.
+    pub(super) bounds: [[[f32; WIDTH]; 3]; 2],
     pub(super) children: [u32; WIDTH],
+    /// The bits of each child's [`Radius`].
+    pub(super) radii: [u16; WIDTH],
     pub(super) len: u32,
     /// Kept by [`DynamicBvh`] only.
     pub(super) parent: u32,
 }
 
+/// One lane of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub child: u32,
+    pub aabb: Aabb,
+    pub radius: Radius,
+}
+
+impl Entry {
+    /// One that has no ball.
+    pub fn boxed(child: u32, aabb: Aabb) -> Self {
+        Self { child, aabb, radius: Radius::ENDLESS }
+    }
+}
+
 impl Bvh {
+    pub(super) fn of(nodes: Vec<Node>) -> Self {
+        let mut tree = Self { nodes, ..Self::default() };
+        tree.measure();
+        tree
+    }
+
+    /// What a walk visits first. A lone leaf is visited at once, with no test of its box.
+    #[inline(always)]
+    pub fn start(&self) -> Option<Child> {
+        self.start
+    }
+
     /// The largest coordinate in the tree, whatever its sign.
     #[inline(always)]
     pub fn reach(&self) -> f32 {
@@ -59,12 +90,13 @@ impl Bvh {
 
     /// The boxes of the root's children.
     pub fn top(&self) -> impl Iterator<Item = Aabb> {
-        self.nodes.first().into_iter().flat_map(Node::entries).map(|(_, aabb)| aabb)
+        self.nodes.first().into_iter().flat_map(Node::entries).map(|entry| entry.aabb)
     }
 
     /// The children of a node, with their boxes. The root of an empty tree has none.
     pub fn children(&self, node: usize) -> impl Iterator<Item = (Child, Aabb)> {
-        self.nodes.get(node).into_iter().flat_map(Node::entries).map(|(child, aabb)| (Child::unpacked(child), aabb))
+        let entries = self.nodes.get(node).into_iter().flat_map(Node::entries);
+        entries.map(|entry| (Child::unpacked(entry.child), entry.aabb))
     }
 
     /// Goes down the tree wherever `enter` returns a state for a child's box, and gives `leaf` each leaf reached.
@@ -77,7 +109,7 @@ impl Bvh {
     ) {
         let mut stack = Vec::from_iter(self.nodes.first().map(|root| (root, state)));
         while let Some((node, state)) = stack.pop() {
-            for (child, aabb) in node.entries() {
+            for Entry { child, aabb, .. } in node.entries() {
                 match (enter(state, aabb), Child::unpacked(child)) {
                     (Some(state), Child::Leaf(number)) => leaf(state, number),
                     (Some(state), Child::Node(number)) => stack.push((&self.nodes[number], state)),
@@ -125,47 +157,72 @@ impl Bvh {
                     Child::Leaf(leaf) => leaves[leaf],
                     Child::Node(node) => self.nodes[node].total(),
                 };
-                self.nodes[number].set(lane, child, aabb);
+                self.nodes[number].set(lane, Entry::boxed(child, aabb));
             }
         }
         self.measure();
     }
 
-    /// Brings [`Self::reach`] up to date.
+    /// The number of boxes that a ray through the whole tree can expect to enter. It grows as refitting decays it.
+    pub fn cost(&self) -> f64 {
+        let areas: f64 = self.nodes.iter().flat_map(Node::entries).map(|entry| entry.aabb.area()).sum();
+        areas / self.nodes.first().map_or(1.0, |root| root.total().area())
+    }
+
+    /// Brings [`Self::reach`] and [`Self::start`] up to date.
     pub(super) fn measure(&mut self) {
         self.reach = self.top().map(|aabb| aabb.max.max(-aabb.min).max_element()).fold(0.0, f32::max);
+        self.start = match self.nodes.first() {
+            None | Some(Node { len: 0, .. }) => None,
+            Some(Node { len: 1, children, .. }) => Some(Child::unpacked(children[0])),
+            Some(_) => Some(Child::ROOT),
+        };
     }
 }
 
 impl Node {
-    pub(super) const EMPTY: Self = Self { bounds: [[0.0; WIDTH]; 6], children: [NONE; WIDTH], len: 0, parent: NONE };
+    pub(super) const EMPTY: Self = Self {
+        bounds: [[[0.0; WIDTH]; 3]; 2],
+        children: [NONE; WIDTH],
+        radii: [Radius::ENDLESS.0; WIDTH],
+        len: 0,
+        parent: NONE,
+    };
 
     #[inline(always)]
-    pub(super) fn aabb(&self, lane: usize) -> Aabb {
-        let row = |row: usize| self.bounds[row][lane];
-        Aabb { min: Vec3A::new(row(0), row(1), row(2)), max: Vec3A::new(row(3), row(4), row(5)) }
+    pub(super) fn entry(&self, lane: usize) -> Entry {
+        let corner = |[x, y, z]: &[[f32; WIDTH]; 3]| Vec3A::new(x[lane], y[lane], z[lane]);
+        let aabb = Aabb { min: corner(&self.bounds[0]), max: corner(&self.bounds[1]) };
+        Entry { child: self.children[lane], aabb, radius: Radius(self.radii[lane]) }
     }
 
     #[inline]
-    pub(super) fn set(&mut self, lane: usize, child: u32, aabb: Aabb) {
+    pub(super) fn set(&mut self, lane: usize, Entry { child, aabb, radius }: Entry) {
         self.children[lane] = child;
+        self.radii[lane] = radius.0;
         for axis in 0..3 {
-            self.bounds[axis][lane] = aabb.min[axis];
-            self.bounds[axis + 3][lane] = aabb.max[axis];
+            self.bounds[0][axis][lane] = aabb.min[axis];
+            self.bounds[1][axis][lane] = aabb.max[axis];
         }
     }
 
     #[inline]
-    pub(super) fn push(&mut self, child: u32, aabb: Aabb) {
-        self.set(self.len as usize, child, aabb);
+    pub(super) fn push(&mut self, entry: Entry) {
+        self.set(self.len as usize, entry);
         self.len += 1;
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = (u32, Aabb)> {
-        (0..self.len as usize).map(|lane| (self.children[lane], self.aabb(lane)))
+    /// A bit for each.
+    #[inline(always)]
+    pub(super) fn used_lanes(&self) -> u64 {
+        (1 << self.len) - 1
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+        (0..self.len as usize).map(|lane| self.entry(lane))
     }
 
     pub(super) fn total(&self) -> Aabb {
-        self.entries().fold(Aabb::EMPTY, |total, (_, aabb)| total.union(aabb))
+        self.entries().fold(Aabb::EMPTY, |total, entry| total.union(entry.aabb))
     }
 }

@@ -6,7 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use crate::pick::{
     Bounds, Cull, Ray,
-    bvh::{Child, Watcher},
+    bundle::{Bundle, Distances, span_of},
+    bvh::{Child, Surroundings, Watcher},
 };
 
 pub(crate) trait Geometry {
@@ -24,6 +25,30 @@ pub(crate) trait Geometry {
     /// Gives `each` the pieces that the surface is made of, on which regions, snapping, the closest point and `verify`
     /// work. A shape with many pieces gives groups in their place, and is asked again for each group that matters.
     fn open(&self, group: Option<Group>, each: &mut dyn FnMut(Content));
+
+    /// No point of the placed shape is further than this from `point`. The less it is, the fewer rays are tested.
+    fn reach_from(&self, _world_from_shape: &DAffine3, _point: DVec3) -> f64 {
+        f64::INFINITY
+    }
+
+    /// Sets the `t` of the first crossing for each ray in the [span](span_of) of the `chosen`. Those that are not chosen
+    /// may be called misses, and the rays may be left changed.
+    #[inline(always)]
+    fn first_distances<S: Simd>(&self, simd: S, rays: &mut Bundle, chosen: u64, cull: Cull, distances: &mut Distances) {
+        for index in span_of(chosen) {
+            let crossing = self.first_crossing(simd, &rays.ray(index), cull, &mut ());
+            distances[index] = crossing.map_or(f64::NAN, |crossing| crossing.t);
+        }
+    }
+
+    /// Gives `each` at least the pieces that come within `radius` of a point. It returns the radius from then on.
+    fn pieces_near<S: Simd>(&self, _: S, _: &Surroundings, _radius: f64, each: &mut dyn FnMut(Piece) -> f64) {
+        self.open(None, &mut |content| {
+            if let Content::Piece(piece) = content {
+                each(piece);
+            }
+        });
+    }
 
     /// Whether no bounds can hold it.
     #[inline(always)]
@@ -63,6 +88,14 @@ pub(crate) struct Crossing {
     pub is_front: bool,
     /// On a mesh, the weights of the triangle's second and third vertices.
     pub weights: Option<[f64; 2]>,
+}
+
+impl Crossing {
+    /// Of two on one shape at the same distance, the lower face comes first.
+    #[inline(always)]
+    pub fn is_before(&self, other: &Self) -> bool {
+        (self.t, self.face) < (other.t, other.face)
+    }
 }
 
 pub(crate) enum Content {

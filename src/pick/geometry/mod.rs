@@ -16,11 +16,16 @@ use glam::{DAffine3, DVec3};
 pub(crate) use interface::{Content, Cover, Crossing, FAR_WALL, Face, Geometry, Group, NEAR_WALL, Piece};
 #[cfg(feature = "load")]
 pub(crate) use mesh::Mask;
-pub(crate) use mesh::Mesh;
+pub(crate) use mesh::{Mesh, MeshCast};
 use plane::Plane;
 pub(super) use sphere::Sphere;
 
-use super::{Bounds, Cull, Error, Ray, Real, bvh::Watcher, input};
+use super::{
+    Bounds, Cull, Error, Ray, Real,
+    bundle::{Bundle, Distances},
+    bvh::{Surroundings, Watcher},
+    input,
+};
 
 #[derive(Clone)]
 pub(crate) enum Kind {
@@ -109,6 +114,20 @@ impl Geometry for Kind {
 
     fn open(&self, group: Option<Group>, each: &mut dyn FnMut(Content)) {
         with_geometry!(self, geometry => geometry.open(group, each));
+    }
+
+    fn reach_from(&self, world_from_shape: &DAffine3, point: DVec3) -> f64 {
+        with_geometry!(self, geometry => geometry.reach_from(world_from_shape, point))
+    }
+
+    #[inline(always)]
+    fn first_distances<S: Simd>(&self, simd: S, rays: &mut Bundle, chosen: u64, cull: Cull, distances: &mut Distances) {
+        with_geometry!(self, geometry => geometry.first_distances(simd, rays, chosen, cull, distances));
+    }
+
+    #[inline(always)]
+    fn pieces_near<S: Simd>(&self, simd: S, around: &Surroundings, radius: f64, each: &mut dyn FnMut(Piece) -> f64) {
+        with_geometry!(self, geometry => geometry.pieces_near(simd, around, radius, each));
     }
 
     fn is_endless(&self) -> bool {

@@ -7,7 +7,7 @@ use super::{
     interface::{Content, Crossing, FAR_WALL, Geometry, Group, NEAR_WALL, Piece},
     solid::{Chord, End, Wall},
 };
-use crate::pick::{Bounds, Cull, Ray, bvh::Watcher};
+use crate::pick::{Bounds, Cull, Ray, bvh::Watcher, matrix::most_stretch};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sphere {
@@ -38,6 +38,10 @@ impl Geometry for Sphere {
     fn bounds(&self, world_from_shape: &DAffine3) -> Bounds {
         let stretches = DVec3::from([0, 1, 2].map(|axis| world_from_shape.matrix3.row(axis).length()));
         Bounds::around(world_from_shape.translation, stretches * self.radius)
+    }
+
+    fn reach_from(&self, world_from_shape: &DAffine3, point: DVec3) -> f64 {
+        world_from_shape.translation.distance(point) + self.radius * most_stretch(&world_from_shape.matrix3)
     }
 
     #[inline(always)]

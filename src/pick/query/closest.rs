@@ -2,19 +2,21 @@
 
 use std::cmp::Reverse;
 
+use arrayvec::ArrayVec;
+use fearless_simd::{Simd, dispatch};
 use glam::{DAffine3, DVec3, DVec4};
 
 use super::{
-    ellipsoid::Ellipsoid,
-    nearest_first::{Measure, NearestFirst, PlacedPiece},
+    ellipsoid::{Ellipsoid, round_radius},
     options::Query,
     rays::Found,
 };
 use crate::pick::{
-    Bounds, Convex, FAR_WALL, Face, Hit, NEAR_WALL, Object, Piece, Ray, Real,
+    Convex, FAR_WALL, Face, Geometry, Hit, NEAR_WALL, Object, ObjectId, Piece, Ray, Real,
+    bvh::{Nearness, Surroundings},
     geometry::Crossing,
     input,
-    polygon::{Side, barycentrics, edges, nearest_share},
+    polygon::{barycentrics, edges, nearest_share},
 };
 
 /// Distances that differ by less than this share are the same but for rounding.
@@ -27,6 +29,9 @@ struct Target {
     point: DVec3,
     /// The section plane, relative to the point.
     section: Option<DVec4>,
+    best: Option<Hit>,
+    /// What is further than this can neither beat the best nor tie with it.
+    radius: f64,
 }
 
 /// The closest point of one piece.
@@ -48,41 +53,83 @@ impl Query<'_> {
     pub fn closest_point<T: Real>(&self, point: impl Into<[T; 3]>) -> Option<Hit> {
         let point = input::vector(point.into(), "point").ok()?;
         let section = self.scene.section.map(|plane| plane.truncate().extend(plane.dot(point.extend(1.0))));
-        let target = Target { point, section };
-
-        let mut search = NearestFirst::new(self, &target, f64::INFINITY);
-        let mut best: Option<Hit> = None;
-        while let Some(placed) = search.next_within(&target, search.radius) {
-            if let Some(hit) = self.closest_on(&target, &placed)
-                && best.is_none_or(|best| target.prefers(&hit, &best))
-            {
-                search.radius = hit.t * (1.0 + TIE);
-                best = Some(hit);
-            }
-        }
-        best
+        let mut target = Target { point, section, best: None, radius: f64::INFINITY };
+        dispatch!(self.scene.level, simd => self.search_around(simd, &mut target));
+        target.best
     }
 
-    fn closest_on(&self, target: &Target, &PlacedPiece { id, object, ref piece }: &PlacedPiece) -> Option<Hit> {
-        let placement = target.measured_from(object.world_from_object());
+    #[inline(always)]
+    fn search_around<S: Simd>(&self, simd: S, target: &mut Target) {
+        let tree = &self.scene.tree;
+        let nearness = Nearness::new(&target.surroundings(DAffine3::IDENTITY), tree.reach());
+        for (id, object) in self.endless() {
+            let around = target.surroundings(object.world_from_object());
+            object.pieces_within(|_| true, |piece| self.offer(target, &around, id, object, &piece));
+        }
+        tree.walk(
+            simd,
+            &nearness,
+            target.radius,
+            &self.scene.slots,
+            &mut (),
+            #[inline(always)]
+            |index, ()| {
+                if let Some((id, object)) = self.accepted(index) {
+                    let around = target.surroundings(object.world_from_object());
+                    object.shape().0.pieces_near(simd, &around, target.radius, &mut |piece| {
+                        self.offer(target, &around, id, object, &piece);
+                        target.radius
+                    });
+                }
+                target.radius
+            },
+        );
+    }
+
+    fn offer(&self, target: &mut Target, around: &Surroundings, id: ObjectId, object: &Object, piece: &Piece) {
+        if let Some(hit) = self.closest_on(target, &around.measured_from_local, id, object, piece)
+            && target.best.as_ref().is_none_or(|best| target.prefers(&hit, best))
+        {
+            target.radius = hit.t * (1.0 + TIE);
+            target.best = Some(hit);
+        }
+    }
+
+    fn closest_on(
+        &self,
+        target: &Target,
+        placement: &DAffine3,
+        id: ObjectId,
+        object: &Object,
+        piece: &Piece,
+    ) -> Option<Hit> {
         let Closest { offset, face, normal, weights } = match piece {
-            Piece::Face(face) => target.closest_on_face(&placement, object, face),
-            Piece::Ball { radius } => target.closest_on_ball(&placement, *radius),
+            Piece::Face(face) => target.closest_on_face(placement, object, face),
+            Piece::Ball { radius } => target.closest_on_ball(placement, *radius),
             Piece::Plane if self.scene.spares(id.index()) => {
-                Target { section: None, ..*target }.closest_on_plane(&placement)
+                Target { section: None, ..*target }.closest_on_plane(placement)
             }
-            Piece::Plane => target.closest_on_plane(&placement),
+            Piece::Plane => target.closest_on_plane(placement),
         }?;
+        let t = offset.length();
+        if t > target.radius {
+            return None;
+        }
         // A point that lies on the surface counts as in front of it.
         let is_front = offset == DVec3::ZERO || object.meets_front(normal, offset);
         let direction = offset.try_normalize().unwrap_or_else(|| -object.world_normal(normal).normalize());
         let ray = Ray { origin: target.point, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
-        let crossing = Crossing { t: offset.length(), face, normal, is_front, weights };
+        let crossing = Crossing { t, face, normal, is_front, weights };
         (is_front || !self.drops_back(object, face)).then(|| self.hit(Found { id, object, crossing }, &ray))
     }
 }
 
 impl Target {
+    fn surroundings(&self, world_from_local: DAffine3) -> Surroundings {
+        let translation = world_from_local.translation - self.point;
+        Surroundings { measured_from_local: DAffine3 { translation, ..world_from_local }, section: self.section }
+    }
+
     /// Faces that meet at the closest point tie. The one that is most square to the target tells which side that is on.
     fn prefers(&self, hit: &Hit, other: &Hit) -> bool {
         let rank = |hit: &Hit| {
@@ -98,16 +145,21 @@ impl Target {
 
     /// It is the foot of the perpendicular if that lies within the face, and otherwise on one of its edges.
     fn closest_on_face(&self, placement: &DAffine3, object: &Object, face: &Face) -> Option<Closest> {
-        let corners: arrayvec::ArrayVec<DVec3, 4> =
-            face.corners.iter().map(|&c| placement.transform_point3(c)).collect();
+        let corners: ArrayVec<DVec3, 4> =
+            face.corners.iter().map(|&corner| placement.transform_point3(corner)).collect();
         let triangle = [corners[0], corners[1], corners[2]];
         let normal = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).try_normalize()?;
-        let kept = Convex::new(DVec3::ZERO, self.section).clip(&corners);
 
         let foot = normal * normal.dot(triangle[0]);
         let is_within = edges(&corners).all(|(a, b)| (b - a).cross(foot - a).dot(normal) >= 0.0) && self.keeps(foot);
-        let on_edges = edges(&kept).map(|(a, b)| a.lerp(b, nearest_share(a, b)));
-        let offset = if is_within { foot } else { on_edges.min_by(|a, b| a.length().total_cmp(&b.length()))? };
+        let offset = match self.section {
+            _ if is_within => foot,
+            None => closest_on_outline(&corners)?,
+            Some(plane) => closest_on_outline(&Convex::new(DVec3::ZERO, [plane]).clip(&corners))?,
+        };
+        if offset.length() > self.radius {
+            return None;
+        }
 
         let [_, second, third] = barycentrics(triangle, offset).map(|weight| weight.clamp(0.0, 1.0));
         let weights = object.shape().as_mesh().map(|_| [second, third]);
@@ -118,10 +170,14 @@ impl Target {
     fn closest_on_ball(&self, placement: &DAffine3, radius: f64) -> Option<Closest> {
         let centre = placement.translation;
         let axes = DVec3::AXES.map(|axis| placement.transform_vector3(axis * radius));
-        let ellipsoid = Ellipsoid::new(axes, -centre);
-        let mut offset = centre + ellipsoid.closest_point();
+        let ellipsoid = || Ellipsoid::new(axes, -centre);
+        let mut offset = match round_radius(axes) {
+            Some(radius) => centre - centre.normalize_or(DVec3::NEG_X) * radius,
+            None => centre + ellipsoid().closest_point(),
+        };
         if let Some(plane) = self.section.filter(|_| !self.keeps(offset)) {
-            let on_far_side = ellipsoid.second_closest_point().map(|point| centre + point).filter(|&it| self.keeps(it));
+            let on_far_side =
+                ellipsoid().second_closest_point().map(|point| centre + point).filter(|&it| self.keeps(it));
             let on_rim = closest_on_rim(placement, radius, plane);
             offset = on_far_side.into_iter().chain(on_rim).min_by(|a, b| a.length().total_cmp(&b.length()))?;
         }
@@ -143,6 +199,11 @@ impl Target {
     }
 }
 
+fn closest_on_outline(corners: &[DVec3]) -> Option<DVec3> {
+    let on_edges = edges(corners).map(|(a, b)| a.lerp(b, nearest_share(a, b)));
+    on_edges.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+}
+
 /// The point nearest to the origin of the circle in which `plane` cuts a placed ball. There is none if it misses.
 fn closest_on_rim(placement: &DAffine3, radius: f64, plane: DVec4) -> Option<DVec3> {
     // In the ball's own space, the circle lies about the foot of the perpendicular from its centre.
@@ -157,23 +218,4 @@ fn closest_on_rim(placement: &DAffine3, radius: f64, plane: DVec4) -> Option<DVe
     let centre = placement.transform_point3(foot);
     let axes = [u, v].map(|axis| placement.transform_vector3(axis * rim_radius));
     Some(centre + Ellipsoid::new(axes, -centre).closest_point())
-}
-
-impl Measure for Target {
-    fn measured_from(&self, world_from_local: DAffine3) -> DAffine3 {
-        DAffine3 { translation: world_from_local.translation - self.point, ..world_from_local }
-    }
-
-    fn counted(&self, offset: DVec3) -> DVec3 {
-        offset
-    }
-
-    fn distance(&self, length: f64, _: f64) -> f64 {
-        length
-    }
-
-    fn excludes(&self, bounds: Bounds, object: Option<&Object>) -> bool {
-        let in_world = || object.map_or(bounds, |object| bounds.transformed(&object.world_from_object()));
-        self.section.is_some() && Convex::new(self.point, self.section).side(in_world()) == Side::Outside
-    }
 }

@@ -181,11 +181,6 @@ impl Measure for Cursor<'_> {
         self.pixel_from_offset * DAffine3 { translation, ..world_from_local }
     }
 
-    fn counted(&self, offset: DVec3) -> DVec3 {
-        offset.with_z(0.0)
-    }
-
-    /// In pixels.
     fn distance(&self, length: f64, most_z: f64) -> f64 {
         match self.view.is_perspective() {
             true if most_z <= 0.0 => f64::INFINITY,

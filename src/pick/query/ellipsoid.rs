@@ -12,6 +12,8 @@ const SWEEPS: usize = 8;
 const STEPS: usize = 100;
 /// A shift this small stands for zero.
 const LEAST_SHIFT: f64 = 1e-300;
+/// What rounding leaves of the skew of a turned sphere's axes.
+const ROUND: f64 = 8.0 * f64::EPSILON;
 
 /// The sums of two or three axes whose weights make a unit vector, as seen from one target.
 pub(super) struct Ellipsoid<const N: usize> {
@@ -82,6 +84,13 @@ impl<const N: usize> Ellipsoid<N> {
         }
         self.axes.into_iter().zip(weights).map(|(axis, weight)| axis * weight).sum::<DVec3>() * self.unit
     }
+}
+
+/// The radius, if three axes span a sphere but for rounding.
+pub(super) fn round_radius([x, y, z]: [DVec3; 3]) -> Option<f64> {
+    let square = x.length_squared();
+    let skews = [y.length_squared() - square, z.length_squared() - square, x.dot(y), y.dot(z), z.dot(x)];
+    (square.is_normal() && skews.iter().all(|skew| skew.abs() <= ROUND * square)).then(|| square.sqrt())
 }
 
 /// Axes at right angles that span the same ellipsoid. Turning a pair of axes within their own ellipse keeps the shape,

@@ -1,20 +1,16 @@
 //! A pick through every pixel, cast in tiles on all threads.
 
-use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 use glam::{DVec2, USizeVec2};
 use rayon::prelude::*;
 
 use super::options::Query;
 use crate::pick::{
-    Object, ObjectId, Ray, View,
-    bvh::{Bits, Packet, RAYS, Rays},
+    Object, ObjectId, View,
+    bundle::{Bundle, Distances, RAYS, ROW, span_of},
 };
 
-/// The side of a tile in pixels. Its rays make one packet.
-const TILE: usize = RAYS.isqrt();
-/// Fewer rays than this go into a mesh faster one by one than as a packet.
-const LEAST_PACKET: u32 = 8;
+const ALL_RAYS: u64 = u64::MAX;
 
 /// The pick through the centre of every pixel of a view: see [`Query::image`].
 #[derive(Clone, Debug)]
@@ -43,25 +39,47 @@ impl PickImage {
     }
 }
 
+/// Sets the x and the y in the view of each pixel of the tile that has this top left corner.
+type TilePlaces<'a> = &'a (dyn Fn(USizeVec2, &mut [[f64; RAYS]; 2]) + Sync);
+
 /// One row of tiles, and where its picks go.
 struct Band<'a> {
-    /// Its top left pixel in the view.
-    corner: USizeVec2,
+    top: usize,
     width: usize,
     distances: &'a mut [f64],
     objects: &'a mut [u32],
 }
 
-/// The nearest object so far of each ray of a tile. Its distance is the ray's `far`.
-struct Winners([Option<ObjectId>; RAYS]);
+/// What casting a tile works on.
+struct Tile {
+    rays: Bundle,
+    /// The same in the space of the object at hand, and where they meet that.
+    local_rays: Bundle,
+    distances: Distances,
+    winners: Winners,
+}
+
+/// The nearest hit so far of each ray, with the two parts of its object's id.
+struct Winners {
+    distances: Distances,
+    serials: [u64; RAYS],
+    slots: [u64; RAYS],
+}
 
 impl Winners {
-    /// Takes a hit within the range of the ray at `index`, unless it ties with an earlier object's.
+    const NONE: Self = Self { distances: [f64::INFINITY; RAYS], serials: [u64::MAX; RAYS], slots: [0; RAYS] };
+
+    /// Takes an object's hits where they are nearer, or as near and the object is earlier, and ends the rays there.
     #[inline(always)]
-    fn offer(&mut self, rays: &mut [Ray], index: usize, id: ObjectId, t: f64) {
-        if t < rays[index].far || self.0[index].is_none_or(|winner| id < winner) {
-            rays[index].far = t;
-            self.0[index] = Some(id);
+    fn offer(&mut self, id: ObjectId, distances: &Distances, chosen: u64, rays: &mut Bundle) {
+        for index in span_of(chosen) {
+            let t = distances[index];
+            let best = self.distances[index];
+            let wins = (t < best) | (t == best) & (id.serial < self.serials[index]);
+            self.distances[index] = if wins { t } else { best };
+            self.serials[index] = if wins { id.serial } else { self.serials[index] };
+            self.slots[index] = if wins { id.slot.into() } else { self.slots[index] };
+            rays.far[index] = if t < rays.far[index] { t } else { rays.far[index] };
         }
     }
 }
@@ -69,125 +87,94 @@ impl Winners {
 impl Query<'_> {
     /// [`Query::pick`] through the centre of every pixel, with the same answers, several times faster.
     pub fn image(&self, view: &View) -> PickImage {
-        self.image_of_area(view, USizeVec2::ZERO, view.extent().as_usizevec2())
+        self.image_of(view, view.extent().as_usizevec2(), |pixel| pixel.as_uvec2().as_dvec2() + 0.5)
     }
 
-    /// The nearest hits of any rays, as if they were the pixels of an image.
-    pub(crate) fn image_of_rays(&self, count: usize, ray_at: impl Fn(usize) -> Ray + Sync) -> PickImage {
-        let hits = (0..count).into_par_iter().with_min_len(RAYS).map(|index| self.nearest(&ray_at(index)));
-        let (distances, objects) =
-            hits.map(|hit| hit.map_or((f64::INFINITY, 0), |hit| (hit.t, hit.object.slot))).unzip();
-        PickImage { distances, objects }
+    /// An image that is not empty, whose pixels are picks at any places of the view. Neighbours should lie together.
+    pub(crate) fn image_of(
+        &self,
+        view: &View,
+        size: USizeVec2,
+        place_of: impl Fn(USizeVec2) -> DVec2 + Sync,
+    ) -> PickImage {
+        // At the image's edges, a tile's spare rays repeat the last pixel.
+        self.image_by_tiles(view, size, &|corner, [xs, ys]| {
+            for (index, (x, y)) in xs.iter_mut().zip(ys).enumerate() {
+                let pixel = (corner + USizeVec2::new(index % ROW, index / ROW)).min(size - 1);
+                [*x, *y] = place_of(pixel).into();
+            }
+        })
     }
 
-    /// The same for a rectangle of pixels, which must not be empty.
-    pub(super) fn image_of_area(&self, view: &View, corner: USizeVec2, size: USizeVec2) -> PickImage {
-        // A packet's rays are cut once for all objects, which will not do where the section spares one.
-        if self.scene.endless().any(|index| self.scene.spares(index)) {
-            let pixel_at = |at: usize| (corner + USizeVec2::new(at % size.x, at / size.x)).as_uvec2();
-            return self.image_of_rays(size.x * size.y, |at| view.ray_through(DVec2::from(pixel_at(at)) + 0.5));
-        }
+    fn image_by_tiles(&self, view: &View, size: USizeVec2, places: TilePlaces) -> PickImage {
         let mut image = PickImage { distances: vec![0.0; size.x * size.y], objects: vec![0; size.x * size.y] };
-        let bands = image.distances.par_chunks_mut(size.x * TILE).zip(image.objects.par_chunks_mut(size.x * TILE));
+        let bands = image.distances.par_chunks_mut(size.x * ROW).zip(image.objects.par_chunks_mut(size.x * ROW));
         bands.with_max_len(1).enumerate().for_each(|(number, (distances, objects))| {
-            let band = Band { corner: corner + USizeVec2::Y * number * TILE, width: size.x, distances, objects };
-            dispatch!(self.scene.level, simd => self.pick_band(simd, view, band));
+            let band = Band { top: number * ROW, width: size.x, distances, objects };
+            dispatch!(self.scene.level, simd => self.pick_band(simd, view, places, band));
         });
         image
     }
 
     #[inline(always)]
-    fn pick_band<S: Simd>(&self, simd: S, view: &View, band: Band) {
-        let height = band.distances.len() / band.width;
-        let mut rays = Rays::new();
-        for first in (0..band.width).step_by(TILE) {
-            let columns = first..band.width.min(first + TILE);
-            rays.clear();
-            for y in 0..height {
-                for x in columns.clone() {
-                    let pixel = (band.corner + USizeVec2::new(x, y)).as_uvec2();
-                    rays.push(self.scene.sectioned(view.ray_through(DVec2::from(pixel) + 0.5)));
-                }
-            }
-            let winners = self.cast_tile(simd, &mut rays);
-            let mut results = rays.iter().zip(&winners.0);
-            for y in 0..height {
-                for (x, (ray, winner)) in columns.clone().zip(&mut results) {
-                    band.distances[y * band.width + x] = winner.map_or(f64::INFINITY, |_| ray.far);
-                    band.objects[y * band.width + x] = winner.map_or(0, |id| id.slot);
+    fn pick_band<S: Simd>(&self, simd: S, view: &View, find_places: TilePlaces, band: Band) {
+        let mut tile =
+            Tile { rays: Bundle::ZERO, local_rays: Bundle::ZERO, distances: [0.0; RAYS], winners: Winners::NONE };
+        let mut places = [[0.0; RAYS]; 2];
+        let view = view.clone();
+        for left in (0..band.width).step_by(ROW) {
+            find_places(USizeVec2::new(left, band.top), &mut places);
+            tile.rays.fill(
+                ALL_RAYS,
+                #[inline(always)]
+                |index| view.ray_through(DVec2::new(places[0][index], places[1][index])),
+            );
+            self.cast_tile(simd, &mut tile);
+
+            let rows = band.distances.chunks_mut(band.width).zip(band.objects.chunks_mut(band.width));
+            for (row, (distances, objects)) in rows.enumerate() {
+                let won = tile.winners.distances[row * ROW..][..ROW].iter().zip(&tile.winners.slots[row * ROW..]);
+                for ((distance, object), (t, &slot)) in distances[left..].iter_mut().zip(&mut objects[left..]).zip(won)
+                {
+                    // Adding zero turns -0 into 0.
+                    *distance = t + 0.0;
+                    *object = slot as u32;
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn cast_tile<S: Simd>(&self, simd: S, rays: &mut [Ray]) -> Winners {
-        let mut winners = Winners([None; RAYS]);
-        let Some(packet) = Packet::new(rays, &self.scene.tree) else {
-            for index in 0..rays.len() {
-                if let Some(hit) = self.nearest(&rays[index]) {
-                    winners.offer(rays, index, hit.object, hit.t);
-                }
-            }
-            return winners;
+    fn cast_tile<S: Simd>(&self, simd: S, tile: &mut Tile) {
+        let Tile { rays, local_rays, distances, winners } = tile;
+        *winners = Winners::NONE;
+        let mut cast = |id: ObjectId, object: &Object, chosen: u64, rays: &mut Bundle| {
+            object.first_distances(simd, rays, local_rays, chosen, self.cull, distances);
+            winners.offer(id, distances, chosen, rays);
         };
-        for (id, object) in self.endless() {
-            for index in 0..rays.len() {
-                if let Some(crossing) = object.first_crossing_if_endless(simd, &rays[index], self.cull) {
-                    winners.offer(rays, index, id, crossing.t);
-                }
+        let is_spared = |&(id, _): &(ObjectId, &Object)| self.scene.spares(id.index());
+        for (id, object) in self.endless().filter(is_spared) {
+            cast(id, object, ALL_RAYS, rays);
+        }
+        if self.scene.section.is_some() {
+            for index in 0..RAYS {
+                rays.set(index, self.scene.sectioned(rays.ray(index)));
             }
         }
-        packet.walk(
+        for (id, object) in self.endless().filter(|it| !is_spared(it)) {
+            cast(id, object, ALL_RAYS, rays);
+        }
+        self.scene.tree.walk_together(
             simd,
-            &self.scene.slots,
             rays,
+            ALL_RAYS,
+            &self.scene.slots,
             #[inline(always)]
             |index, entering, rays| {
-                let Some((id, object)) = self.accepted(index) else { return };
-                if self.cast_together(simd, id, object, entering, rays, &mut winners) {
-                    return;
-                }
-                for index in Bits(entering) {
-                    if let Some(crossing) = object.first_crossing(simd, &rays[index], self.cull, &mut ()) {
-                        winners.offer(rays, index, id, crossing.t);
-                    }
+                if let Some((id, object)) = self.accepted(index) {
+                    cast(id, object, entering, rays);
                 }
             },
         );
-        winners
-    }
-
-    /// Casts the rays whose bits are set in `entering` as one packet, if the object is a mesh that gains from that.
-    /// Otherwise it returns false.
-    #[inline(always)]
-    fn cast_together<S: Simd>(
-        &self,
-        simd: S,
-        id: ObjectId,
-        object: &Object,
-        entering: u64,
-        rays: &mut [Ray],
-        winners: &mut Winners,
-    ) -> bool {
-        let Some(mesh) = object.regular_mesh().filter(|_| entering.count_ones() >= LEAST_PACKET) else { return false };
-        // This is a function of its own, so that its large arrays stay off the stack of the walk.
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                if !mesh.suits_packets(&object.local_ray(&rays[0]), &object.local_ray(&rays[1])) {
-                    return false;
-                }
-                let mut indices = ArrayVec::<usize, RAYS>::new();
-                let mut local_rays = Rays::new();
-                for index in Bits(entering) {
-                    indices.push(index);
-                    local_rays.push(object.local_ray(&rays[index]));
-                }
-                mesh.cast_packet(simd, &mut local_rays, self.cull, |place, t| {
-                    winners.offer(rays, indices[place], id, t)
-                })
-            },
-        )
     }
 }

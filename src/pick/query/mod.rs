@@ -1,5 +1,6 @@
 //! The questions that can be asked of a scene, each in a file of its own. All are methods of [`Query`].
 
+mod batch;
 mod closest;
 mod cursor;
 mod depth;

@@ -1,4 +1,4 @@
-//! The pieces of a scene's surfaces in the order of their distance from something, so that a search can stop early.
+//! The pieces of a scene's surfaces in the order of their distance from a place on the screen, so that a search can stop early.
 
 use std::{cmp::Ordering, collections::BinaryHeap};
 
@@ -17,16 +17,12 @@ const ROUNDING: f64 = 1e-12;
 /// A search of a large mesh comes upon about this many branches, and room for them is taken at once.
 const USUAL_BRANCHES: usize = 1024;
 
-/// What distance means: from a point in the world, or from a pixel on the screen.
+/// How distances on the screen are measured.
 pub(super) trait Measure {
-    /// From a space that is placed in the world to the space in which distances are measured.
+    /// From a space that is placed in the world to one whose x and y are an offset on the screen, and whose z is a depth.
     fn measured_from(&self, world_from_local: DAffine3) -> DAffine3;
 
-    /// The part of an offset in that space that counts towards a distance.
-    fn counted(&self, offset: DVec3) -> DVec3;
-
-    /// The least distance of a point whose counted offset is at least `length`, and whose z is at most `most_z`. On a
-    /// screen in perspective, z is the depth, and a length is that over z in pixels. Elsewhere z plays no part.
+    /// The least distance in pixels of a point whose offset is at least `length`, and whose z is at most `most_z`.
     fn distance(&self, length: f64, most_z: f64) -> f64;
 
     /// Whether nothing within these bounds can matter, however near it is. They hold whole objects if there is no
@@ -38,7 +34,7 @@ pub(super) trait Measure {
 fn least_distance_of_box(measure: &impl Measure, bounds: Bounds, measured_from_local: &DAffine3) -> f64 {
     let middle = measured_from_local.transform_point3(bounds.centre());
     let spread_along = |way: DVec3| measured_from_local.matrix3.transpose_mul_vec3(way).abs().dot(bounds.half());
-    let way = measure.counted(middle).normalize_or_zero();
+    let way = middle.with_z(0.0).normalize_or_zero();
     // That is rounded in proportion to the middle's distance, and must never come out too large.
     let length = way.dot(middle) * (1.0 - ROUNDING) - spread_along(way);
     measure.distance(length.max(0.0), middle.z + spread_along(DVec3::Z))
@@ -47,7 +43,7 @@ fn least_distance_of_box(measure: &impl Measure, bounds: Bounds, measured_from_l
 /// The same for a face.
 fn least_distance_of_face(measure: &impl Measure, face: &Face, measured_from_local: &DAffine3) -> f64 {
     let corners = face.corners.iter().map(|&corner| measured_from_local.transform_point3(corner));
-    let way = measure.counted(measured_from_local.transform_point3(face.corners[0])).normalize_or_zero();
+    let way = measured_from_local.transform_point3(face.corners[0]).with_z(0.0).normalize_or_zero();
     let mut length = f64::INFINITY;
     let mut most_z = f64::NEG_INFINITY;
     for corner in corners {

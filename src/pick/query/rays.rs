@@ -1,18 +1,14 @@
 //! Questions about a ray. One search serves them all; what differs is what they do with each object's first crossing.
 
 use fearless_simd::{Simd, dispatch};
-use rayon::prelude::*;
 
 use super::{options::Query, trace::Trace};
 use crate::pick::{
     Hit, Object, ObjectId, Ray, Real, View,
-    bvh::{Probe, Watcher},
+    bvh::{Child, Line, Watcher, WorldProbe},
     geometry::Crossing,
     hit::OnTriangle,
 };
-
-/// Fewer rays than this are not worth handing to another thread.
-const RAYS_PER_TASK: usize = 256;
 
 /// A crossing of one object, before it is taken to world space.
 #[derive(Clone, Copy)]
@@ -24,10 +20,32 @@ pub(super) struct Found<'a> {
 
 /// How far a search goes on after a hit.
 #[derive(Clone, Copy)]
-enum Wanted {
+pub(super) enum Wanted {
     Nearest,
     Any,
     All,
+}
+
+/// How far one ray has got.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    /// The part of it that is still of interest.
+    pub ray: Ray,
+    pub nearest: Option<Found<'a>>,
+}
+
+impl<'a> Search<'a> {
+    #[inline(always)]
+    pub fn take(&mut self, found: Found<'a>, wanted: Wanted) {
+        if self.nearest.is_none_or(|nearest| (found.crossing.t, found.id) < (nearest.crossing.t, nearest.id)) {
+            self.nearest = Some(found);
+        }
+        match wanted {
+            Wanted::Nearest => self.ray.far = self.ray.far.min(found.crossing.t),
+            Wanted::Any => self.ray.far = f64::NEG_INFINITY,
+            Wanted::All => {}
+        }
+    }
 }
 
 impl<'a> Query<'a> {
@@ -40,19 +58,15 @@ impl<'a> Query<'a> {
     /// The nearest hit. It allocates nothing.
     pub fn nearest(&self, ray: &Ray) -> Option<Hit> {
         dispatch!(self.scene.level, simd => {
+            let ray = &ray.read_singly();
             let nearest = self.search(simd, ray, Wanted::Nearest, &mut (), |_| true, |_| ())?;
             Some(self.hit(nearest, ray))
         })
     }
 
-    /// The nearest hit of each ray, in order, on all threads.
-    pub fn nearest_many(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
-        rays.par_iter().with_min_len(RAYS_PER_TASK).map(|ray| self.nearest(ray)).collect()
-    }
-
     /// Whether the ray hits anything. It stops at the first object that it finds.
     pub fn any(&self, ray: &Ray) -> bool {
-        self.search_slowly(ray, Wanted::Any, &mut |_| true, &mut |_| ()).is_some()
+        dispatch!(self.scene.level, simd => self.search(simd, &ray.read_singly(), Wanted::Any, &mut (), |_| true, |_| ()).is_some())
     }
 
     /// The first hit on every object along the ray, nearest first.
@@ -144,47 +158,66 @@ impl<'a> Query<'a> {
         mut each: impl FnMut(Found<'a>),
     ) -> Option<Found<'a>> {
         let scene = self.scene;
-        let mut ray = scene.sectioned(*whole_ray);
-        let mut nearest: Option<Found> = None;
-        let mut take = |ray: &mut Ray, found: Found<'a>| {
-            each(found);
-            if nearest.is_none_or(|nearest| (found.crossing.t, found.id) < (nearest.crossing.t, nearest.id)) {
-                nearest = Some(found);
-            }
-            match wanted {
-                Wanted::Nearest => ray.far = ray.far.min(found.crossing.t),
-                Wanted::Any => ray.far = f64::NEG_INFINITY,
-                Wanted::All => {}
-            }
-        };
-        for index in scene.endless() {
-            watcher.tests(|| 1);
-            let own_ray = if scene.spares(index) { whole_ray } else { &ray };
-            if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
-                && let Some(crossing) = object.first_crossing_if_endless(simd, own_ray, self.cull)
-            {
-                take(&mut ray, Found { id, object, crossing });
-            }
+        let mut search = self.search_endless(simd, whole_ray, wanted, watcher, &mut filter, &mut each);
+        if matches!(wanted, Wanted::Any) && search.nearest.is_some() {
+            return search.nearest;
         }
-        scene.tree.walk(
-            simd,
-            &Probe::scaled(&ray, scene.tree.reach(), ray.near.min(0.0), 1.0),
-            ray.far,
-            &scene.slots,
-            watcher,
+        let tree = &scene.tree;
+        let ray = search.ray;
+        let mut visit = inlined(
             #[inline(always)]
-            |leaf, watcher| {
+            |index: usize, watcher: &mut W| {
                 watcher.tests(|| 1);
-                if let Some((id, object)) = self.accepted(leaf.number).filter(|&(id, _)| filter(id))
-                    && let Some(crossing) = object.first_crossing(simd, &ray, self.cull, watcher)
+                if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
+                    && let Some(crossing) = object.first_crossing(simd, &search.ray, self.cull, watcher)
                 {
-                    take(&mut ray, Found { id, object, crossing });
+                    each(Found { id, object, crossing });
+                    search.take(Found { id, object, crossing }, wanted);
                 }
-                ray.far
+                search.ray.far
             },
         );
-        nearest
+        // With one object or a few, most rays are spared making a probe.
+        match tree.start() {
+            Some(Child::Leaf(index)) => _ = visit(index, watcher),
+            Some(Child::Node(root)) if !Line::new(&ray).misses_all_of(simd, tree, root) => {
+                tree.walk(simd, &WorldProbe::new(&ray, tree.reach()), ray.far, &scene.slots, watcher, visit);
+            }
+            _ => {}
+        }
+        search.nearest
     }
+
+    /// The first part of a search, over the objects that are in no tree.
+    #[inline(always)]
+    pub(super) fn search_endless<S: Simd>(
+        &self,
+        simd: S,
+        whole_ray: &Ray,
+        wanted: Wanted,
+        watcher: &mut impl Watcher,
+        mut filter: impl FnMut(ObjectId) -> bool,
+        mut each: impl FnMut(Found<'a>),
+    ) -> Search<'a> {
+        let mut search = Search { ray: self.scene.sectioned(*whole_ray), nearest: None };
+        for index in self.scene.endless() {
+            watcher.tests(|| 1);
+            let ray = if self.scene.spares(index) { *whole_ray } else { search.ray };
+            if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
+                && let Some(crossing) = object.first_crossing_if_endless(simd, &ray, self.cull)
+            {
+                each(Found { id, object, crossing });
+                search.take(Found { id, object, crossing }, wanted);
+            }
+        }
+        search
+    }
+}
+
+/// Lets a closure that is bound to a name carry `#[inline(always)]`, which only an argument may.
+#[inline(always)]
+fn inlined<F>(closure: F) -> F {
+    closure
 }
 
 /// At one distance the earliest object comes first, then a front, and then the lowest face.

@@ -131,7 +131,7 @@ impl Query<'_> {
             return Vec::new();
         }
         let size = size.as_usizevec2();
-        let image = self.image_of_area(view, corner.as_usizevec2(), size);
+        let image = self.image_of(view, size, |pixel| corner + pixel.as_uvec2().as_dvec2() + 0.5);
         let mut marks = vec![false; size.x];
         let mut seen = Vec::new();
         for y in 0..size.y {

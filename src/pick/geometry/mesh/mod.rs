@@ -1,11 +1,14 @@
 //! A triangle mesh.
 
+mod answers;
+mod block;
+mod cast;
 mod clusters;
 mod island;
 mod mask;
-mod rays;
 mod store;
 mod triangle;
 
+pub(crate) use cast::MeshCast;
 pub(crate) use mask::Mask;
 pub(crate) use store::Mesh;

@@ -6,8 +6,9 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::{
+    block::has_area,
     clusters,
-    island::{Island, has_area, pivot_for},
+    island::{Island, Source, pivot_for},
     mask::Mask,
 };
 use crate::pick::{
@@ -21,6 +22,8 @@ pub(crate) struct Mesh {
     /// Each is relative to the pivot of the island that uses it.
     pub positions: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    /// For each vertex, whether a triangle has it. The others may be anything.
+    is_used: Vec<bool>,
     /// There is one pair for each vertex, or none at all.
     pub uvs: Vec<[f32; 2]>,
     pub(super) mask: Option<Arc<dyn Mask>>,
@@ -50,15 +53,20 @@ impl Mesh {
         if triangles.len() > bvh::MAX_ITEMS {
             return Err(Error::TooMany("triangles"));
         }
-        let bounds = checked_bounds(vertex_count, &vertex, &triangles)?;
+        let is_used = used_vertices(vertex_count, &triangles)?;
+        let bounds = checked_bounds(&vertex, &is_used)?;
         let (positions, islands) = build(vertex_count, &vertex, &triangles, bounds);
-        Ok(Self { positions, triangles, uvs: Vec::new(), mask, single_sided: Vec::new(), islands })
+        Ok(Self { positions, triangles, is_used, uvs: Vec::new(), mask, single_sided: Vec::new(), islands })
     }
 
     /// The bounds that the mesh would have with these vertices.
-    pub(in crate::pick) fn check_vertices(&self, vertices: &[DVec3]) -> Result<Bounds, Error> {
-        self.check_vertex_count(vertices.len())?;
-        checked_bounds(vertices.len(), |vertex| vertices[vertex], &self.triangles)
+    pub(in crate::pick) fn check_vertices(
+        &self,
+        count: usize,
+        vertex: &impl Fn(usize) -> DVec3,
+    ) -> Result<Bounds, Error> {
+        self.check_vertex_count(count)?;
+        checked_bounds(vertex, &self.is_used)
     }
 
     pub(in crate::pick) fn check_vertex_count(&self, found: usize) -> Result<(), Error> {
@@ -67,19 +75,19 @@ impl Mesh {
     }
 
     /// Moves the vertices, for which [`Self::check_vertices`] gave `bounds`. The tree is refitted where it can be.
-    pub(in crate::pick) fn set_vertices(&mut self, vertices: &[DVec3], bounds: Bounds) {
-        let vertex = |vertex: usize| vertices[vertex];
+    pub(in crate::pick) fn set_vertices(&mut self, vertex: &impl Fn(usize) -> DVec3, bounds: Bounds) {
         if let Islands::One(island) = &mut self.islands
-            && clusters::find(&self.triangles, &vertex, bounds).is_empty()
+            && clusters::find(&self.triangles, vertex, bounds).is_empty()
         {
             let pivot = pivot_for(bounds);
-            self.positions = vertices.iter().map(|&position| relative(position, pivot)).collect();
-            let corners = |triangle: u32| stored_corners(&self.positions, self.triangles[triangle as usize]);
-            if island.can_refit(&corners) {
-                return island.refit(pivot, &corners);
+            for (index, position) in self.positions.iter_mut().enumerate() {
+                *position = relative(vertex(index), pivot);
+            }
+            if island.refit(pivot, Source { positions: &self.positions, triangles: &self.triangles }) {
+                return;
             }
         }
-        (self.positions, self.islands) = build(vertices.len(), &vertex, &self.triangles, bounds);
+        (self.positions, self.islands) = build(self.positions.len(), vertex, &self.triangles, bounds);
     }
 
     pub(in crate::pick) fn set_single_sided(&mut self, triangles: impl IntoIterator<Item = Range<usize>>) {
@@ -121,7 +129,7 @@ impl Mesh {
 
     /// Whether a triangle can be hit at all.
     pub fn has_area(&self, triangle: usize) -> bool {
-        has_area(stored_corners(&self.positions, self.triangles[triangle]))
+        has_area(Source { positions: &self.positions, triangles: &self.triangles }.corners(triangle as u32))
     }
 
     /// A vertex in the shape's space.
@@ -135,23 +143,24 @@ impl Mesh {
     }
 }
 
-/// The bounds of the vertices that triangles use. The others may be anything.
-fn checked_bounds(
-    vertex_count: usize,
-    vertex: impl Fn(usize) -> DVec3,
-    triangles: &[[u32; 3]],
-) -> Result<Bounds, Error> {
+fn used_vertices(vertex_count: usize, triangles: &[[u32; 3]]) -> Result<Vec<bool>, Error> {
     let mut is_used = vec![false; vertex_count];
     for (triangle, corners) in triangles.iter().enumerate() {
         for &vertex in corners {
             *is_used.get_mut(vertex as usize).ok_or(Error::BadIndex { triangle, vertex })? = true;
         }
     }
-    let used = || (0..vertex_count).filter(|&index| is_used[index]).map(&vertex);
-    if !used().all(DVec3::is_finite) {
+    Ok(is_used)
+}
+
+/// The bounds of the vertices that are used.
+fn checked_bounds(vertex: impl Fn(usize) -> DVec3, is_used: &[bool]) -> Result<Bounds, Error> {
+    let mut are_finite = true;
+    let used = (0..is_used.len()).filter(|&index| is_used[index]).map(vertex);
+    let bounds = Bounds::of(used.inspect(|position| are_finite &= position.is_finite()));
+    if !are_finite {
         return Err(Error::NotFinite("position of a vertex"));
     }
-    let bounds = Bounds::of(used());
     if bounds.reach() > MAX_REACH { Err(Error::TooLarge("mesh")) } else { Ok(bounds) }
 }
 
@@ -166,8 +175,8 @@ fn build(
     if clusters.is_empty() {
         let pivot = pivot_for(bounds);
         let positions: Vec<_> = (0..vertex_count).map(|index| relative(vertex(index), pivot)).collect();
-        let corners = |triangle: u32| stored_corners(&positions, triangles[triangle as usize]);
-        let island = Island::new(pivot, (0..triangles.len() as u32).into_par_iter(), &corners);
+        let source = Source { positions: &positions, triangles };
+        let island = Island::new(pivot, (0..triangles.len() as u32).into_par_iter(), source);
         return (positions, Islands::One(island));
     }
 
@@ -180,18 +189,14 @@ fn build(
     }
     let stored = |index: usize| relative(vertex(index), pivots[usize::from(of_vertex[index])]);
     let positions: Vec<_> = (0..vertex_count).map(stored).collect();
-    let corners = |triangle: u32| stored_corners(&positions, triangles[triangle as usize]);
+    let source = Source { positions: &positions, triangles };
     let islands = clusters.into_iter().zip(pivots);
-    let islands = islands.map(|(cluster, pivot)| Island::new(pivot, cluster.into_par_iter(), &corners)).collect();
+    let islands = islands.map(|(cluster, pivot)| Island::new(pivot, cluster.into_par_iter(), source)).collect();
     (positions, Islands::Many { islands, of_vertex })
 }
 
 fn relative(position: DVec3, pivot: DVec3) -> [f32; 3] {
     (position - pivot).as_vec3().into()
-}
-
-fn stored_corners(positions: &[[f32; 3]], triangle: [u32; 3]) -> [[f32; 3]; 3] {
-    triangle.map(|vertex| positions[vertex as usize])
 }
 
 impl fmt::Debug for Mesh {

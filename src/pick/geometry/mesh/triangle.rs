@@ -5,43 +5,8 @@
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::DVec3;
 
+use super::block::Block;
 use crate::pick::{Ray, bvh::WIDTH, geometry::interface::Crossing};
-
-/// Up to eight triangles side by side. They fill the first lanes, and the spare ones hold NaN, which
-/// fails every test.
-#[derive(Clone)]
-#[repr(C, align(64))]
-pub(super) struct Block {
-    /// Indexed by corner, axis and lane.
-    corners: [[[f32; WIDTH]; 3]; 3],
-    /// The triangle in each lane that is filled.
-    numbers: [u32; WIDTH],
-}
-
-impl Block {
-    pub fn new(triangles: impl Iterator<Item = (u32, [[f32; 3]; 3])>) -> Self {
-        let mut block = Self { corners: [[[f32::NAN; WIDTH]; 3]; 3], numbers: [0; WIDTH] };
-        for (lane, (number, corners)) in triangles.enumerate() {
-            block.numbers[lane] = number;
-            for (rows, corner) in block.corners.iter_mut().zip(corners) {
-                rows.iter_mut().zip(corner).for_each(|(row, value)| row[lane] = value);
-            }
-        }
-        block
-    }
-
-    /// The number of the triangle in each lane that is filled.
-    pub fn triangles(&self) -> impl Iterator<Item = u32> + use<> {
-        let filled = self.corners[0][0].iter().take_while(|x| !x.is_nan()).count();
-        self.numbers.into_iter().take(filled)
-    }
-
-    #[inline(always)]
-    pub fn corner(&self, corner: usize, lane: usize) -> DVec3 {
-        let [x, y, z] = &self.corners[corner];
-        DVec3::new(x[lane].into(), y[lane].into(), z[lane].into())
-    }
-}
 
 /// A ray in the frame where it runs along the third axis.
 #[derive(Clone, Copy)]
@@ -96,8 +61,7 @@ impl Shear {
         let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
         let left = u.simd_gt(slack) | v.simd_gt(slack) | w.simd_gt(slack);
         let right = u.simd_lt(-slack) | v.simd_lt(-slack) | w.simd_lt(-slack);
-        let first = f32x8::load_array_ref(simd, &block.corners[0][0]);
-        first.simd_eq(first).to_bitmask() & !(left & right).to_bitmask()
+        block.filled(simd) & !(left & right).to_bitmask()
     }
 
     #[inline(always)]
