@@ -65,6 +65,44 @@ fn picks_follow_moved_vertices_and_other_instances_do_not() {
 }
 
 #[test]
+fn a_triangle_is_hit_just_while_it_has_an_area() {
+    let corners_with = |heights: [f64; 2]| {
+        let triangle = |x: f64, height: f64| [[x, 0.0, 0.0], [x + 1.0, 0.1, 0.0], [x + 0.5, 0.05 + height, 0.0]];
+        let flat = |x: f64| [[x, 0.0, 0.0], [x + 1.0, 0.5, 0.0], [x + 0.5, 0.25, 0.0]];
+        [0, 1].map(|n| if heights[n] > 0.0 { triangle(n as f64, heights[n]) } else { flat(n as f64) }).concat()
+    };
+    let shape = Shape::mesh(&corners_with([1.0, 0.0]), [[0, 1, 2], [3, 4, 5]]).unwrap();
+    let (mut scene, [id]) = scene_of([(shape, IDENTITY)]);
+    for heights in [[2.0, 0.0], [0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [1.0, 1.0]] {
+        scene.set_vertices(id, &corners_with(heights)).unwrap();
+        for (number, height) in heights.into_iter().enumerate() {
+            let above = [number as f64 + 0.5, 0.25, 1.0];
+            let hits = scene.query().crossings(&ray(above, [0.0, 0.0, -1.0]));
+            assert_eq!(
+                Vec::from_iter(hits.iter().map(Hit::triangle)),
+                Vec::from_iter((height > 0.0).then_some(Some(number)))
+            );
+            assert_eq!(scene.query().closest_point(above).is_some_and(|hit| hit.t() == 1.0), height > 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_mesh_whose_tree_has_decayed_is_built_afresh() {
+    let rng = &mut Rng::with_seed(23);
+    let (positions, triangles) = bumpy_ball(rng, 40);
+    let mut soup = Vec::from_iter(triangles.iter().map(|triangle| triangle.map(|vertex| positions[vertex as usize])));
+    let indices = (0..soup.len() as u32).map(|number| [0, 1, 2].map(|corner| 3 * number + corner));
+    let (mut scene, [id]) = scene_of([(Shape::mesh(soup.as_flattened(), indices).unwrap(), IDENTITY)]);
+    let work = |scene: &Scene| scene.trace(&ray([0.2, 0.1, 5.0], [0.0, 0.0, -1.0])).primitives();
+    let work_when_built = work(&scene);
+    // The surface stays, but each triangle takes the place of another.
+    rng.shuffle(&mut soup);
+    scene.set_vertices(id, soup.as_flattened()).unwrap();
+    assert!(work(&scene) < 4 * work_when_built, "{} tests, from {work_when_built}", work(&scene));
+}
+
+#[test]
 fn refused_vertices_change_nothing() {
     let (mut scene, [mesh, solid]) = scene_of([(quad(), IDENTITY), (ball(), at(9.0, 0.0, 0.0))]);
     assert_eq!(scene.set_vertices(solid, &QUAD), Err(Error::NotAMesh));

@@ -1,13 +1,16 @@
 mod closest;
 mod edits;
+mod filters;
 mod meshes;
 mod options;
 mod oracle;
+mod paths;
 mod rays;
 mod regions;
 mod search;
 mod views;
 
+use fearless_simd::Level;
 use glam::{DMat4, DVec3, dcamera::rh};
 
 use super::*;
@@ -42,6 +45,13 @@ fn scene_of<const N: usize>(objects: [(Shape, [f64; 16]); N]) -> (Scene, [Object
     let mut scene = Scene::new();
     let ids = objects.map(|(shape, matrix)| scene.insert(shape, &matrix).unwrap());
     (scene, ids)
+}
+
+/// The scene with this CPU's best instruction set, and with the scalar one that CPUs without SIMD run.
+fn on_each_path(scene: Scene) -> [Scene; 2] {
+    let mut portable = scene.clone();
+    portable.level = Level::fallback();
+    [scene, portable]
 }
 
 /// Towards the origin, with a 45 degree field.

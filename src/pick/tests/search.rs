@@ -1,16 +1,8 @@
 //! The trees and the SIMD kernels, against brute force.
 
 use fastrand::Rng;
-use fearless_simd::Level;
 
 use super::{oracle::*, *};
-
-/// The scene with this CPU's best instruction set, and with the scalar one that CPUs without SIMD run.
-fn on_each_path(scene: Scene) -> [Scene; 2] {
-    let mut portable = scene.clone();
-    portable.level = Level::fallback();
-    [scene, portable]
-}
 
 #[test]
 fn the_trees_find_what_brute_force_finds() {
@@ -80,26 +72,6 @@ fn no_ray_leaks_through_the_vertices_and_edges_of_a_closed_mesh() {
                     }
                 }
             }
-        }
-    }
-}
-
-#[test]
-fn an_image_holds_the_single_picks() {
-    let rng = &mut Rng::with_seed(4);
-    let (mut scene, _) = random_scene(rng, 200);
-    let (positions, triangles) = bumpy_ball(rng, 30);
-    let large = DMat4::from_scale(DVec3::new(9.0, -7.0, 8.0)).to_cols_array();
-    scene.insert(Shape::mesh(&positions, triangles).unwrap(), &large).unwrap();
-    scene.insert(Shape::plane(), &at(0.0, -3.0, 0.0)).unwrap();
-    for scene in on_each_path(scene) {
-        for view in [view_from([9.0, 12.0, 40.0], [203, 117]), view_from([1.0, 1.0, 2.0], [33, 9]), front_view()] {
-            let image = scene.pick_image(&view);
-            for (index, found) in image.objects().zip(image.distances()).enumerate() {
-                let hit = scene.pick(&view, view.centre_of(index).to_array());
-                assert_eq!(found, (hit.map(|hit| hit.object().index()), &hit.map_or(f64::INFINITY, |hit| hit.t())));
-            }
-            assert!(image.objects().flatten().count() > view.pixel_count() / 2);
         }
     }
 }
