@@ -220,6 +220,9 @@ pub(super) struct PickArgs {
     /// Also find the nearest visible vertex, else edge, within this many pixels
     #[arg(long, value_name = "PIXELS", value_parser = pixels, allow_hyphen_values = true, conflicts_with_all = ["ray", "rays"])]
     pub snap: Option<f64>,
+    /// With --rays, write the hits as NumPy arrays, and print nothing
+    #[arg(short, long, value_name = "HITS.npz", conflicts_with_all = ["pixel", "ray", "closest", "all", "crossings", "json"])]
+    pub output: Option<PathBuf>,
     /// One line of JSON for each ray
     #[arg(long)]
     pub json: bool,

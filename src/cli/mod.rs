@@ -3,6 +3,7 @@
 //! Each command has a file of its own. `setup` turns the flags that they share into a world and a camera.
 
 mod args;
+mod arrays;
 mod dump;
 mod failure;
 mod info;

@@ -11,7 +11,7 @@ use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use image::ImageFormat;
 use same_file::Handle;
 
-use super::args::SceneArgs;
+use super::{args::SceneArgs, arrays::HitArrays};
 use crate::{
     load::{LoadError, npy},
     render::{SETTINGS_FILE, Sources},
@@ -40,6 +40,9 @@ pub(super) enum DepthFormat {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Json;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Npz;
 
 /// Knows what one command reads and writes.
 pub(super) struct Guard {
@@ -85,6 +88,10 @@ impl Guard {
         self.reserve(path, &[("json", Json)]).map_err(|cause| LoadError::new(path, cause))
     }
 
+    pub fn npz(&mut self, path: &Path) -> Result<Output<Npz>, LoadError> {
+        self.reserve(path, &[("npz", Npz)]).map_err(|cause| LoadError::new(path, cause))
+    }
+
     /// Checks that `path` may be written, and keeps any later output off it.
     fn reserve<F: Copy + PartialEq>(&mut self, path: &Path, formats: &[(&str, F)]) -> Result<Output<F>, String> {
         let (_, default_format) = formats[0];
@@ -127,6 +134,12 @@ impl Output<ImageFormat> {
 impl Output<Json> {
     pub fn write(&self, text: &str) -> Result<(), LoadError> {
         write_atomically(&self.path, text.as_bytes())
+    }
+}
+
+impl Output<Npz> {
+    pub fn write(&self, hits: &HitArrays, world: &World) -> Result<(), LoadError> {
+        write_atomically(&self.path, &hits.to_npz(world).map_err(|error| LoadError::new(&self.path, error))?)
     }
 }
 

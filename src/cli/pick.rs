@@ -1,16 +1,22 @@
 //! `pick`: what pixels or rays hit, or what is nearest to a point.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
 use serde::Serialize;
 
-use super::{args::PickArgs, failure::Failure, json, numbers::listed, setup::Setup};
+use super::{args::PickArgs, arrays::HitArrays, failure::Failure, json, numbers::listed, output::Guard, setup::Setup};
 use crate::{
     app::{log, printable},
     load::rays::RayList,
     pick::{Hit, Query, Ray, Snap, View},
     world::World,
 };
+
+/// At most so many rays of a list are cast at once, which bounds the memory of their hits.
+const BATCH: usize = 1 << 16;
 
 pub(super) fn run(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
     // A mistake in the question is reported before the scene, which may be large, is loaded.
@@ -21,9 +27,12 @@ pub(super) fn run(args: &PickArgs, out: &mut dyn Write) -> Result<(), Failure> {
 
     // The arguments allow only one of these kinds of question.
     if let Some(ray) = ray {
-        picker.print(&picker.along(&ray), out)?;
+        picker.print(&picker.along(&ray, picker.query.nearest(&ray)), out)?;
     } else if let Some(list) = list {
-        picker.answer_each(list, out)?;
+        match &args.output {
+            Some(path) => picker.write_arrays(list, path)?,
+            None => picker.answer_each(list, out)?,
+        }
     } else if let Some(point) = args.closest {
         picker.print(&picker.closest_to(point), out)?;
     } else {
@@ -83,15 +92,39 @@ struct PrintedSnap<'a> {
 }
 
 impl<'a> Picker<'a> {
-    /// Answers are sent whenever the list would have to be waited for, so a program can ask one ray at a time.
-    fn answer_each(&self, mut list: RayList, out: &mut dyn Write) -> Result<(), Failure> {
-        let mut is_empty = true;
-        while let Some(ray) = list.next() {
-            self.print(&self.along(&ray?), out)?;
-            is_empty = false;
-            if !list.has_ready() {
-                out.flush()?;
+    /// Answers are sent before the list is waited for, so a program can ask one ray at a time.
+    fn answer_each(&self, list: RayList, out: &mut dyn Write) -> Result<(), Failure> {
+        self.cast_in_batches(list, |rays, hits| {
+            for (ray, hit) in rays.iter().zip(hits) {
+                self.print(&self.along(ray, hit), out)?;
             }
+            out.flush()
+        })
+    }
+
+    fn write_arrays(&self, list: RayList, path: &Path) -> Result<(), Failure> {
+        let output = Guard::new(self.world, &self.args.scene).reading(&self.args.rays).npz(path)?;
+        let mut arrays = HitArrays::default();
+        self.cast_in_batches(list, |_, hits| {
+            hits.into_iter().for_each(|hit| arrays.push(hit));
+            Ok(())
+        })?;
+        Ok(output.write(&arrays, self.world)?)
+    }
+
+    fn cast_in_batches(
+        &self,
+        mut list: RayList,
+        mut take: impl FnMut(&[Ray], Vec<Option<Hit>>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let mut is_empty = true;
+        loop {
+            let rays = list.next_batch(BATCH)?;
+            if rays.is_empty() {
+                break;
+            }
+            take(&rays, self.query.nearest_many(&rays))?;
+            is_empty = false;
         }
         if let Some(warning) = list.warning() {
             log(&format!("warning: {warning}"));
@@ -102,7 +135,7 @@ impl<'a> Picker<'a> {
         Ok(())
     }
 
-    fn along(&self, ray: &Ray) -> Answer<'a> {
+    fn along(&self, ray: &Ray, nearest: Option<Hit>) -> Answer<'a> {
         let hits = if self.args.crossings {
             Some(self.query.crossings(ray))
         } else {
@@ -110,7 +143,7 @@ impl<'a> Picker<'a> {
         };
         Answer {
             ray: Some(PrintedRay { origin: ray.origin(), direction: ray.direction() }),
-            hit: self.query.nearest(ray).map(|hit| self.printed_hit(hit)),
+            hit: nearest.map(|hit| self.printed_hit(hit)),
             hits: hits.map(|hits| hits.into_iter().map(|hit| self.printed_hit(hit)).collect()),
             snap: None,
         }
@@ -122,7 +155,8 @@ impl<'a> Picker<'a> {
         if !(0.0..=f64::from(width)).contains(&x) || !(0.0..=f64::from(height)).contains(&y) {
             log(&format!("warning: the pixel lies outside the viewport of {width}x{height}: {x},{y}"));
         }
-        let mut answer = self.along(&view.ray(pixel)?);
+        let ray = view.ray(pixel)?;
+        let mut answer = self.along(&ray, self.query.nearest(&ray));
         if let Some(radius) = self.args.radius
             && let Some(hit) = self.query.pick_near(view, pixel, radius)
         {

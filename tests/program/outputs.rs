@@ -109,3 +109,32 @@ fn a_texture_that_is_never_drawn_is_not_replaced_either() {
         assert_eq!(std::fs::read(desk.path(texture)).unwrap(), b"kept");
     }
 }
+
+#[test]
+fn numpy_reads_the_hits_of_a_list_of_rays() {
+    let desk = Desk::new();
+    desk.write("parts.obj", "o café ☕\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 2 4 3\n");
+    desk.write("rays.txt", "0.75 0.75 2 0 0 -1\n5 5 2 0 0 -1\n0.25 0.25 -3 0 0 1\n");
+    let ran = desk.run("pick parts.obj --rays rays.txt -o hits.npz");
+    assert!(ran.status == 0 && ran.out.is_empty(), "{ran:?}");
+    let show =
+        "import numpy; [print(key, array.dtype, array.tolist()) for key, array in numpy.load('hits.npz').items()]";
+    let ran = crate::Ran::of(desk.program("/usr/bin/python3").args(["-X", "utf8", "-c", show]));
+    let expected = [
+        "t float64 [2.0, inf, 3.0]",
+        "point float64 [[0.75, 0.75, 0.0], [nan, nan, nan], [0.25, 0.25, 0.0]]",
+        "normal float64 [[0.0, 0.0, 1.0], [nan, nan, nan], [0.0, 0.0, -1.0]]",
+        "object int32 [0, -1, 0]",
+        "index int32 [1, -1, 0]",
+        "front bool [True, False, False]",
+        "names <U6 ['café ☕']",
+    ];
+    assert!(ran.out.lines().eq(expected), "{ran:?}");
+
+    let before = contents(&desk);
+    desk.shell("echo 1 2 | cat rays.txt - | raypick pick parts.obj --rays - -o hits.npz").assert_fails(2, "line 4");
+    desk.run("pick --rays hits.npz -o hits.npz").assert_fails(2, "it is an input");
+    desk.run("pick --rays rays.txt -o hits.csv").assert_fails(2, "only as .npz");
+    desk.run("pick --ray 0,0,0,1,0,0 -o new.npz").assert_fails(2, "cannot be used with");
+    assert!(contents(&desk) == before);
+}

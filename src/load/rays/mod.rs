@@ -62,9 +62,15 @@ impl RayList {
         }
     }
 
-    /// Whether the next ray can be had without waiting for input. If not, the answers so far should be sent.
-    pub fn has_ready(&self) -> bool {
-        !self.ready.is_empty()
+    /// Waits for one ray, and gives it with those that have arrived too, up to `most`. It gives none at the list's end.
+    pub fn next_batch(&mut self, most: usize) -> Result<Vec<Ray>, LoadError> {
+        let mut rays = Vec::from_iter(self.next().transpose()?);
+        while rays.len() < most
+            && let Some(Ok(ray)) = self.ready.pop_front_if(|ray| ray.is_ok())
+        {
+            rays.push(ray);
+        }
+        Ok(rays)
     }
 
     /// What to tell the user about the text that has been read.
