@@ -38,6 +38,7 @@ impl Bundle {
             near: self.near[index],
             far: self.far[index],
             hits_insides: false,
+            takes_any_hit: false,
         }
     }
 

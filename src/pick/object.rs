@@ -321,7 +321,8 @@ impl Object {
         let direction = collapsed_direction(&cofactors, plane_normal * ray.direction.dot(plane_normal).signum());
         let bounds = placed.shape.0.bounds(&DAffine3::IDENTITY);
         let start = point + direction * ((bounds.centre() - point).dot(direction) - 2.0 * bounds.half().length());
-        let line = Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
+        let line =
+            Ray { origin: start, direction, near: 0.0, far: f64::INFINITY, hits_insides: false, takes_any_hit: false };
         Some(Flattened { t, line })
     }
 }

@@ -22,6 +22,8 @@ pub struct Ray {
     pub(crate) far: f64,
     /// Whether the inside of a sphere or a box counts as a hit at the origin.
     pub(crate) hits_insides: bool,
+    /// Whether a shape may give any crossing in place of the first.
+    pub(crate) takes_any_hit: bool,
 }
 
 impl Ray {
@@ -40,7 +42,7 @@ impl Ray {
         } else {
             normalized(direction)?
         };
-        Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, hits_insides: true })
+        Ok(Self { origin, direction, near: 0.0, far: f64::INFINITY, hits_insides: true, takes_any_hit: false })
     }
 
     /// The part of this ray from `near` to `far`, both included. `far` may be infinite. It never widens a range.

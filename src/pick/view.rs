@@ -156,7 +156,8 @@ impl View {
         let direction = self.direction_from_ndc * ndc;
         let direction = direction / direction.length();
         let near = if self.is_perspective() { 0.0 } else { f64::MIN };
-        let mut ray = Ray { origin: offset, direction, near, far: f64::INFINITY, hits_insides: false };
+        let mut ray =
+            Ray { origin: offset, direction, near, far: f64::INFINITY, hits_insides: false, takes_any_hit: false };
         ray.cut(self.planes[0]);
         ray.cut(self.planes[1]);
         ray.origin += self.eye();

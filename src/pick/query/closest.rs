@@ -118,7 +118,14 @@ impl Query<'_> {
         // A point that lies on the surface counts as in front of it.
         let is_front = offset == DVec3::ZERO || object.meets_front(normal, offset);
         let direction = offset.try_normalize().unwrap_or_else(|| -object.world_normal(normal).normalize());
-        let ray = Ray { origin: target.point, direction, near: 0.0, far: f64::INFINITY, hits_insides: false };
+        let ray = Ray {
+            origin: target.point,
+            direction,
+            near: 0.0,
+            far: f64::INFINITY,
+            hits_insides: false,
+            takes_any_hit: false,
+        };
         let crossing = Crossing { t, face, normal, is_front, weights };
         (is_front || !self.drops_back(object, face)).then(|| self.hit(Found { id, object, crossing }, &ray))
     }

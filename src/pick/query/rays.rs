@@ -64,9 +64,12 @@ impl<'a> Query<'a> {
         })
     }
 
-    /// Whether the ray hits anything. It stops at the first object that it finds.
+    /// Whether the ray hits anything. It stops at the first surface that it finds.
     pub fn any(&self, ray: &Ray) -> bool {
-        dispatch!(self.scene.level, simd => self.search(simd, &ray.read_singly(), Wanted::Any, &mut (), |_| true, |_| ()).is_some())
+        dispatch!(self.scene.level, simd => {
+            let ray = Ray { takes_any_hit: true, ..ray.read_singly() };
+            self.search(simd, &ray, Wanted::Any, &mut (), |_| true, |_| ()).is_some()
+        })
     }
 
     /// The first hit on every object along the ray, nearest first.

@@ -26,7 +26,7 @@ impl Scene {
         self.query().all(ray)
     }
 
-    /// Whether the ray hits anything. It stops at the first object that it finds.
+    /// Whether the ray hits anything. It stops at the first surface that it finds.
     pub fn hits_any(&self, ray: &Ray) -> bool {
         self.query().any(ray)
     }

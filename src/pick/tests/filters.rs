@@ -95,7 +95,8 @@ fn the_closest_of_faces_that_f32_cannot_tell_apart_is_found() {
             let matrix = DMat4::from_scale_rotation_translation(DVec3::splat(size), turn, direction(rng) * offset);
             let wall = rng.usize(..6);
             let nudge = 1e-10 + 1e-14 * offset / size;
-            let point = matrix.transform_point3(DVec3::AXES[wall / 2] * if wall.is_multiple_of(2) { -nudge } else { nudge });
+            let point =
+                matrix.transform_point3(DVec3::AXES[wall / 2] * if wall.is_multiple_of(2) { -nudge } else { nudge });
             for scene in on_each_path(scene_around(walls.clone(), matrix).0) {
                 let hit = scene.query().closest_point(point).unwrap();
                 assert_eq!(hit.triangle(), Some(16 * wall + 8), "at {size}, {offset}");

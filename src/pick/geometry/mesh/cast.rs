@@ -95,7 +95,7 @@ impl<'a> MeshCast<'a> {
                 && self.best.as_ref().is_none_or(|best| crossing.is_before(best))
                 && self.mesh.stops(&crossing, cull)
             {
-                self.ray.far = crossing.t;
+                self.ray.far = if self.ray.takes_any_hit { f64::NEG_INFINITY } else { crossing.t };
                 self.best = Some(crossing);
             }
         }
