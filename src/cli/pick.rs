@@ -103,7 +103,8 @@ impl<'a> Picker<'a> {
     }
 
     fn write_arrays(&self, list: RayList, path: &Path) -> Result<(), Failure> {
-        let output = Guard::new(self.world, &self.args.scene).reading(&self.args.rays).npz(path)?;
+        let input = self.args.rays.clone().map(|path| if path == Path::new("-") { "/dev/stdin".into() } else { path });
+        let output = Guard::new(self.world, &self.args.scene).reading(&input).npz(path)?;
         let mut arrays = HitArrays::default();
         self.cast_in_batches(list, |_, hits| {
             hits.into_iter().for_each(|hit| arrays.push(hit));

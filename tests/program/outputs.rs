@@ -134,6 +134,7 @@ fn numpy_reads_the_hits_of_a_list_of_rays() {
     let before = contents(&desk);
     desk.shell("echo 1 2 | cat rays.txt - | raypick pick parts.obj --rays - -o hits.npz").assert_fails(2, "line 4");
     desk.run("pick --rays hits.npz -o hits.npz").assert_fails(2, "it is an input");
+    desk.shell("raypick pick --rays - -o rays.txt < rays.txt").assert_fails(2, "it is an input");
     desk.run("pick --rays rays.txt -o hits.csv").assert_fails(2, "only as .npz");
     desk.run("pick --ray 0,0,0,1,0,0 -o new.npz").assert_fails(2, "cannot be used with");
     assert!(contents(&desk) == before);
