@@ -100,7 +100,7 @@ impl Object {
     pub(super) fn item(&self, number: u32) -> Item {
         let shape = self.shape();
         let world_from_object = self.world_from_object();
-        let item = Item::new(number, shape.0.bounds(&world_from_object).into());
+        let item = Item::new(number, shape.0.snug_bounds(&world_from_object).into());
         item.with_ball(|point| shape.0.reach_from(&world_from_object, point))
     }
 

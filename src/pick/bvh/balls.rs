@@ -35,7 +35,7 @@ impl Radius {
         let centre = Bounds::from(aabb).centre();
         let exact = reach_from(centre);
         let padded = (exact + (exact + centre.abs().max_element()) * f64::from(PAD)) as f32;
-        // Rounded up. NaN becomes endless.
+        // Adding one rounds up. `min` turns a NaN into the largest f32, which then rounds up to infinity.
         Self((padded.min(f32::MAX).to_bits() >> 16) as u16 + 1)
     }
 }

@@ -112,7 +112,8 @@ impl Probe {
 }
 
 impl Planes {
-    /// The distances as integers, which sort as they do unless both are negative, and are quicker to compare.
+    /// The distances as integers, which are quicker to compare. Only two negative ones sort wrongly, and either
+    /// loses to `near`, which is never negative.
     #[inline(always)]
     fn distances<S: Simd>(&self, simd: S, node: &Node, side: usize, axis: usize) -> i32x8<S> {
         let planes = f32x8::load_array_ref(simd, &node.bounds[side][axis]);

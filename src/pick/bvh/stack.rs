@@ -20,7 +20,8 @@ pub(crate) struct Sifted {
 }
 
 impl Stack {
-    /// Takes in the children of a node, and gives the label of what to visit next.
+    /// Takes in the children of a node, and gives the label of the nearest. If there is none, it pops one within `far`.
+    /// `label_of` is called once for each child, so it may prefetch.
     #[inline(always)]
     pub(super) fn advance(&mut self, sifted: Sifted, far: f32, label_of: impl Fn(usize) -> u32) -> Option<u32> {
         let entry_of = |lane: usize| u64::from(sifted.distances[lane].to_bits()) << 32 | u64::from(label_of(lane));

@@ -11,7 +11,7 @@ use crate::pick::bounds::Aabb;
 
 /// What a walk looks for: all that a ray may hit, or all that is near a point.
 pub(crate) trait Sieve {
-    /// Its own measure of a distance. It keeps their order, so it needs no allowance for rounding.
+    /// A distance in the world, in the units of [`Self::sift`]. That keeps their order, so it needs no allowance for rounding.
     fn distance(&self, t: f64) -> f32;
 
     /// The children that may hold something within `far`. It may name lanes that the node does not use.

@@ -26,6 +26,11 @@ pub(crate) trait Geometry {
     /// work. A shape with many pieces gives groups in their place, and is asked again for each group that matters.
     fn open(&self, group: Option<Group>, each: &mut dyn FnMut(Content));
 
+    /// The same or smaller, for the scene's tree. A camera frames [`Self::bounds`], so those may never change.
+    fn snug_bounds(&self, world_from_shape: &DAffine3) -> Bounds {
+        self.bounds(world_from_shape)
+    }
+
     /// No point of the placed shape is further than this from `point`. The less it is, the fewer rays are tested.
     fn reach_from(&self, _world_from_shape: &DAffine3, _point: DVec3) -> f64 {
         f64::INFINITY

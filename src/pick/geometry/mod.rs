@@ -116,6 +116,10 @@ impl Geometry for Kind {
         with_geometry!(self, geometry => geometry.open(group, each));
     }
 
+    fn snug_bounds(&self, world_from_shape: &DAffine3) -> Bounds {
+        with_geometry!(self, geometry => geometry.snug_bounds(world_from_shape))
+    }
+
     fn reach_from(&self, world_from_shape: &DAffine3, point: DVec3) -> f64 {
         with_geometry!(self, geometry => geometry.reach_from(world_from_shape, point))
     }

@@ -52,7 +52,9 @@ impl Query<'_> {
     /// to `point` are left out. There is none for a point that is not finite.
     pub fn closest_point<T: Real>(&self, point: impl Into<[T; 3]>) -> Option<Hit> {
         let point = input::vector(point.into(), "point").ok()?;
-        let section = self.scene.section.map(|plane| plane.truncate().extend(plane.dot(point.extend(1.0))));
+        // The plane is scaled, so that the square of its normal stays in range.
+        let section = self.scene.section.map(|plane| plane / plane.truncate().abs().max_element());
+        let section = section.map(|plane| plane.truncate().extend(plane.dot(point.extend(1.0))));
         let mut target = Target { point, section, best: None, radius: f64::INFINITY };
         dispatch!(self.scene.level, simd => self.search_around(simd, &mut target));
         target.best

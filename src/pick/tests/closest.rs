@@ -84,3 +84,29 @@ fn at_an_edge_the_face_that_is_most_square_to_the_point_is_taken() {
     let hit = scene_of([(cube(), IDENTITY)]).0.query().closest_point([-1.0, 3.0, 0.0]).unwrap();
     assert_eq!((hit.t(), hit.normal(), hit.front()), (2.0, [0.0, 1.0, 0.0], true));
 }
+
+#[test]
+fn a_section_with_a_huge_normal_cuts_as_any_other() {
+    let (mut scene, _) = scene_of([(ball(), IDENTITY), (cube(), at(0.0, 4.0, 0.0))]);
+    scene.set_section(Some([0.0, -1e200, 0.0, 0.6e200])).unwrap();
+    assert_near(scene.query().closest_point([1.0, 5.0, 0.0]).unwrap().point(), [0.8, 0.6, 0.0], 1e-12);
+}
+
+#[test]
+fn a_turned_part_far_away_has_the_closest_point_of_its_triangles_taken_singly() {
+    let rng = &mut Rng::with_seed(24);
+    let (positions, triangles) = bumpy_ball(rng, 6);
+    let far = Vec::from_iter(positions.iter().map(|&point| DVec3::from(point.map(f64::from)) * 0.01 + 1e8));
+    let matrix = DMat4::from_rotation_y(0.5);
+    let shape = Shape::mesh(&far, triangles).unwrap();
+    let single =
+        |corners: [[f64; 3]; 3]| scene_of([(Shape::mesh(&corners, [[0, 1, 2]]).unwrap(), matrix.to_cols_array())]).0;
+    let singles = Vec::from_iter(shape.triangles().map(single));
+    let (scene, _) = scene_of([(shape.clone(), matrix.to_cols_array())]);
+    for vertex in shape.vertices() {
+        let point = matrix.transform_point3(DVec3::from(vertex) + vector(rng, 3e-8));
+        let distance = |scene: &Scene| scene.query().closest_point(point).unwrap().t();
+        let least = singles.iter().map(distance).fold(f64::INFINITY, f64::min);
+        assert!(distance(&scene) <= least * (1.0 + 1e-9), "{} is not {least}", distance(&scene));
+    }
+}

@@ -14,15 +14,20 @@ use crate::pick::{
     },
 };
 
+/// Sixteen half-ulps, where at most ten are lost.
+const PIVOT_ROUNDING: f64 = 8.0 * f64::EPSILON;
+
 impl Geometry for Mesh {
     /// It is tight unless the mesh is turned.
     fn bounds(&self, world_from_shape: &DAffine3) -> Bounds {
+        self.islands().iter().map(|island| island.placed_boxes(world_from_shape)).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn snug_bounds(&self, world_from_shape: &DAffine3) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for island in self.islands().iter().filter(|island| !island.blocks.is_empty()) {
-            let world_from_stored = island.world_from_stored(world_from_shape);
-            let boxes = island.tree.top().map(|aabb| Bounds::from(aabb).transformed(&world_from_stored));
             let (ball, world_from_ball) = island.ball(world_from_shape);
-            bounds = bounds.union(boxes.fold(Bounds::EMPTY, Bounds::union).intersection(ball.bounds(&world_from_ball)));
+            bounds = bounds.union(island.placed_boxes(world_from_shape).intersection(ball.bounds(&world_from_ball)));
         }
         bounds
     }
@@ -119,22 +124,25 @@ impl Geometry for Mesh {
         for island in self.islands() {
             let measured_from_local = island.world_from_stored(&around.measured_from_local);
             let nearness = Nearness::new(&Surroundings { measured_from_local, ..*around }, island.tree.reach());
+            // A piece's corners include the pivot, so its distance is rounded in proportion to that.
+            let rounding = PIVOT_ROUNDING * (measured_from_local.matrix3.abs() * island.pivot.abs()).element_sum();
+            let limit = |radius: f64| nearness.distance(radius + rounding);
             island.tree.walk(
                 simd,
                 &nearness,
-                radius,
+                radius + rounding,
                 &island.blocks,
                 &mut (),
                 #[inline(always)]
                 |leaf, ()| {
                     let block = &island.blocks[leaf];
-                    let sifted = nearness.sift_hulls(simd, &block.hulls(simd, &nearness), nearness.distance(radius));
+                    let sifted = nearness.sift_hulls(simd, &block.hulls(simd, &nearness), limit(radius));
                     for lane in Bits(sifted.lanes & block.filled(simd)) {
-                        if sifted.distances[lane] <= nearness.distance(radius) {
+                        if sifted.distances[lane] <= limit(radius) {
                             radius = each(island.piece(block, lane));
                         }
                     }
-                    radius
+                    radius + rounding
                 },
             );
         }
@@ -165,6 +173,15 @@ impl Island {
     /// The pivot goes into the transform, so that nothing is rounded far from the origin.
     fn world_from_stored(&self, world_from_shape: &DAffine3) -> DAffine3 {
         DAffine3 { translation: world_from_shape.transform_point3(self.pivot), ..*world_from_shape }
+    }
+
+    /// Bounds that hold the boxes at the top of its tree.
+    fn placed_boxes(&self, world_from_shape: &DAffine3) -> Bounds {
+        let world_from_stored = self.world_from_stored(world_from_shape);
+        self.tree
+            .top()
+            .map(|aabb| Bounds::from(aabb).transformed(&world_from_stored))
+            .fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// The ball that holds it, and that one's transform.
