@@ -2,6 +2,7 @@
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::{DAffine2, DVec2};
 use image::{ImageFormat, ImageReader, Limits};
 
@@ -13,8 +14,9 @@ const MAX_TEXTURE_SIDE: u32 = 16384;
 const BASE_MEMORY: u64 = 64 << 20;
 /// No real file packs pixels this tightly, so a false header costs little.
 const MAX_COMPRESSION: u64 = 8192;
+const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
 
-/// The texture coordinates of OBJ and PLY start at the bottom of an image. This turns them to start at its top.
+/// The texture coordinates of OBJ, PLY and 3MF start at the bottom of an image. This turns them to start at its top.
 pub(super) const FLIP_V: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y);
 
 /// Pixels in sRGB with straight alpha, top row first.
@@ -134,23 +136,41 @@ pub(super) fn read_texture(source: &Source, referrer: &Path, name: &str) -> Opti
     image.map_err(|cause| source.warn(format!("texture {cause}"))).ok()
 }
 
-/// Decodes PNG, JPEG, WebP or BMP by its content. What has no signature is tried as TGA.
+/// Decodes PNG, JPEG, WebP, BMP or KTX2 by its content. What has no signature is tried as TGA.
 pub(crate) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
+    let most_bytes = BASE_MEMORY + MAX_COMPRESSION * bytes.len() as u64;
+    if bytes.starts_with(KTX2_MAGIC) {
+        return decode_ktx2(bytes, most_bytes);
+    }
     let mut reader =
         ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
     let mut limits = Limits::no_limits();
     limits.max_image_width = Some(MAX_TEXTURE_SIDE);
     limits.max_image_height = Some(MAX_TEXTURE_SIDE);
-    limits.max_alloc = Some(BASE_MEMORY + MAX_COMPRESSION * bytes.len() as u64);
+    limits.max_alloc = Some(most_bytes);
     reader.limits(limits);
     match reader.decode() {
         Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),
         Ok(_) => Err("the image has no pixels".into()),
-        Err(image::ImageError::Limits(_)) => {
-            Err(format!("the image claims more than {MAX_TEXTURE_SIDE} pixels a side, or more than its file can hold"))
-        }
+        Err(image::ImageError::Limits(_)) => Err(too_large()),
         Err(error) => Err(format!("not a readable PNG, JPEG, WebP, BMP or TGA image ({error})")),
     }
+}
+
+/// The largest level of a texture in one of Basis Universal's codecs, such as ETC1S and UASTC.
+fn decode_ktx2(bytes: &[u8], most_bytes: u64) -> Parsed<Image> {
+    let unreadable = |error: basisu::Error| format!("not a readable KTX2 image in ETC1S or UASTC ({error:?})");
+    let transcoder = Transcoder::new(bytes).map_err(unreadable)?;
+    let (width, height) = transcoder.base_dimensions();
+    if width.max(height) > MAX_TEXTURE_SIDE || u64::from(width) * u64::from(height) * 4 > most_bytes {
+        return Err(too_large());
+    }
+    let pixels = transcoder.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unreadable)?;
+    Image::from_raw(width, height, pixels).filter(|image| !image.is_empty()).ok_or("the image has no pixels".into())
+}
+
+fn too_large() -> String {
+    format!("the image claims more than {MAX_TEXTURE_SIDE} pixels a side, or more than its file can hold")
 }
 
 pub(crate) fn linear_from_srgb(value: f32) -> f32 {

@@ -1,5 +1,5 @@
 use base64::{Engine, engine::general_purpose::STANDARD};
-use meshopt_rs::{index, vertex};
+use optimesh::{indexcodec, vertexcodec};
 use serde_json::{Value, json};
 
 use super::*;
@@ -170,11 +170,9 @@ fn morph_targets_and_skins_are_baked() {
 pub fn compressed() -> File {
     let mut file = File::square();
     let (mut vertices, mut indices) = (vec![0; 1024], vec![0; 1024]);
-    let version = vertex::VertexEncodingVersion::V0;
-    let length = vertex::buffer::encode_vertex_buffer(&mut vertices, SQUARE.as_chunks::<3>().0, version).unwrap();
+    let length = vertexcodec::encode_vertex_buffer_level(&mut vertices, &floats(&SQUARE), 4, 12, 2, 1);
     vertices.truncate(length);
-    let version = index::IndexEncodingVersion::V1;
-    let length = index::buffer::encode_index_buffer(&mut indices, &[0, 1, 2, 0, 2, 3], version).unwrap();
+    let length = indexcodec::encode_index_buffer(&mut indices, &[0, 1, 2, 0, 2, 3]);
     indices.truncate(length);
     for (view, bytes, mode, stride, count) in [(0, vertices, "ATTRIBUTES", 12, 4), (1, indices, "TRIANGLES", 2, 6)] {
         let packed = file.view(&bytes);
@@ -201,6 +199,30 @@ pub fn textured(mode: &str, sampler: Value, transform: Value) -> File {
     let texture = json!({"index": 0, "extensions": {"KHR_texture_transform": transform}});
     file.json["materials"] = json!([{"alphaMode": mode, "pbrMetallicRoughness": {"baseColorTexture": texture}}]);
     file
+}
+
+/// Two UASTC blocks side by side, each of one colour: the left is solid and the right is clear.
+pub fn half_clear_ktx2() -> Vec<u8> {
+    const SOLID_COLOR_MODE: u128 = 0x17;
+    let header = [0, 1, 8, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0];
+    let level = [160, 0, 32, 0, 32, 0];
+    let description = [44, 0, 0x0028_0002, 0x0002_01a6, 0x0303, 16, 0, 0x037f_0000, 0, 0, u32::MAX];
+    let words = [&header[..], &level, &description, &[0; 3]].concat();
+    let block = |color: [u8; 4]| (SOLID_COLOR_MODE | u128::from(u32::from_le_bytes(color)) << 5).to_le_bytes();
+    [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&words), &block([200, 100, 50, 255]), &block([0; 4])].concat()
+}
+
+#[test]
+fn a_ktx2_texture_gives_its_colours_and_its_holes() {
+    let mut file = textured("MASK", json!({}), json!({}));
+    file.json["images"] = json!([{"bufferView": file.view(&half_clear_ktx2())}]);
+    file.json["textures"] = json!([{"extensions": {"KHR_texture_basisu": {"source": 0}}}]);
+    file.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+    let model = file.model();
+    assert_eq!(model.warnings(), [""; 0]);
+    assert!(covers(&model, 0.4, 0.5) && !covers(&model, 0.6, 0.5));
+    let texture = model.parts()[0].mesh.appearance.material(0).texture.as_ref().unwrap();
+    assert_eq!(texture.image[(3, 3)].0, [200, 100, 50, 255]);
 }
 
 #[test]
@@ -239,7 +261,7 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
         ("/accessors/0/count", json!(1_u64 << 40), "accessor 0: it claims 1099511627776 values"),
         ("/accessors/1/count", json!(3_u64 << 40), "over the limit"),
         ("/bufferViews/0/byteLength", json!(999), "reach past the end of buffer 0"),
-        ("/asset/version", json!("1.0"), "is not supported, only 2"),
+        ("/asset/version", json!("3.0"), "is not supported, only 2"),
     ] {
         let mut file = File::square();
         *file.json.pointer_mut(pointer).unwrap() = value;
@@ -265,9 +287,9 @@ fn the_quaternion_filter_keeps_negative_components() {
     let half = (0.5 * 2.0_f64.sqrt() * 2047.0).round() as i16;
     let filtered = [[-half, half, -half, 2047 & !3]];
     let mut packed = vec![0; 1024];
-    let length = vertex::buffer::encode_vertex_buffer(&mut packed, &filtered, vertex::VertexEncodingVersion::V0);
+    let length = vertexcodec::encode_vertex_buffer_level(&mut packed, bytemuck::cast_slice(&filtered), 1, 8, 2, 0);
     let mut file = File::square();
-    let turns = file.accessor(&packed[..length.unwrap()], 5122, "VEC4", 1);
+    let turns = file.accessor(&packed[..length], 5122, "VEC4", 1);
     let mut view = file.json["bufferViews"][2].clone();
     for (key, value) in
         [("mode", json!("ATTRIBUTES")), ("filter", json!("QUATERNION")), ("byteStride", json!(8)), ("count", json!(1))]

@@ -82,7 +82,8 @@ impl Paints {
 
     fn texture(&mut self, index: usize, data: &Data) -> Parsed<Texture> {
         let texture = item(&data.document.textures, index, "texture")?;
-        let image = texture.extensions.webp.source.or(texture.source).ok_or("it has no PNG, JPEG or WebP image")?;
+        let image = texture.extensions.webp.source.or(texture.source).or(texture.extensions.basis.source);
+        let image = image.ok_or("it has no PNG, JPEG, WebP or KTX2 image")?;
         let image = self.image(image, data)?;
         let Some(sampler) = texture.sampler else { return Ok(Texture::repeating(image)) };
         let sampler = item(&data.document.samplers, sampler, "sampler")?;

@@ -112,7 +112,10 @@ schema! {
     TextureInfoExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     TextureTransform { offset: [f64; 2], rotation: f64, scale: Option<[f64; 2]>, tex_coord: Option<usize> }
     Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
-    TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: TextureSource }
+    TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")] webp: TextureSource,
+        #[serde(rename = "KHR_texture_basisu")] basis: TextureSource,
+    }
     TextureSource { source: Option<usize> }
     Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
     #[derive(Clone, PartialEq, Eq, Hash)]
