@@ -24,7 +24,7 @@
 //! [`compare_depth`] checks a renderer's depth buffer against the picks, and says what is wrong with it.
 //!
 //! With `default-features = false` that is the whole crate, with no GPU or window code. The feature `load` adds
-//! `Model`, which reads glTF, OBJ, PLY and STL. The default feature `app` adds the `raypick` program.
+//! `Model`, which reads glTF, OBJ, PLY, STL, OFF and 3MF. The default feature `app` adds the `raypick` program.
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 // Without the program, the few private items that serve only it are left unused.

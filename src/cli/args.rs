@@ -93,7 +93,7 @@ pub(super) enum ShadersCommand {
 #[derive(Args)]
 #[command(next_help_heading = "Scene and camera")]
 pub(super) struct SceneArgs {
-    /// Scene files (.json) and models (glTF, GLB, OBJ, PLY, STL); with none, the demo
+    /// Scene files (.json) and models (glTF, GLB, OBJ, PLY, STL, OFF, 3MF); with none, the demo
     #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
     /// A seeded scene of N boxes and spheres, in place of a file

@@ -126,3 +126,10 @@ fn what_users_of_other_pickers_report_is_right_here() {
         check_cases("reports", prefix);
     }
 }
+
+#[test]
+fn public_meshes_and_textures_in_further_formats_open() {
+    for prefix in ["mesh-", "look-ktx2-"] {
+        check_cases("files", prefix);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{gltf, stl};
+use super::{gltf, off, stl, three_mf, unread::Unread};
 use crate::load::{
     error::Parsed,
     text::{self, Lines},
@@ -12,11 +12,14 @@ use crate::load::{
 const START_LENGTH: usize = 512;
 /// A file whose length is up to so many bytes over what its STL header claims is taken to be padded STL.
 const MAX_STL_PADDING: u64 = 1024;
+const UNKNOWN: &str = "its content is not glTF, GLB, OBJ, PLY, STL, OFF or 3MF";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Gltf,
     Obj,
+    Off,
+    ThreeMf,
     Ply,
     AsciiStl,
     BinaryStl,
@@ -30,6 +33,9 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
     }
     if head.starts_with(gltf::GLB_MAGIC) {
         return Ok(Format::Gltf);
+    }
+    if head.starts_with(three_mf::MAGIC) {
+        return Ok(Format::ThreeMf);
     }
 
     let text = text::decode(head).text;
@@ -61,6 +67,13 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
         Err("this is a Git LFS pointer; run `git lfs pull`".into())
     } else if !is_binary && keywords.any(|word| matches!(word, "v" | "vn" | "vt" | "f")) {
         Ok(Format::Obj)
+    } else if let Some(format) = Unread::of(&text) {
+        Err(format.refusal())
+    } else if off::Keyword::at_start_of(first.split('#').next().unwrap_or(first)).is_some() {
+        Ok(Format::Off)
+    } else if !is_binary && has_extension(path, "off") {
+        // The keyword is optional.
+        Ok(Format::Off)
     } else if !is_binary && has_extension(path, "gltf") {
         // It is not JSON from its start, and the reader says what stands in the way.
         Ok(Format::Gltf)
@@ -69,9 +82,9 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
     } else if is_named_stl && stl::claimed_size(head).is_none() {
         Ok(Format::BinaryStl)
     } else if is_binary {
-        Err("its content is not glTF, GLB, OBJ, PLY or STL; if it is text, save it in the UTF-8 encoding".into())
+        Err(format!("{UNKNOWN}; if it is text, save it in the UTF-8 encoding"))
     } else {
-        Err("its content is not glTF, GLB, OBJ, PLY or STL".into())
+        Err(UNKNOWN.into())
     }
 }
 

@@ -11,11 +11,14 @@ mod holes;
 pub(super) mod material;
 pub(super) mod mesh;
 mod obj;
+mod off;
 mod part;
 mod ply;
 mod polygon;
 mod stl;
+mod three_mf;
 pub(super) mod tree;
+mod unread;
 
 use std::{
     cell::RefCell,
@@ -33,7 +36,7 @@ use super::{
     source::{self, Source},
 };
 
-/// The triangles of a glTF, GLB, OBJ, PLY or STL file, in the file's own axes and units.
+/// The triangles of a glTF, GLB, OBJ, PLY, STL, OFF or 3MF file, in the file's own axes and units.
 ///
 /// ```no_run
 /// use raypick::{Model, Scene};
@@ -111,6 +114,8 @@ pub(crate) struct ModelFile<'a> {
 enum Content {
     Gltf(Box<gltf::Outline>),
     Obj,
+    Off,
+    ThreeMf,
     Ply,
     AsciiStl,
     BinaryStl,
@@ -136,7 +141,7 @@ impl<'a> ModelFile<'a> {
         Ok(Self { source, bytes, content })
     }
 
-    /// How many parts the file claims. Only glTF says so, and only there can a small file have a great many.
+    /// How many parts the file claims. Only glTF says so before its meshes are read.
     pub fn claimed_parts(&self) -> u64 {
         match &self.content {
             Content::Gltf(outline) => outline.parts,
@@ -150,6 +155,8 @@ impl<'a> ModelFile<'a> {
         let read = match content {
             Content::Gltf(outline) => gltf::read(&outline, &bytes, &mut draft),
             Content::Obj => obj::read(&draft.decode(&bytes), &mut draft),
+            Content::Off => off::read(&draft.decode(&bytes), &mut draft),
+            Content::ThreeMf => three_mf::read(&bytes, &mut draft),
             Content::Ply => ply::read(&bytes, &mut draft),
             Content::AsciiStl => stl::read_ascii(&draft.decode(&bytes), &mut draft),
             Content::BinaryStl => stl::read_binary(&bytes, &mut draft),
@@ -166,6 +173,8 @@ impl Content {
         Ok(match format::detect(source.path(), source::head(bytes), bytes.len() as u64)? {
             Format::Gltf => Self::Gltf(Box::new(gltf::Outline::parse(bytes, source)?)),
             Format::Obj => Self::Obj,
+            Format::Off => Self::Off,
+            Format::ThreeMf => Self::ThreeMf,
             Format::Ply => Self::Ply,
             Format::AsciiStl => Self::AsciiStl,
             Format::BinaryStl => Self::BinaryStl,

@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat4};
 use super::{mesh::ModelMesh, tree::NodeTree};
 use crate::pick::Shape;
 
-/// One glTF node or instance, OBJ object or group, or STL solid.
+/// One glTF node or instance, OBJ object or group, STL solid, or 3MF object where it is built.
 #[derive(Clone)]
 pub struct Part {
     pub(crate) tree: Arc<NodeTree>,

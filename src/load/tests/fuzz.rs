@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{gltf, plain, *};
+use super::{gltf, off, plain, three_mf, *};
 
 fn rounds() -> u64 {
     3_000 * std::env::var("RAYPICK_FUZZ").map_or(1, |times| times.parse().unwrap())
@@ -48,11 +48,14 @@ fn gltf_samples() -> [gltf::File; 3] {
 #[test]
 fn damaged_bytes_never_panic() {
     let polygon = format!("{}v 3 3 0 1 0 0\nv 1 1 0\ng a\nusemtl b\nf 1 2 4 5 3\n", plain::OBJ);
-    let texts = [&polygon, plain::STL, plain::PLY].map(Vec::from);
-    let binaries = [plain::binary_stl("", 1), plain::binary_ply(true)];
+    let texts = [&polygon, plain::STL, plain::PLY, off::NOTCHED].map(Vec::from);
+    let binaries =
+        [plain::binary_stl("", 1), plain::binary_ply(true), three_mf::package(three_mf::assembly().as_bytes())];
     for sample in texts.into_iter().chain(binaries).chain(gltf_samples().map(|file| file.glb())) {
         survives_damage(&sample, is_usable);
     }
+    survives_damage(three_mf::assembly().as_bytes(), |xml| is_usable(three_mf::package(&xml)));
+    survives_damage(&gltf::half_clear_ktx2(), |bytes| crate::load::model::material::decode_image(&bytes).is_ok());
 }
 
 #[test]

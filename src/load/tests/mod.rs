@@ -2,9 +2,11 @@
 mod depth;
 mod fuzz;
 mod gltf;
+mod off;
 mod plain;
 #[cfg(feature = "app")]
 mod rays;
+mod three_mf;
 
 use std::path::Path;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::schema::{Asset, Document, Versioned};
-use crate::load::{error::Parsed, source::Source, text};
+use crate::load::{error::Parsed, model::unread::GLTF_1, source::Source, text};
 
 pub(in crate::load::model) const GLB_MAGIC: &[u8] = b"glTF";
 /// The magic, the version and the length.
@@ -13,7 +13,7 @@ const GLB_HEADER_LENGTH: usize = 12;
 /// The length and the type.
 const CHUNK_HEADER_LENGTH: usize = 8;
 
-const UNDERSTOOD: [&str; 11] = [
+const UNDERSTOOD: [&str; 12] = [
     "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
@@ -24,6 +24,7 @@ const UNDERSTOOD: [&str; 11] = [
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 /// An extension with one of these in its name changes how things look, and not where they are.
@@ -42,6 +43,9 @@ impl Chunks {
         }
         let version = word_at(bytes, 4)?;
         let length = word_at(bytes, 8)?;
+        if version == 1 {
+            return Err(GLTF_1.refusal());
+        }
         if version != 2 {
             return Err(format!("GLB version {version} is not supported, only 2"));
         }
@@ -118,8 +122,10 @@ fn make_whole(value: &mut Value) {
 /// A later minor version can be read as 2.0, unless the file's `minVersion` says otherwise.
 fn check_version(asset: Option<&Asset>) -> Parsed<()> {
     let Asset { version, min_version } = asset.ok_or("this JSON has no \"asset\", so it is not glTF")?;
-    if !matches!(major_and_minor(version), Some([2, _])) {
-        return Err(format!("glTF version {version} is not supported, only 2"));
+    match major_and_minor(version) {
+        Some([2, _]) => {}
+        Some([1, _]) => return Err(GLTF_1.refusal()),
+        _ => return Err(format!("glTF version {version} is not supported, only 2")),
     }
     if !min_version.is_null() && major_and_minor(min_version).is_none_or(|least| least > [2, 0]) {
         return Err(format!("its minVersion needs glTF {min_version}, but only 2.0 is supported"));
