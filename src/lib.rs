@@ -49,7 +49,7 @@ mod world;
 #[doc(hidden)]
 pub use cli::main;
 #[cfg(feature = "load")]
-pub use load::{LoadError, Model, Part};
+pub use load::{Animation, LoadError, Model, Part};
 pub use pick::{
     BoxMode, ClipDepth, Cull, Error, Hit, Matrix, ObjectId, PickImage, Query, Ray, Real, Scene, Shape, Snap, SnapKind,
     Trace, View,

@@ -8,7 +8,7 @@ mod source;
 mod text;
 
 pub use error::LoadError;
-pub use model::{Model, Part};
+pub use model::{Animation, Model, Part};
 
 #[cfg(feature = "app")]
 pub(crate) mod camera;
@@ -35,4 +35,4 @@ pub(crate) use {
 };
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

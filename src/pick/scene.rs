@@ -154,11 +154,17 @@ impl Scene {
     /// If it is not in the scene, or as [`Scene::insert`]. Then it stays where it was.
     pub fn set_transform(&mut self, id: ObjectId, world_from_object: &impl Matrix) -> Result<(), Error> {
         let shape = self.object(id)?.shape().into_owned();
-        let object = Object::new(shape, input::affine(world_from_object, "transform")?)?;
-        self.unlink(id.slot);
-        self.slots[id.index()] = Some(Slot { serial: id.serial, object });
-        self.link(id.slot);
+        self.replace(id.index(), Object::new(shape, input::affine(world_from_object, "transform")?)?);
         Ok(())
+    }
+
+    /// Puts another object in the place of the one with this index, under the same id.
+    pub(crate) fn replace(&mut self, index: usize, object: Object) {
+        self.unlink(index as u32);
+        if let Some(slot) = &mut self.slots[index] {
+            slot.object = object;
+        }
+        self.link(index as u32);
     }
 
     /// An object's `world_from_object` matrix, column-major.

@@ -20,6 +20,7 @@ pub(crate) struct Appearance {
 }
 
 /// Triangles in a row that share a material.
+#[derive(Clone)]
 pub(crate) struct Run {
     pub triangles: Range<usize>,
     pub material: Arc<Material>,

@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use glam::DAffine3;
 use rayon::prelude::*;
 
-use super::{mesh::MeshBuilder, part::Part, tree::NodeTree};
+use super::{animation::Rig, mesh::MeshBuilder, part::Part, tree::NodeTree};
 use crate::{
     load::{
         error::Parsed,
@@ -26,6 +26,7 @@ pub(super) struct Draft<'a> {
     progress: &'a Progress,
     pub meshes: Vec<MeshBuilder>,
     pub placements: Vec<Placement>,
+    pub rig: Rig,
     tree: NodeTree,
     /// How many points were left out.
     pub points: usize,
@@ -49,6 +50,7 @@ impl<'a> Draft<'a> {
             progress,
             meshes: Vec::new(),
             placements: Vec::new(),
+            rig: Rig::default(),
             tree: NodeTree::default(),
             points: 0,
             lines: 0,
@@ -98,24 +100,26 @@ impl<'a> Draft<'a> {
 
     /// Builds each mesh's tree, and places the meshes as parts.
     pub fn finish(mut self) -> Parsed<Vec<Part>> {
-        self.placements.retain(|placement| !self.meshes[placement.mesh].triangles.is_empty());
+        let numbered = std::mem::take(&mut self.placements).into_iter().enumerate();
+        let placements =
+            Vec::from_iter(numbered.filter(|(_, placement)| !self.meshes[placement.mesh].triangles.is_empty()));
         Limit::TRIANGLES.check(self.meshes.iter().map(|mesh| mesh.triangles.len() as u64).sum())?;
-        Limit::OBJECTS.check(self.placements.len() as u64)?;
-        self.warn_of_points_and_lines();
+        Limit::OBJECTS.check(placements.len() as u64)?;
+        self.warn_of_points_and_lines(!placements.is_empty());
 
         self.progress.set("building trees", SHARE_OF_READING);
         let meshes: Vec<_> = self.meshes.into_par_iter().map(MeshBuilder::finish).collect();
         let tree = Arc::new(self.tree);
-        let mut parts = Vec::with_capacity(self.placements.len());
-        for Placement { node, mesh, model_from_part } in self.placements {
+        let mut parts = Vec::with_capacity(placements.len());
+        for (placement, Placement { node, mesh, model_from_part }) in placements {
             let mesh = meshes[mesh].clone().map_err(|cause| format!("part {:?}: {cause}", tree.name(node)))?;
-            parts.push(Part { tree: tree.clone(), node, mesh, model_from_part });
+            parts.push(Part { tree: tree.clone(), node, placement, mesh, model_from_part });
         }
         remove_flattened(&mut parts, self.source);
         Ok(parts)
     }
 
-    fn warn_of_points_and_lines(&self) {
+    fn warn_of_points_and_lines(&self, has_triangles: bool) {
         let mut left_out = Vec::new();
         for (count, what) in [(self.points, "point"), (self.lines, "line")] {
             match count {
@@ -125,7 +129,6 @@ impl<'a> Draft<'a> {
             }
         }
         let left_out = left_out.join(" and ");
-        let has_triangles = !self.placements.is_empty();
         match (has_triangles, left_out.as_str()) {
             (true, "") => {}
             (true, some) => self.source.warn(format!("{some} left out: only triangles are drawn")),

@@ -111,7 +111,7 @@ fn push_attribute<T: Copy>(values: &mut Vec<T>, vertex: usize, value: Option<T>,
     }
 }
 
-fn pack_normal(normal: [f64; 3]) -> [i8; 4] {
+pub(super) fn pack_normal(normal: [f64; 3]) -> [i8; 4] {
     let scaled = DVec3::from(normal).as_vec3().normalize_or_zero() * f32::from(i8::MAX);
     scaled.extend(0.0).to_array().map(|value| value as i8)
 }

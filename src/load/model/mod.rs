@@ -3,6 +3,7 @@
 //! [`format`] tells which reader a file needs. That reader fills in a [`Draft`], whose meshes are then given their
 //! trees and become the parts of a [`Model`].
 
+mod animation;
 pub(super) mod appearance;
 mod draft;
 pub(super) mod format;
@@ -26,6 +27,8 @@ use std::{
     sync::Arc,
 };
 
+pub use animation::Animation;
+use animation::Rig;
 use draft::Draft;
 use format::Format;
 pub use part::Part;
@@ -50,6 +53,8 @@ use super::{
 pub struct Model {
     parts: Vec<Part>,
     warnings: Vec<String>,
+    rig: Arc<Rig>,
+    path: PathBuf,
     /// The buffers, textures and material libraries that were read.
     pub(crate) neighbours: Arc<[PathBuf]>,
 }
@@ -96,6 +101,26 @@ impl Model {
     /// The parts that have triangles, in the file's order. Instances share their shape.
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// The animations of a glTF file, in its order.
+    pub fn animations(&self) -> &[Animation] {
+        &self.rig.animations
+    }
+
+    /// [`Model::parts`] as one of the [animations](Model::animations) has them at a time: moved, morphed and skinned.
+    /// Before its first key and after its last, it holds still. A part that it scales to nothing becomes a speck.
+    ///
+    /// # Errors
+    /// If there is no such animation, or the time or the pose is not finite.
+    pub fn posed(&self, animation: usize, seconds: f64) -> Result<Vec<Part>, LoadError> {
+        let fault =
+            |cause: &dyn std::fmt::Display| LoadError::new(&self.path, format!("animation {animation}: {cause}"));
+        match self.animations().get(animation) {
+            None => Err(fault(&format!("the file has {}", self.animations().len()))),
+            Some(_) if !seconds.is_finite() => Err(fault(&"the time is NaN or infinite")),
+            Some(animation) => self.rig.posed(&self.parts, animation, seconds).map_err(|error| fault(&error)),
+        }
     }
 
     /// What was left out or could not be found, such as points, lines or a texture.
@@ -163,8 +188,15 @@ impl<'a> ModelFile<'a> {
         };
         // Building the trees takes the most memory, so the file is let go before it.
         drop(bytes);
+        let rig = Arc::new(std::mem::take(&mut draft.rig));
         let parts = read.and_then(|()| draft.finish()).map_err(|cause| LoadError::new(source.path(), cause))?;
-        Ok(Model { parts, warnings: source.warnings(), neighbours: source.neighbours().into() })
+        Ok(Model {
+            parts,
+            rig,
+            path: source.path().into(),
+            warnings: source.warnings(),
+            neighbours: source.neighbours().into(),
+        })
     }
 }
 

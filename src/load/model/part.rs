@@ -13,6 +13,8 @@ pub struct Part {
     pub(crate) tree: Arc<NodeTree>,
     /// Its own node in the tree. The instances of one node share it.
     pub(crate) node: usize,
+    /// The number of the placement that it was made from, by which an animation moves it.
+    pub(super) placement: usize,
     pub(crate) mesh: ModelMesh,
     pub(crate) model_from_part: DAffine3,
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{gltf, off, plain, three_mf, *};
+use super::{animation, gltf, off, plain, three_mf, *};
 
 fn rounds() -> u64 {
     3_000 * std::env::var("RAYPICK_FUZZ").map_or(1, |times| times.parse().unwrap())
@@ -34,6 +34,7 @@ pub fn survives_damage(sample: &[u8], read: impl Fn(Vec<u8>) -> bool) {
 
 fn is_usable(bytes: Vec<u8>) -> bool {
     parse("none/a", bytes).is_ok_and(|model| {
+        drop(model.posed(0, 2.0));
         let mut scene = Scene::new();
         let is_placed = scene.insert_all(model.parts().iter().map(|part| (part.shape().clone(), part.transform())));
         scene.cast(&Ray::new([0.3, 0.2, 9.0], [0.0, 0.0, -1.0]).unwrap());
@@ -42,7 +43,11 @@ fn is_usable(bytes: Vec<u8>) -> bool {
 }
 
 fn gltf_samples() -> [gltf::File; 3] {
-    [gltf::posed(), gltf::compressed(), gltf::textured("MASK", json!({"wrapS": 33648}), json!({"scale": [2, 2]}))]
+    [
+        animation::bending(),
+        gltf::compressed(),
+        gltf::textured("MASK", json!({"wrapS": 33648}), json!({"scale": [2, 2]})),
+    ]
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 
 const SQUARE: [f32; 12] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0];
 
-fn floats(values: &[f32]) -> Vec<u8> {
+pub fn floats(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
@@ -38,7 +38,7 @@ impl File {
         views.len() - 1
     }
 
-    fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
+    pub fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
         let accessor =
             json!({"bufferView": self.view(bytes), "componentType": component, "type": shape, "count": count});
         let accessors = self.json["accessors"].as_array_mut().unwrap();
@@ -65,7 +65,7 @@ impl File {
         [header.as_flattened(), json, &word(self.buffer.len()), b"BIN\0", &self.buffer].concat()
     }
 
-    fn model(&self) -> Model {
+    pub fn model(&self) -> Model {
         parse("a.glb", self.glb()).unwrap()
     }
 

@@ -1,7 +1,8 @@
+pub(crate) mod animation;
 #[cfg(feature = "app")]
 mod depth;
 mod fuzz;
-mod gltf;
+pub(crate) mod gltf;
 mod off;
 mod plain;
 #[cfg(feature = "app")]

@@ -71,6 +71,16 @@ impl Shape {
         self
     }
 
+    /// This mesh with its vertices moved, and its tree refitted.
+    #[cfg(feature = "load")]
+    pub(crate) fn with_vertices(&self, positions: &[glam::DVec3]) -> Result<Self, Error> {
+        let mut mesh = Mesh::clone(self.as_mesh().ok_or(Error::NotAMesh)?);
+        let vertex = |index: usize| positions[index];
+        let bounds = mesh.check_vertices(positions.len(), &vertex)?;
+        mesh.set_vertices(&vertex, bounds);
+        Ok(Self(Kind::Mesh(Arc::new(mesh))))
+    }
+
     /// The positions of a mesh's vertices as they are picked, in order. Other shapes have none.
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = [f64; 3]> {
         let mesh = self.as_mesh();

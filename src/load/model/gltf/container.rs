@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::schema::{Asset, Document, Versioned};
+use super::schema::{Animation, Asset, Document, Versioned};
 use crate::load::{error::Parsed, model::unread::GLTF_1, source::Source, text};
 
 pub(in crate::load::model) const GLB_MAGIC: &[u8] = b"glTF";
@@ -104,6 +104,11 @@ fn parse_leniently(json: &str, cause: String) -> Parsed<Document> {
     let mut value = text::parse_json(json)?;
     make_whole(&mut value);
     serde_json::from_value(value).map_err(|_| cause)
+}
+
+pub(super) fn animations(mut json: Value) -> Parsed<Vec<Animation>> {
+    make_whole(&mut json);
+    serde_json::from_value::<Option<_>>(json).map(Option::unwrap_or_default).map_err(|error| error.to_string())
 }
 
 /// glTF allows an integer to be written as `3.0`.

@@ -1,7 +1,9 @@
 //! glTF 2.0, as JSON or in a GLB container.
 
+mod clips;
 mod container;
 mod data;
+mod deforming;
 mod meshopt;
 mod nodes;
 mod paint;
@@ -9,7 +11,7 @@ mod primitive;
 mod schema;
 mod table;
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 use container::Chunks;
 pub(super) use container::GLB_MAGIC;
@@ -21,6 +23,7 @@ use primitive::{Counts, Pose};
 use schema::{Document, item};
 
 use super::{
+    animation::{Property, Rig, RigPlacement, deformable::Deformable},
     draft::{Draft, Placement},
     mesh::MeshBuilder,
 };
@@ -32,6 +35,7 @@ use crate::load::{
 /// What a file will make, worked out from its JSON alone and held to the limits, before any buffer is read.
 pub(super) struct Outline {
     document: Document,
+    animations: Parsed<Vec<schema::Animation>>,
     chunks: Chunks,
     tree: Tree,
     meshes: Vec<PosedMesh>,
@@ -46,6 +50,17 @@ struct PosedMesh {
     skin: Option<usize>,
     /// The bits of the weights that a node gives in place of the mesh's own.
     weights: Option<Vec<u64>>,
+    /// The node, if an animation changes its weights.
+    morphed_by: Option<usize>,
+}
+
+impl PosedMesh {
+    fn weights(&self, document: &Document) -> Vec<f64> {
+        match &self.weights {
+            Some(bits) => bits.iter().copied().map(f64::from_bits).collect(),
+            None => document.meshes[self.mesh].weights.clone(),
+        }
+    }
 }
 
 /// A shown node that has a mesh.
@@ -65,7 +80,12 @@ struct MeshSummary {
 impl Outline {
     pub fn parse(bytes: &[u8], source: &Source) -> Parsed<Self> {
         let chunks = Chunks::of(bytes)?;
-        let document = container::document(&bytes[chunks.json.clone()], source)?;
+        let mut document = container::document(&bytes[chunks.json.clone()], source)?;
+        let animations = container::animations(document.animations.take());
+        let targets =
+            animations.iter().flatten().flat_map(|animation| &animation.channels).filter_map(clips::target_of);
+        let morphed: HashSet<usize> =
+            targets.filter(|&(_, property)| property == Property::Weights).map(|(node, _)| node).collect();
         let tree = Tree::new(&document)?;
         let summaries = Vec::from_iter((0..document.meshes.len()).map(|mesh| MeshSummary::of(&document, mesh)));
 
@@ -83,6 +103,7 @@ impl Outline {
                 mesh,
                 skin: node.skin.filter(|_| summary.has_joints),
                 weights: node.weights.as_ref().map(|weights| weights.iter().map(|weight| weight.to_bits()).collect()),
+                morphed_by: morphed.get(&index).copied(),
             };
             let posed_mesh = *places.entry(posed).or_insert_with_key(|posed| {
                 triangles = triangles.saturating_add(summary.triangles);
@@ -94,7 +115,7 @@ impl Outline {
         }
         Limit::OBJECTS.check(parts)?;
         Limit::TRIANGLES.check(triangles)?;
-        Ok(Self { document, chunks, tree, meshes, uses, parts })
+        Ok(Self { document, animations, chunks, tree, meshes, uses, parts })
     }
 
     /// Adds to the draft's tree each shown node that has a name or a mesh.
@@ -151,7 +172,53 @@ pub(super) fn read(outline: &Outline, bytes: &[u8], draft: &mut Draft) -> Parsed
         let node = nodes[mesh_use.node].expect("a shown node that has a mesh is in the tree");
         reader.place(mesh_use, node, draft).map_err(|cause| format!("node {}: {cause}", mesh_use.node))?;
     }
+    match rig(outline, &data) {
+        Ok(rig) => draft.rig = rig,
+        Err(cause) => draft.source.warn(format!("its animations are left out: {cause}")),
+    }
     Ok(())
+}
+
+/// Its meshes and its placements are in the order in which [`read`] gives them to the draft.
+fn rig(outline: &Outline, data: &Data) -> Parsed<Rig> {
+    let Outline { document, animations, tree, meshes, uses, .. } = outline;
+    let animations = clips::read(animations.as_ref()?, data)?;
+    if animations.is_empty() {
+        return Ok(Rig::default());
+    }
+    let (nodes, order) = tree.for_rig(&document.nodes)?;
+    let mut rig = Rig { animations, nodes, order, model_from_scene: outline.model_from_scene(), ..Rig::default() };
+    for skin in meshes.iter().filter_map(|posed| posed.skin).collect::<HashSet<_>>() {
+        rig.skins.insert(skin, nodes::joints(data, skin)?);
+    }
+    for posed in meshes {
+        let joint_count = posed.skin.map_or(0, |skin| rig.skins[&skin].len());
+        let can_deform = posed.skin.is_some() || posed.morphed_by.is_some();
+        rig.meshes.push(can_deform.then(|| deformable(posed, joint_count, data)).transpose()?);
+    }
+    for &MeshUse { node, posed_mesh: mesh } in uses {
+        let placing_node = meshes[mesh].skin.is_none().then_some(node);
+        let instances = nodes::instances(data, &document.nodes[node])?.into_iter();
+        rig.placements.extend(instances.map(|node_from_instance| RigPlacement {
+            node: placing_node,
+            node_from_instance,
+            mesh,
+        }));
+    }
+    Ok(rig)
+}
+
+fn deformable(posed: &PosedMesh, joint_count: usize, data: &Data) -> Parsed<Deformable> {
+    let PosedMesh { mesh, skin, morphed_by, .. } = *posed;
+    let mut deformable =
+        Deformable { weights: posed.weights(data.document), morphed_by, skin, ..Deformable::default() };
+    for (number, primitive) in data.document.meshes[mesh].primitives.iter().enumerate() {
+        if Counts::of(data.document, primitive)?.triangles > 0 {
+            deforming::add(data, primitive, joint_count, &mut deformable)
+                .map_err(|cause| in_primitive(mesh, number, cause))?;
+        }
+    }
+    Ok(deformable)
 }
 
 struct Reader<'a, 'd> {
@@ -166,10 +233,7 @@ impl Reader<'_, '_> {
     fn mesh(&mut self, posed: &PosedMesh, draft: &mut Draft) -> Parsed<MeshBuilder> {
         let document = &self.outline.document;
         let mesh = &document.meshes[posed.mesh];
-        let weights = match &posed.weights {
-            Some(bits) => bits.iter().copied().map(f64::from_bits).collect(),
-            None => mesh.weights.clone(),
-        };
+        let weights = posed.weights(document);
         let joints: &[DMat4] = match posed.skin.map(|skin| self.skins.entry(skin)) {
             Some(Entry::Occupied(known)) => known.into_mut(),
             Some(Entry::Vacant(new)) => {

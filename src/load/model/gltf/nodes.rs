@@ -6,7 +6,13 @@ use super::{
     data::Data,
     schema::{Document, Node, item},
 };
-use crate::{load::error::Parsed, pick::Error};
+use crate::{
+    load::{
+        error::Parsed,
+        model::animation::{Joint, RigNode, Transform},
+    },
+    pick::Error,
+};
 
 /// How far the last row of a matrix may be from 0 0 0 1, which allows for a product rounded in f32.
 const AFFINE_TOLERANCE: f64 = 1e-5;
@@ -38,15 +44,38 @@ impl Tree {
 
     /// A skin's `scene_from_bind` matrices.
     pub fn joints(&self, data: &Data, skin: usize) -> Parsed<Vec<DMat4>> {
-        let skin = item(&data.document.skins, skin, "skin")?;
-        let binds = skin.inverse_bind_matrices.map(|accessor| data.table(accessor, skin.joints.len())).transpose()?;
-        let mut joints = Vec::with_capacity(skin.joints.len());
-        for (index, &node) in skin.joints.iter().enumerate() {
-            let bind = binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.row(index)));
-            joints.push(*item(&self.places, node, "the skin's node")? * bind);
-        }
-        Ok(joints)
+        Ok(joints(data, skin)?.iter().map(|joint| self.places[joint.node] * joint.node_from_bind).collect())
     }
+
+    /// Each node as an animation finds it, and an order in which each comes after its parent.
+    pub fn for_rig(&self, nodes: &[Node]) -> Parsed<(Vec<RigNode>, Vec<usize>)> {
+        let rig_node = |(node, &parent): (&Node, &Option<usize>)| {
+            let parent_from_node = local(node).map_err(|error| error.to_string())?;
+            // An animated node must not have a matrix, but some do.
+            let parts = if node.matrix.is_some() {
+                let (scale, rotation, translation) = parent_from_node.to_scale_rotation_translation();
+                Transform { translation, rotation, scale }
+            } else {
+                transform(node.translation, node.rotation, node.scale)
+            };
+            Ok(RigNode { parent, parent_from_node, parts })
+        };
+        let roots = Vec::from_iter((0..nodes.len()).filter(|&index| self.parents[index].is_none()));
+        let rig_nodes = nodes.iter().zip(&self.parents).map(rig_node).collect::<Parsed<_>>()?;
+        Ok((rig_nodes, preorder(nodes, &roots, |_| true)))
+    }
+}
+
+pub(super) fn joints(data: &Data, skin: usize) -> Parsed<Vec<Joint>> {
+    let skin = item(&data.document.skins, skin, "skin")?;
+    let binds = skin.inverse_bind_matrices.map(|accessor| data.table(accessor, skin.joints.len())).transpose()?;
+    let mut joints = Vec::with_capacity(skin.joints.len());
+    for (index, &node) in skin.joints.iter().enumerate() {
+        item(&data.document.nodes, node, "the skin's node")?;
+        let node_from_bind = binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.row(index)));
+        joints.push(Joint { node, node_from_bind });
+    }
+    Ok(joints)
 }
 
 /// The parent of each node. No node may have two.
@@ -99,7 +128,7 @@ fn preorder(nodes: &[Node], roots: &[usize], keep: impl Fn(&Node) -> bool) -> Ve
 }
 
 fn local(node: &Node) -> Result<DAffine3, Error> {
-    let Some(numbers) = node.matrix else { return Ok(composed(node.translation, node.rotation, node.scale)) };
+    let Some(numbers) = node.matrix else { return Ok(transform(node.translation, node.rotation, node.scale).matrix()) };
     let matrix = DMat4::from_cols_array(&numbers);
     if !matrix.row(3).abs_diff_eq(DVec4::W, AFFINE_TOLERANCE) {
         return Err(Error::NotAffine("matrix"));
@@ -107,10 +136,10 @@ fn local(node: &Node) -> Result<DAffine3, Error> {
     Ok(DAffine3::from_mat4(matrix))
 }
 
-fn composed(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
+fn transform(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> Transform {
     let rotation = rotation.and_then(|rotation| DVec4::from(rotation).try_normalize()).map(DQuat::from_vec4);
     let scale = scale.map_or(DVec3::ONE, DVec3::from);
-    DAffine3::from_scale_rotation_translation(scale, rotation.unwrap_or_default(), translation.into())
+    Transform { translation: translation.into(), rotation: rotation.unwrap_or_default(), scale }
 }
 
 /// How many times a node's mesh is drawn, told from the JSON alone.
@@ -133,7 +162,7 @@ pub(super) fn instances(data: &Data, node: &Node) -> Parsed<Vec<DAffine3>> {
         let translation = translations.as_ref().map_or([0.0; 3], |table| table.row(index));
         let rotation = rotations.as_ref().map(|table| table.row(index));
         let scale = scales.as_ref().map(|table| table.row(index));
-        let place = composed(translation, rotation, scale);
+        let place = transform(translation, rotation, scale).matrix();
         if place.is_finite() { Ok(place) } else { Err(format!("the transform of instance {index} is NaN or infinite")) }
     };
     (0..count).map(instance).collect()

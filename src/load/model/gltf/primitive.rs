@@ -95,7 +95,7 @@ pub(super) fn add(
 /// The rows of the attributes that are to become vertices. `indices` are changed to places in that list.
 ///
 /// There are never more than there are indices, so primitives that share large accessors pay only for what they use.
-fn rows_in_use(indices: &mut [u32], row_count: usize) -> Vec<u32> {
+pub(super) fn rows_in_use(indices: &mut [u32], row_count: usize) -> Vec<u32> {
     if row_count <= indices.len() {
         return (0..row_count as u32).collect();
     }
@@ -126,9 +126,9 @@ struct Morph<'a> {
 }
 
 /// Four joints for each vertex, and how much each moves it.
-struct Influences<'a> {
-    joints: Table<'a>,
-    weights: Table<'a>,
+pub(super) struct Influences<'a> {
+    pub joints: Table<'a>,
+    pub weights: Table<'a>,
 }
 
 impl<'a> Vertices<'a> {
@@ -202,14 +202,14 @@ fn srgb_color([red, green, blue, alpha]: [f64; 4]) -> [f64; 4] {
 }
 
 /// Where a primitive's attributes come from: its accessors, or the Draco mesh that replaces them.
-struct Attributes<'a, 'd> {
+pub(super) struct Attributes<'a, 'd> {
     data: &'a Data<'d>,
     primitive: &'a Primitive,
     draco: Option<draco_core::Mesh>,
 }
 
 impl<'a, 'd> Attributes<'a, 'd> {
-    fn new(data: &'a Data<'d>, primitive: &'a Primitive) -> Parsed<Self> {
+    pub fn new(data: &'a Data<'d>, primitive: &'a Primitive) -> Parsed<Self> {
         let Some(draco) = &primitive.extensions.draco else { return Ok(Self { data, primitive, draco: None }) };
         let mut mesh = draco_core::Mesh::new();
         MeshDecoder::new()
@@ -219,7 +219,7 @@ impl<'a, 'd> Attributes<'a, 'd> {
     }
 
     /// The attribute of that name, if there is one. It must have `needed` rows.
-    fn get(&self, name: &str, needed: usize) -> Parsed<Option<Table<'a>>> {
+    pub fn get(&self, name: &str, needed: usize) -> Parsed<Option<Table<'a>>> {
         let Some(&accessor) = self.primitive.attributes.get(name) else { return Ok(None) };
         let id = self.primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
         let (Some(mesh), Some(&id)) = (&self.draco, id) else { return self.data.table(accessor, needed).map(Some) };
@@ -253,7 +253,7 @@ impl<'a, 'd> Attributes<'a, 'd> {
         Ok(morphs)
     }
 
-    fn influences(&self, needed: usize) -> Parsed<Vec<Influences<'a>>> {
+    pub fn influences(&self, needed: usize) -> Parsed<Vec<Influences<'a>>> {
         let mut sets = Vec::new();
         while let Some(joints) = self.get(&format!("JOINTS_{}", sets.len()), needed)?
             && let Some(weights) = self.get(&format!("WEIGHTS_{}", sets.len()), needed)?
@@ -264,7 +264,7 @@ impl<'a, 'd> Attributes<'a, 'd> {
     }
 
     /// The vertex of each corner. All are below `vertex_count`.
-    fn indices(&self, vertex_count: usize) -> Parsed<Vec<u32>> {
+    pub fn indices(&self, vertex_count: usize) -> Parsed<Vec<u32>> {
         let checked = |index: f64| {
             if !(0.0..vertex_count as f64).contains(&index) {
                 return Err(format!("vertex index {index} is out of range; it has {vertex_count} vertices"));

@@ -1,4 +1,4 @@
-//! The parts of glTF 2.0's JSON that bear on geometry and base colour.
+//! The parts of glTF 2.0's JSON that bear on geometry, motion and base colour.
 
 use std::collections::HashMap;
 
@@ -25,6 +25,8 @@ schema! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
+        // It is read apart, since a fault in it is only a warning.
+        animations: serde_json::Value,
         accessors: Vec<Accessor>,
         buffer_views: Vec<BufferView>,
         buffers: Vec<Buffer>,
@@ -58,6 +60,10 @@ schema! {
     Instancing { attributes: Attributes }
     Visibility { visible: Option<bool> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    Animation { name: String, channels: Vec<Channel>, samplers: Vec<AnimationSampler> }
+    Channel { sampler: usize, target: Target }
+    Target { node: Option<usize>, path: String }
+    AnimationSampler { input: usize, output: usize, interpolation: Option<String> }
     Mesh { name: String, primitives: Vec<Primitive>, weights: Vec<f64> }
     Primitive {
         attributes: Attributes,
