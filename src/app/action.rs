@@ -19,6 +19,8 @@ pub(super) enum Action {
     DiscardOffer(usize),
     PostponeOffers,
     CopyMeasurement,
+    /// Starts the clip with this number, or puts the scene at rest.
+    Play(Option<usize>),
     SwitchHeatMap,
     SwitchHarmlessMarks,
     SwitchWipe,

@@ -29,6 +29,8 @@ pub(crate) struct Launch {
     /// The folder of shaders to watch.
     pub folder: Option<PathBuf>,
     pub settings: Settings,
+    /// Where the clock is paused, if it is.
+    pub time: Option<f64>,
     /// Another renderer's depth, of the view that `state` has pinned.
     pub dump: Option<Dump>,
     pub recovery: Recovery,
@@ -77,7 +79,7 @@ pub(super) struct Trial {
 impl App {
     /// `renderer` has the built-in shaders, and `format` is that of what frames are drawn into.
     pub fn new(launch: Launch, mut renderer: Renderer, format: wgpu::TextureFormat) -> Self {
-        let Launch { state, folder, settings, dump, recovery, memory, .. } = launch;
+        let Launch { state, folder, settings, time, dump, recovery, memory, .. } = launch;
         renderer.look.settings = settings;
         let ctx = ui::context();
         let mut painter = Painter::new(&renderer.gpu, format);
@@ -90,7 +92,7 @@ impl App {
             checker: Checker::new(&ctx, dump.as_ref()),
             compare: Compare::new(&ctx, &state, dump),
             tuning: Tuning::new(folder, &renderer, &ctx),
-            clock: Clock::default(),
+            clock: Clock::new(time),
             inspecting: Inspecting::default(),
             ctx,
             state,

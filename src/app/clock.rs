@@ -1,4 +1,4 @@
-//! The time that shaders read, which can be paused and set. All times are in seconds.
+//! The time of animations and shaders, which can be paused and set. All times are in seconds.
 
 /// Its slider reaches at least this far.
 const LEAST_SPAN: f64 = 10.0;
@@ -14,6 +14,11 @@ pub(super) struct Clock {
 }
 
 impl Clock {
+    /// It is paused at `time` if that is given, and otherwise runs from zero.
+    pub fn new(time: Option<f64>) -> Self {
+        Self { time: time.unwrap_or(0.0), is_paused: time.is_some(), ..Self::default() }
+    }
+
     /// `now` is the window's time.
     pub fn tick(&mut self, now: f64) {
         if let Some(last) = self.last_tick.filter(|_| !self.is_paused) {

@@ -136,6 +136,7 @@ impl App {
         state.notice = Some(Notice::Failure(message));
         let folder = self.tuning.folder.as_ref().map(|folder| folder.path.clone());
         Some(Launch {
+            time: self.clock.is_paused.then_some(self.clock.time),
             state,
             size: None,
             folder,

@@ -10,7 +10,6 @@ impl App {
     pub(super) fn draw_scene(&mut self) {
         let (time, has_input) = self.ctx.input(|input| (input.time, !input.events.is_empty()));
         let Self { renderer, stage, painter, state, .. } = self;
-        self.clock.tick(time);
         let Some(frame) = state.frame(self.clock.time) else { return };
         let now = Activity { time, has_moved: false, has_input, is_dragging: state.is_dragging() };
 

@@ -6,11 +6,13 @@ use super::{
     Command, Input,
     action::Action,
     application::App,
+    clock::Clock,
     events::{self, Typing},
     question::Leaving,
     state::Notice,
     ui::{self, Faults, Shown, Statistics, Workbench},
 };
+use crate::world::Pose;
 
 /// Nothing wakes the window when a readback arrives, so it looks this often while one is on its way.
 const READBACK_POLL: Duration = Duration::from_millis(20);
@@ -85,6 +87,7 @@ impl App {
         let viewport =
             ui::Viewport::new(&ctx, &self.panels.layout, self.state.pinned.as_ref(), self.renderer.gpu.max_side());
         self.state.apply(Input::Resize { size: viewport.size, scale: ctx.pixels_per_point().into() });
+        self.animate();
         let is_modal = self.question.is_some() || self.panels.shows_keys;
         let mut actions = events::actions(&ctx, viewport.rect, typing);
         if is_modal {
@@ -102,6 +105,19 @@ impl App {
             self.act(action);
             ctx.request_repaint();
         }
+    }
+
+    /// Poses the scene before anything is picked or drawn in this frame. A clip starts over at its end.
+    fn animate(&mut self) {
+        self.clock.tick(self.ctx.input(|input| input.time));
+        let animations = &self.state.world.animations;
+        let Some(Pose { clip, .. }) = animations.pose() else { return };
+        let length = animations.clips[clip].seconds;
+        if !self.clock.is_paused && length > 0.0 {
+            self.clock.time = self.clock.time.rem_euclid(length);
+            self.ctx.request_repaint();
+        }
+        self.state.apply(Input::Pose(Some(Pose { clip, seconds: self.clock.time })));
     }
 
     fn show_panels(&mut self, ui: &mut egui::Ui, viewport: egui::Rect) -> Vec<Action> {
@@ -159,6 +175,10 @@ impl App {
             Action::DiscardOffer(offer) => self.recovery.offers.remove(offer).remove(),
             Action::PostponeOffers => self.recovery.offers.clear(),
             Action::CopyMeasurement => self.copy_measurement(),
+            Action::Play(clip) => {
+                self.clock = Clock::new(None);
+                self.state.apply(Input::Pose(clip.map(|clip| Pose { clip, seconds: 0.0 })));
+            }
             Action::SwitchHeatMap => self.compare.switch_heat_map(),
             Action::SwitchHarmlessMarks => self.compare.marks_harmless = !self.compare.marks_harmless,
             Action::SwitchWipe => self.compare.shows_wipe = !self.compare.shows_wipe,

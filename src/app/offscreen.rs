@@ -25,6 +25,7 @@ pub(super) struct Offscreen {
 impl Offscreen {
     pub fn new(renderer: Renderer, state: State, viewport: [u32; 2], folder: Option<PathBuf>) -> Self {
         let launch = Launch {
+            time: None,
             state,
             size: None,
             folder,

@@ -129,6 +129,12 @@ pub(super) struct SceneArgs {
     /// Hide everything else; repeat it to keep more
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]
     pub isolate: Vec<String>,
+    /// Pose the models in the animation with this name, or this number from 0
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub animation: Option<String>,
+    /// The time of the animation, and the one that shaders are given; the window starts paused there [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = number, allow_hyphen_values = true)]
+    pub time: Option<f64>,
     /// How spheres are drawn
     #[arg(long, value_enum, default_value_t, hide_possible_values = true, value_name = "exact|faceted")]
     pub spheres: Spheres,
@@ -266,9 +272,6 @@ pub(super) struct RenderArgs {
     /// What to draw
     #[arg(long, value_enum, default_value_t)]
     pub show: Show,
-    /// The time that shaders are given
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = number, allow_hyphen_values = true)]
-    pub time: f64,
     #[command(flatten)]
     pub scene: SceneArgs,
 }

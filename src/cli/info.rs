@@ -1,4 +1,4 @@
-//! `info`: a scene's objects, triangles and bounds.
+//! `info`: a scene's objects, triangles, bounds and animations.
 
 use std::io::{self, Write};
 
@@ -18,6 +18,13 @@ struct Info<'a> {
     bounds: Option<[[f64; 3]; 2]>,
     names: Vec<&'a str>,
     warnings: &'a [String],
+    animations: Vec<Animation<'a>>,
+}
+
+#[derive(Serialize)]
+struct Animation<'a> {
+    name: &'a str,
+    seconds: f64,
 }
 
 pub(super) fn run(args: &InfoArgs, out: &mut dyn Write) -> Result<(), Failure> {
@@ -29,6 +36,12 @@ pub(super) fn run(args: &InfoArgs, out: &mut dyn Write) -> Result<(), Failure> {
         bounds: (!bounds.is_empty()).then(|| [bounds.min.into(), bounds.max.into()]),
         names: world.items.iter().map(|item| item.name.as_str()).collect(),
         warnings: &world.warnings,
+        animations: world
+            .animations
+            .clips
+            .iter()
+            .map(|clip| Animation { name: &clip.name, seconds: clip.seconds })
+            .collect(),
     };
     if args.json {
         write!(out, "{}", json::line(&info))?;
@@ -45,6 +58,9 @@ impl Info<'_> {
         match self.bounds {
             Some([least, greatest]) => writeln!(out, "bounds     {} to {}", listed(least), listed(greatest))?,
             None => writeln!(out, "bounds     none")?,
+        }
+        for (number, Animation { name, seconds }) in self.animations.iter().enumerate() {
+            writeln!(out, "animation  {number}  {} s  {}", listed([*seconds]), printable(name))?;
         }
         for name in self.names.iter().take(MOST_LISTED_NAMES) {
             writeln!(out, "  {}", printable(name))?;

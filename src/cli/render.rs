@@ -35,7 +35,7 @@ pub(super) fn run(args: &RenderArgs) -> Result<(), Failure> {
         hovered: hit.map(|hit| hit.object().index()),
         cursor,
         hit,
-        time: args.time,
+        time: args.scene.time.unwrap_or(0.0),
         spheres: args.scene.spheres,
         show: args.show,
         effort: Effort::ALL,

@@ -16,7 +16,7 @@ use crate::{
     pick::{Bounds, View},
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     verify::USUAL_SENSOR_BOUND,
-    world::{Camera, Lens, World},
+    world::{Camera, Lens, Pose, World},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -53,6 +53,12 @@ impl Setup {
         let size = args.size.unwrap_or(DEFAULT_SIZE);
         let camera = camera(args, &world, size);
         camera.check()?;
+        // The camera frames the scene at rest, so that it stands still from one time to the next.
+        if let Some(name) = &args.animation {
+            let unknown = || format!("--animation: no animation is named {name:?}; `raypick info` lists them");
+            let clip = world.animations.find(name).ok_or_else(unknown)?;
+            world.set_pose(Some(Pose { clip, seconds: args.time.unwrap_or(0.0) }))?;
+        }
         world.show_floor_to(camera.eye);
         Ok(Self { world, camera, size })
     }

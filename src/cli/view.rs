@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
-    let setup = Setup::with_dump(&args.scene, &args.dump)?;
+    let mut setup = Setup::with_dump(&args.scene, &args.dump)?;
     // Another renderer's view, which the window shows until the user moves the camera.
     let mut pinned_view = None;
     let mut dump = None;
@@ -31,11 +31,15 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
 
     let is_placed_by_flags = args.scene.eye.is_some() || args.scene.target.is_some() || args.scene.ortho.is_some();
     let is_placed = is_placed_by_flags || setup.world.camera.is_some();
+    // The floor is laid, and the camera framed, around the scene at rest.
+    let pose = setup.world.animations.pose();
+    setup.world.rest();
     let mut state = app::State::new(setup.world, setup.camera);
     state.spheres = args.scene.spheres;
     if !is_placed {
         state.keep_framed();
     }
+    state.apply(Input::Pose(pose));
     if let Some(view) = pinned_view {
         state.apply(Input::Command(Command::Pin(Box::new(view))));
     }
@@ -48,6 +52,7 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
         size: args.scene.size,
         folder: args.scene.shaders.clone(),
         settings: setup::settings(&args.scene, &shaders)?,
+        time: args.scene.time,
         dump,
         recovery: app::Recovery::of_user(),
         memory,

@@ -44,6 +44,11 @@ impl Materials {
         self.groups[&key].group.clone()
     }
 
+    /// Drops what was made for any pivot but zero, since a mesh that is deformed may have a new one in every frame.
+    pub fn forget_pivots(&mut self) {
+        self.groups.retain(|(_, pivot), _| *pivot == [0; 3]);
+    }
+
     fn create_group(&mut self, gpu: &Gpu, material: &Material, pivot: Vec3) -> wgpu::BindGroup {
         let texture = material.texture.as_ref();
         let wrap = texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);

@@ -128,21 +128,42 @@ fn ends_of_edges<T: Copy>([a, b, c]: [T; 3]) -> [T; 6] {
 pub(super) struct Meshes {
     /// The identity of that world.
     pub world: u64,
+    /// Its revision and its models, as they were last uploaded.
+    revision: Option<u64>,
+    models: Vec<Option<Arc<Mesh>>>,
     pieces: HashMap<MeshKey, Arc<[Piece]>>,
     materials: Materials,
 }
 
 impl Meshes {
-    /// Uploads all models at once, so that a world that does not fit the GPU fails on its first frame.
-    pub fn new(gpu: &Gpu, world: &World) -> Self {
-        let mut meshes = Self { world: world.identity, pieces: HashMap::new(), materials: Materials::default() };
+    pub fn new(world: &World) -> Self {
+        Self {
+            world: world.identity,
+            revision: None,
+            models: Vec::new(),
+            pieces: HashMap::new(),
+            materials: Materials::default(),
+        }
+    }
+
+    /// Uploads the models that are new or have been deformed. It takes all at once, so that a world that does not fit
+    /// the GPU fails on its first frame.
+    pub fn follow(&mut self, gpu: &Gpu, world: &World) {
+        if self.revision.replace(world.revision) == Some(world.revision) {
+            return;
+        }
+        self.models.resize(world.models.len(), None);
         for (number, ModelMesh { shape, appearance }) in world.models.iter().enumerate() {
             let Some(mesh) = shape.as_mesh() else { continue };
-            for (island, pieces) in meshes.upload_model(gpu, mesh, appearance).into_iter().enumerate() {
-                meshes.pieces.insert(MeshKey::Island { model: number as u32, island: island as u32 }, pieces.into());
+            match self.models[number].replace(mesh.clone()) {
+                Some(uploaded) if Arc::ptr_eq(&uploaded, mesh) => continue,
+                Some(_) => self.materials.forget_pivots(),
+                None => {}
+            }
+            for (island, pieces) in self.upload_model(gpu, mesh, appearance).into_iter().enumerate() {
+                self.pieces.insert(MeshKey::Island { model: number as u32, island: island as u32 }, pieces.into());
             }
         }
-        meshes
     }
 
     /// A unit mesh is uploaded when it is first asked for.

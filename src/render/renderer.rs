@@ -143,7 +143,9 @@ impl Uploads {
         self.cells.take_if(|cells| !cells.suit(frame));
         let cells = self.cells.get_or_insert_with(|| Cells::new(frame));
         cells.follow(frame.world);
-        (self.meshes.get_or_insert_with(|| Meshes::new(gpu, frame.world)), cells)
+        let meshes = self.meshes.get_or_insert_with(|| Meshes::new(frame.world));
+        meshes.follow(gpu, frame.world);
+        (meshes, cells)
     }
 }
 

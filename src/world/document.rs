@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value};
 
-use super::{camera::Camera, entry::Entry, revision::next_revision, stamp::Stamp};
+use super::{animation::Animations, camera::Camera, entry::Entry, revision::next_revision, stamp::Stamp};
 use crate::{
     load::ModelMesh,
     pick::{Cull, Error, Object, ObjectId, Query, Scene},
@@ -19,6 +19,7 @@ pub(crate) struct World {
     pub items: Vec<Item>,
     /// The meshes of all the models, each once however many objects show it.
     pub models: Vec<ModelMesh>,
+    pub animations: Animations,
     /// The scene file's camera, if it has one.
     pub camera: Option<Camera>,
     /// Which faces are neither drawn nor picked. Change it with [`World::set_cull`].
@@ -29,7 +30,7 @@ pub(crate) struct World {
     pub revision: u64,
     /// Differs between any two worlds.
     pub identity: u64,
-    /// The revision at which each object was last moved, hidden or shown. It ends with the last that ever was.
+    /// The revision at which each object was last moved, posed, hidden or shown. It ends with the last that ever was.
     pub(super) edits: Vec<u64>,
     /// Whether a file, a flag or the user has chosen `cull`, so that no default may replace it.
     pub(super) is_cull_chosen: bool,
@@ -69,6 +70,7 @@ impl World {
             scene: Arc::default(),
             items: Vec::new(),
             models: Vec::new(),
+            animations: Animations::default(),
             camera: None,
             cull: Cull::None,
             warnings: Vec::new(),
@@ -115,6 +117,7 @@ impl World {
         self.stamp.is_none() && self.items.iter().all(|item| item.model.is_some())
     }
 
+    /// There must be no pose.
     pub fn place(&mut self, index: usize, world_from_object: DAffine3) -> Result<(), Error> {
         let id = self.id(index);
         self.edit_object(index).set_transform(id, &DMat4::from(world_from_object).to_cols_array())
@@ -153,7 +156,7 @@ impl World {
         self.edits.get(index).copied().unwrap_or(0)
     }
 
-    fn edit_object(&mut self, index: usize) -> &mut Scene {
+    pub(super) fn edit_object(&mut self, index: usize) -> &mut Scene {
         self.edits.resize(self.edits.len().max(index + 1), 0);
         self.edits[index] = next_revision();
         self.edit()

@@ -2,6 +2,7 @@
 //!
 //! [`World`] is defined in `document`. Most other files add one group of methods to it.
 
+mod animation;
 mod bounds;
 mod camera;
 mod color;
@@ -13,6 +14,7 @@ mod inputs;
 mod names;
 mod open;
 mod origin;
+mod posing;
 mod random;
 mod revision;
 mod save;
@@ -22,6 +24,7 @@ mod shapes;
 mod stamp;
 mod write;
 
+pub(crate) use animation::{Animations, Pose};
 pub(crate) use camera::{Camera, Lens};
 pub(crate) use color::{format_color, parse_color};
 pub(crate) use document::World;

@@ -234,7 +234,11 @@ impl<'a> Builder<'a> {
                 source: Some(ItemSource { entry: self.world.entries.len(), part: Some(number) }),
             };
             let shape = part.shape().clone();
+            let index = self.objects.len();
             self.add_object(file, NewObject { item, shape, world_from_object, is_hidden, is_marked_as_floor: false })?;
+            if index < self.objects.len() {
+                self.world.animations.add(model, index, number);
+            }
         }
 
         let model = EntryModel {

@@ -121,7 +121,7 @@ impl World {
     /// Writes into the JSON of an object's entry whether the object has been hidden, shown or moved.
     fn write_changes(&self, index: usize, source: ItemSource, json: &mut JsonObject) {
         let entry = &self.entries[source.entry];
-        let place = self.object(index).world_from_object();
+        let place = self.rest_place(index);
         let is_hidden = self.scene.is_hidden(index);
         let (Some(model), Some(part)) = (&entry.model, source.part) else {
             if place != entry.world_from_entry {

@@ -30,6 +30,7 @@ impl State {
             Input::Wheel(notches) => self.zoom(notches),
             Input::Orbit(step) => self.orbit(step),
             Input::Pan(step) => self.pan(step),
+            Input::Pose(pose) => self.pose(pose),
             Input::Command(command) => self.command(command),
         }
         self.refresh();

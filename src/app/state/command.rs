@@ -3,7 +3,11 @@
 use glam::DVec3;
 
 use super::{Command, Notice, State, Tool, history::Edit};
-use crate::{pick::Bounds, render::Spheres, world::Camera};
+use crate::{
+    pick::Bounds,
+    render::Spheres,
+    world::{Camera, Pose},
+};
 
 impl State {
     pub(super) fn command(&mut self, command: Command) {
@@ -17,7 +21,10 @@ impl State {
             Command::Tool(tool) => self.take_tool(tool),
             Command::BoxMode(mode) => self.box_mode = mode,
             Command::SwitchTolerance => self.is_tolerant = !self.is_tolerant,
-            Command::Move(motion) => self.move_selection(motion),
+            Command::Move(motion) => {
+                self.world.rest();
+                self.move_selection(motion);
+            }
             Command::Hide => {
                 self.set_hidden(self.selection.indices().iter().copied().collect(), true);
                 self.selection.set([]);
@@ -47,6 +54,18 @@ impl State {
         }
     }
 
+    /// Objects are moved only at rest, so a pose puts the move tool away.
+    pub(super) fn pose(&mut self, pose: Option<Pose>) {
+        if pose.is_some() && self.tool == Tool::Move {
+            self.cancel_gesture();
+            self.tool = Tool::Pointer;
+        }
+        if let Err(cause) = self.world.set_pose(pose) {
+            self.world.rest();
+            self.notice = Some(Notice::Failure(cause));
+        }
+    }
+
     fn escape(&mut self) {
         if !self.measured.is_empty() {
             self.measured.clear();
@@ -61,6 +80,9 @@ impl State {
 
     fn take_tool(&mut self, tool: Tool) {
         self.tool = if self.tool == tool { Tool::Pointer } else { tool };
+        if self.tool == Tool::Move {
+            self.world.rest();
+        }
         // A finished measurement stays on screen, but half of one does not.
         if self.measured.len() == 1 {
             self.measured.clear();

@@ -47,17 +47,22 @@ pub(crate) struct History {
 }
 
 /// Both places of a move were accepted once, so neither can be refused.
+fn place_all(world: &mut World, moves: &[Moved], place_of: impl Fn(&Moved) -> DAffine3) {
+    world.rest();
+    moves.iter().for_each(|moved| drop(world.place(moved.object, place_of(moved))));
+}
+
 impl Edit {
     pub fn apply(&self, world: &mut World) {
         match self {
-            Self::Move(moves) => moves.iter().for_each(|moved| drop(world.place(moved.object, moved.to))),
+            Self::Move(moves) => place_all(world, moves, |moved| moved.to),
             Self::SetHidden { objects, hidden } => objects.iter().for_each(|&index| world.set_hidden(index, *hidden)),
         }
     }
 
     fn revert(&self, world: &mut World) {
         match self {
-            Self::Move(moves) => moves.iter().for_each(|moved| drop(world.place(moved.object, moved.from))),
+            Self::Move(moves) => place_all(world, moves, |moved| moved.from),
             Self::SetHidden { objects, hidden } => objects.iter().for_each(|&index| world.set_hidden(index, !hidden)),
         }
     }

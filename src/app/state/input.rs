@@ -6,6 +6,7 @@ use super::handles::Motion;
 use crate::{
     pick::{BoxMode, Cull, View},
     render::Show,
+    world::Pose,
 };
 
 /// Positions are physical pixels from the viewport's top left corner.
@@ -38,6 +39,8 @@ pub(crate) enum Input {
     Orbit(DVec2),
     /// The same for a pan.
     Pan(DVec2),
+    /// An animation has come to this, or has ended.
+    Pose(Option<Pose>),
     Command(Command),
 }
 

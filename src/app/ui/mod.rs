@@ -21,6 +21,7 @@ mod statistics;
 mod style;
 mod tabs;
 mod text;
+mod timeline;
 mod triad;
 mod view;
 mod wipe;
@@ -38,7 +39,7 @@ pub(super) use statistics::Statistics;
 pub(super) use style::context;
 pub(crate) use tabs::Tab;
 
-use super::{Input, State, action::Action, backup::Backup, compare::Compare, question::Question};
+use super::{Input, State, action::Action, backup::Backup, compare::Compare, question::Question, state::Tool};
 use crate::{load::Progress, pick::Bounds, render::Latest};
 
 /// The width of the strip by which the side panel is resized, in points.
@@ -144,7 +145,7 @@ impl Panels {
             actions.push(Action::Input(Input::HoverRow(None)));
         }
         self.resize_side(ui, room.with_min_x(room.right() - side));
-        self.show_cards(ui.ctx(), viewport, &shown, &mut actions);
+        self.show_cards(ui.ctx(), viewport, &mut shown, &mut actions);
         actions
     }
 
@@ -192,7 +193,7 @@ impl Panels {
     }
 
     /// Shows what lies over the scene.
-    fn show_cards(&mut self, ctx: &Context, viewport: Rect, shown: &Shown, actions: &mut Vec<Action>) {
+    fn show_cards(&mut self, ctx: &Context, viewport: Rect, shown: &mut Shown, actions: &mut Vec<Action>) {
         let state = shown.state;
         triad::show(ctx, viewport, &state.camera, actions);
         self.messages.show(ctx, viewport, &shown.faults, state, shown.compare.shows_heat_map, actions);
@@ -206,6 +207,11 @@ impl Panels {
         }
         if !shown.offers.is_empty() {
             cards::card(ctx, viewport, Align2::CENTER_BOTTOM, |ui| questions::offer(ui, shown.offers, actions));
+        } else if !state.world.animations.clips.is_empty() && state.tool != Tool::Move {
+            let clock = &mut *shown.workbench.clock;
+            cards::card(ctx, viewport, Align2::CENTER_BOTTOM, |ui| {
+                timeline::show(ui, &state.world.animations, clock, actions)
+            });
         }
         if let Some(question) = shown.question {
             actions.extend(questions::ask(ctx, question).map(Action::Answer));

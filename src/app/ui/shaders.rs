@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, ComboBox, DragValue, Label, Slider, TextEdit, Ui};
+use egui::{Button, ComboBox, DragValue, Label, TextEdit, Ui};
 
-use super::controls;
+use super::{controls, timeline};
 use crate::{
     app::{
         action::{Action, ShaderAction},
@@ -20,8 +20,6 @@ use crate::{
 /// The folder that is offered for an export, in the working directory.
 const USUAL_FOLDER: &str = "raypick-shaders";
 const NEEDS_FOLDER: &str = "Export the shaders first: values are saved beside them";
-/// The room beside the time's slider for its number, in points.
-const TIME_WIDTH: f32 = 66.0;
 /// The lists of looks and of presets show this much before they scroll.
 const LIST_HEIGHT: f32 = 400.0;
 
@@ -54,7 +52,8 @@ impl ShadersTab {
         });
         asked.extend(self.export(ui, &bench.tuning.builder.origin));
         if bench.shaders.uses(Live::Time) {
-            time(ui, bench.clock);
+            let span = bench.clock.span();
+            ui.horizontal(|ui| timeline::time(ui, bench.clock, span));
         }
         if bench.shaders.calls_inspect() {
             asked.extend(inspection(ui, bench.inspecting));
@@ -181,19 +180,6 @@ fn presets(ui: &mut Ui, settings: &mut Settings) -> Option<ShaderAction> {
         });
     });
     action
-}
-
-fn time(ui: &mut Ui, clock: &mut Clock) {
-    ui.horizontal(|ui| {
-        let pause = Button::selectable(clock.is_paused, "Pause").frame_when_inactive(true);
-        clock.is_paused ^= ui.add(pause).on_hover_text("Stops the `time` that the shaders read").clicked();
-        ui.spacing_mut().slider_width = ui.available_width() - TIME_WIDTH;
-        let span = clock.span();
-        let slider = Slider::new(&mut clock.time, 0.0..=span).clamping(egui::SliderClamping::Never);
-        let slider = slider.smart_aim(false).custom_formatter(|seconds, _| format!("{seconds:.2}")).suffix(" s");
-        let response = ui.add(slider);
-        clock.is_paused |= response.changed() || response.dragged();
-    });
 }
 
 fn inspection(ui: &mut Ui, inspecting: &mut Inspecting) -> Option<ShaderAction> {
