@@ -122,14 +122,14 @@ fn the_depth_of_real_renderers_is_judged_rightly() {
 
 #[test]
 fn what_users_of_other_pickers_report_is_right_here() {
-    for prefix in ["query-", "cull-", "select-", "precision-", "outline-"] {
+    for prefix in ["query-", "cull-", "select-", "precision-", "outline-", "anim-"] {
         check_cases("reports", prefix);
     }
 }
 
 #[test]
-fn public_meshes_and_textures_in_further_formats_open() {
-    for prefix in ["mesh-", "look-ktx2-"] {
+fn public_meshes_textures_and_animations_open() {
+    for prefix in ["mesh-", "look-ktx2-", "anim-"] {
         check_cases("files", prefix);
     }
 }

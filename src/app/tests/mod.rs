@@ -1,5 +1,6 @@
 //! The whole app, driven by egui's events and read by its labels.
 
+mod animation;
 mod dumps;
 mod endurance;
 mod hands;
