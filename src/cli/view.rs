@@ -1,5 +1,7 @@
 //! `view`: opens the window.
 
+use glam::DVec3;
+
 use super::{
     args::ViewArgs,
     failure::Failure,
@@ -8,6 +10,7 @@ use super::{
 use crate::{
     app::{self, Command, Input},
     render::{Gpu, Shaders, Sources},
+    world::Camera,
 };
 
 pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
@@ -34,6 +37,9 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
     // The floor is laid, and the camera framed, around the scene at rest.
     let pose = setup.world.animations.pose();
     setup.world.rest();
+    if !is_placed && args.scene.up.is_none() && pinned_view.is_none() && setup.world.is_z_up() {
+        setup.camera = Camera::framing(setup.world.framing_bounds(), DVec3::Z, setup.camera.lens, setup.size);
+    }
     let mut state = app::State::new(setup.world, setup.camera);
     state.spheres = args.scene.spheres;
     if !is_placed {

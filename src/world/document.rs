@@ -117,6 +117,12 @@ impl World {
         self.stamp.is_none() && self.items.iter().all(|item| item.model.is_some())
     }
 
+    /// Whether it was opened from models alone, whose formats all have z up.
+    pub fn is_z_up(&self) -> bool {
+        let has_z_up = |entry: &Entry| entry.model.as_ref().is_some_and(|model| model.is_z_up);
+        self.stamp.is_none() && !self.entries.is_empty() && self.entries.iter().all(has_z_up)
+    }
+
     /// There must be no pose.
     pub fn place(&mut self, index: usize, world_from_object: DAffine3) -> Result<(), Error> {
         let id = self.id(index);

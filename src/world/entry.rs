@@ -26,6 +26,7 @@ pub(super) struct EntryModel {
     pub path: PathBuf,
     /// The buffers, textures and material libraries that the model read.
     pub neighbours: Arc<[PathBuf]>,
+    pub is_z_up: bool,
     pub tree: Arc<NodeTree>,
     pub parts: Vec<EntryPart>,
 }

@@ -245,6 +245,7 @@ impl<'a> Builder<'a> {
             name: entry_name,
             path: std::path::absolute(model_file).map_err(|error| error.to_string())?,
             neighbours: model.neighbours.clone(),
+            is_z_up: model.is_z_up,
             tree: model.parts().first().map(|part| part.tree.clone()).unwrap_or_default(),
             parts,
         };

@@ -131,8 +131,12 @@ impl State {
     /// Takes another world, and keeps how things are shown. Returns the state before.
     pub fn open(&mut self, world: World) -> Self {
         let framed = world.camera.is_none().then(|| world.framing_bounds());
-        let framing =
-            || Camera::framing(framed.unwrap_or(Bounds::EMPTY), self.camera.up, Default::default(), self.size);
+        let up = match (world.is_z_up(), self.world.is_z_up()) {
+            (true, _) => DVec3::Z,
+            (false, true) => DVec3::Y,
+            (false, false) => self.camera.up,
+        };
+        let framing = || Camera::framing(framed.unwrap_or(Bounds::EMPTY), up, Default::default(), self.size);
         let camera = world.camera.unwrap_or_else(framing);
         let mut next = Self {
             framed,

@@ -277,3 +277,18 @@ fn a_typed_move_is_applied_by_saving_or_by_a_click_and_can_be_undone_from_the_ne
     window.drag(Pos2::new(20.0, 60.0), Pos2::new(20.0, 60.0));
     assert_eq!(x_of(&window.app.state.world), start + 4.0);
 }
+
+#[test]
+fn a_format_that_has_z_up_stands_upright() {
+    let folder = tempfile::tempdir().unwrap();
+    let facet = "solid\nfacet\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 1\nendloop\nendfacet\nendsolid";
+    let mut window = demo();
+    for (name, text, up) in
+        [("a.stl", facet, glam::DVec3::Z), ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", glam::DVec3::Y)]
+    {
+        let path = folder.path().join(name);
+        fs::write(&path, text).unwrap();
+        window.app.state.open(World::open(&[path], &Default::default()).unwrap());
+        assert_eq!(window.app.state.camera.up, up);
+    }
+}

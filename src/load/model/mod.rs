@@ -55,6 +55,8 @@ pub struct Model {
     warnings: Vec<String>,
     rig: Arc<Rig>,
     path: PathBuf,
+    /// Whether its format has z up by convention.
+    pub(crate) is_z_up: bool,
     /// The buffers, textures and material libraries that were read.
     pub(crate) neighbours: Arc<[PathBuf]>,
 }
@@ -177,6 +179,7 @@ impl<'a> ModelFile<'a> {
     pub fn build(self, progress: &Progress) -> Result<Model, LoadError> {
         let Self { source, bytes, content } = self;
         let mut draft = Draft::new(&source, progress);
+        let is_z_up = matches!(content, Content::ThreeMf | Content::AsciiStl | Content::BinaryStl);
         let read = match content {
             Content::Gltf(outline) => gltf::read(&outline, &bytes, &mut draft),
             Content::Obj => obj::read(&draft.decode(&bytes), &mut draft),
@@ -193,6 +196,7 @@ impl<'a> ModelFile<'a> {
         Ok(Model {
             parts,
             rig,
+            is_z_up,
             path: source.path().into(),
             warnings: source.warnings(),
             neighbours: source.neighbours().into(),
