@@ -362,6 +362,14 @@ impl Scene {
         self.tree.top().map(Bounds::from).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The same from each object's [`Object::loose_bounds`], so that it does not change with how snug the tree is.
+    #[cfg(feature = "app")]
+    pub(crate) fn bounds_of_objects(&self) -> Bounds {
+        let visible = (0..self.slots.len()).filter(|&index| !self.is_hidden(index)).filter_map(|index| self.at(index));
+        let each = visible.map(|(_, object)| object.loose_bounds()).filter(|bounds| !bounds.is_empty());
+        each.map(|bounds| Bounds::from(Aabb::from(bounds))).fold(Bounds::EMPTY, Bounds::union)
+    }
+
     fn occupy(&mut self, object: Object) -> Result<ObjectId, Error> {
         if self.len() >= bvh::MAX_ITEMS {
             return Err(Error::TooMany("objects"));

@@ -27,7 +27,7 @@ impl World {
     /// cluster, such as a survey without its marker at the origin.
     pub fn framing_bounds(&self) -> Bounds {
         let visible = (0..self.items.len()).filter(|&index| !self.scene.is_hidden(index));
-        main_cluster(visible.map(|index| self.object(index))).unwrap_or_else(|| self.scene.loose_bounds())
+        main_cluster(visible.map(|index| self.object(index))).unwrap_or_else(|| self.scene.bounds_of_objects())
     }
 
     /// The same for one object, whose mesh may hold both the survey and the marker.

@@ -317,3 +317,13 @@ fn only_a_bare_model_with_no_choice_is_culled_by_its_file_and_saving_keeps_that(
     let refusal = open(folder.path(), json!({"cull": "front", "objects": []})).err().unwrap().to_string();
     assert!(refusal.ends_with(r#""cull": it must be "none", "back" or "file""#), "{refusal}");
 }
+
+#[test]
+fn a_turned_model_is_framed_by_its_turned_box() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("kite.obj"), "v 1 0 0\nv 0 1 0\nv -1 0 0\nv 0 -1 0\nf 1 2 3 4").unwrap();
+    let scene = r#"{"objects": [{"shape": "model", "path": "kite.obj", "rotation": [0, 0, 45]}]}"#;
+    std::fs::write(folder.path().join("scene.json"), scene).unwrap();
+    let world = World::open(&[folder.path().join("scene.json")], &Default::default()).unwrap();
+    assert!((world.framing_bounds().max.x - 2_f64.sqrt()).abs() < 1e-6);
+}
