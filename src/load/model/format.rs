@@ -57,9 +57,10 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
     } else if first.starts_with('{') {
         Ok(Format::Gltf)
     } else if first.is_empty() {
-        // Of these formats only OBJ may open with a long run of comments, and a binary STL with one of zeros.
+        // Of these formats only OBJ and OFF may open with a long run of comments, and a binary STL with one of zeros.
         match has_more {
             true if is_named_stl => Ok(Format::BinaryStl),
+            true if has_extension(path, "off") => Ok(Format::Off),
             true => Ok(Format::Obj),
             false => Err("the file is empty".into()),
         }

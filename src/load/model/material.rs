@@ -159,7 +159,7 @@ pub(crate) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
 
 /// The largest level of a texture in one of Basis Universal's codecs, such as ETC1S and UASTC.
 fn decode_ktx2(bytes: &[u8], most_bytes: u64) -> Parsed<Image> {
-    let unreadable = |error: basisu::Error| format!("not a readable KTX2 image in ETC1S or UASTC ({error:?})");
+    let unreadable = |_| "not a readable KTX2 image in ETC1S or UASTC";
     let transcoder = Transcoder::new(bytes).map_err(unreadable)?;
     let (width, height) = transcoder.base_dimensions();
     if width.max(height) > MAX_TEXTURE_SIDE || u64::from(width) * u64::from(height) * 4 > most_bytes {

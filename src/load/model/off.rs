@@ -12,8 +12,6 @@ use crate::load::{
     text::{self, Lines},
 };
 
-const WHITE: [f64; 4] = [1.0; 4];
-
 /// What a file's keyword, `[ST][C][N][4][n]OFF`, says of its vertices.
 #[derive(Default)]
 pub(super) struct Keyword<'a> {
@@ -29,8 +27,9 @@ impl<'a> Keyword<'a> {
     pub fn at_start_of(mut line: &'a str) -> Option<Self> {
         let mut take = |prefix: &str| line.strip_prefix(prefix).map(|rest| line = rest).is_some();
         let has_uvs = take("ST");
+        let has_normals_first = take("N");
         let has_colors = take("C");
-        let has_normals = take("N");
+        let has_normals = has_normals_first || take("N");
         let has_other_dimensions = take("4") | take("n");
         let rest = text::strip_keyword(line, "OFF").filter(|rest| !rest.starts_with(char::is_alphabetic))?;
         Some(Self { has_uvs, has_colors, has_normals, has_other_dimensions, rest: rest.trim_ascii() })
@@ -157,11 +156,9 @@ fn vertex(line: &str, keyword: &Keyword) -> Parsed<Vertex> {
     Ok(Vertex { position, normal, uv, color: color(rest).filter(|_| keyword.has_colors) })
 }
 
-/// One number is a place in a colour map, which no file carries.
+/// One number is a place in a colour map, which no file carries. An alpha is left out.
 fn color(numbers: &[f64]) -> Option<[f64; 4]> {
-    let mut color = WHITE;
-    color.get_mut(..numbers.len()).filter(|given| given.len() >= 3)?.copy_from_slice(numbers);
-    Some(color)
+    if let [red, green, blue] | [red, green, blue, _] = *numbers { Some([red, green, blue, 1.0]) } else { None }
 }
 
 fn whole_number(word: Option<&str>, what: &str) -> Parsed<u32> {

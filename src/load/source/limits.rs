@@ -14,6 +14,10 @@ impl Limit {
     pub const TRIANGLES: Self = Self { most: 200_000_000, what: "triangles" };
     /// In a model or a whole scene. So many take several gigabytes.
     pub const OBJECTS: Self = Self { most: 20_000_000, what: "objects" };
+    /// In all the animations of one file. Each takes 8 bytes.
+    pub const NUMBERS_OF_KEYS: Self = Self { most: 32_000_000, what: "numbers in keys" };
+    /// The vertices that animations deform in one file, each counted once more for each of its morph targets.
+    pub const DEFORMED_VERTICES: Self = Self { most: 64_000_000, what: "vertices of skins and morph targets" };
     /// In a depth dump. It is a square of the largest side that GPUs commonly draw.
     pub const PIXELS: Self = Self { most: 16_384 * 16_384, what: "pixels" };
     /// Only clipping ears copes with such a face, and so many corners take it a few seconds at worst.

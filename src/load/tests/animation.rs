@@ -107,11 +107,24 @@ fn a_part_that_is_scaled_to_nothing_can_still_be_placed() {
 }
 
 #[test]
+fn keys_that_no_data_backs_are_held_to_a_limit_in_all() {
+    let mut file = File::square();
+    let sampler = |number: usize| json!({"input": 2, "output": 3 + number});
+    let channel = |number: usize| json!({"sampler": number, "target": {"node": 0, "path": "rotation"}});
+    let zeros = |shape: &str| json!({"componentType": 5126, "type": shape, "count": 1 << 20});
+    file.json["accessors"].as_array_mut().unwrap().extend([zeros("SCALAR")].into_iter().chain(vec![zeros("VEC4"); 60]));
+    file.json["animations"] =
+        json!([{"samplers": Vec::from_iter((0..60).map(sampler)), "channels": Vec::from_iter((0..60).map(channel))}]);
+    assert!(file.model().warnings()[0].contains("numbers in keys are over the limit"));
+}
+
+#[test]
 fn a_faulty_animation_is_a_warning() {
     for (pointer, value, cause) in [
         ("/animations", json!({}), "invalid type"),
         ("/animations/0/channels/0/target/node", json!(9), "animation 0: node 9 is out of range"),
-        ("/animations/0/samplers/1/output", json!(5), "too few values"),
+        ("/animations/0/samplers/1/output", json!(5), "too few or too many"),
+        ("/animations/0/samplers/0/input", json!(8), "out of order"),
         ("/animations/0/samplers/0/interpolation", json!("BEZIER"), "not an interpolation"),
     ] {
         let mut file = bending();

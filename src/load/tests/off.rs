@@ -25,7 +25,7 @@ fn colours_go_up_to_1_or_to_255_and_a_face_may_have_its_own() {
         parse("a", format!("{keyword}\n3 1 0\n0 0 0 {extra}\n1 0 0 {extra}\n0 1 0 {extra}\n3 0 1 2 {face}")).unwrap()
     };
     assert_eq!(colors(&triangle("COFF", "255 1 0 255", "")), [[255, 1, 0, 255]; 3]);
-    assert_eq!(colors(&triangle("COFF", "1 0.2 0", "")), [[255, 51, 0, 255]; 3]);
+    assert_eq!(colors(&triangle("COFF", "1 0.2 0 255", "")), [[255, 51, 0, 255]; 3]);
     assert_eq!(colors(&triangle("OFF", "", "0 1 0 0.5"))[3..], [[0, 255, 0, 255]; 3]);
     let full = triangle("STCNOFF", "0 0 1 0 0 1 1 0.25 0.75", "");
     assert_eq!(colors(&full), [[0, 0, 255, 255]; 3]);

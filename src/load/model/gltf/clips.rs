@@ -12,16 +12,18 @@ use crate::load::{
         Animation, Channel, Property,
         keys::{Interpolation, Keys},
     },
+    source::Limit,
 };
 
 /// The numbers of each accessor are read once, since many channels share their times.
 struct Numbers<'a, 'd> {
     data: &'a Data<'d>,
     known: HashMap<usize, Arc<[f64]>>,
+    count: u64,
 }
 
 pub(super) fn read(animations: &[schema::Animation], data: &Data) -> Parsed<Vec<Animation>> {
-    let mut numbers = Numbers { data, known: HashMap::new() };
+    let mut numbers = Numbers { data, known: HashMap::new(), count: 0 };
     let read_one =
         |(index, animation)| numbers.animation(animation).map_err(|cause| format!("animation {index}: {cause}"));
     animations.iter().enumerate().map(read_one).collect()
@@ -63,6 +65,9 @@ impl Numbers<'_, '_> {
             "CUBICSPLINE" => Interpolation::Cubic,
             other => return Err(format!("{other:?} is not an interpolation")),
         };
+        if !times.is_sorted() {
+            return Err(format!("the times of accessor {} are out of order", sampler.input));
+        }
         let numbers = self.of(sampler.output)?;
         let values = times.len() * interpolation.values_per_key();
         let width = match property {
@@ -70,8 +75,12 @@ impl Numbers<'_, '_> {
             Property::Rotation => 4,
             Property::Weights => numbers.len() / values,
         };
-        if numbers.len() < values * width {
-            return Err(format!("accessor {} has too few values for its {} keys", sampler.output, times.len()));
+        if width == 0 || numbers.len() != values * width {
+            return Err(format!(
+                "accessor {} has too few or too many values for its {} keys",
+                sampler.output,
+                times.len()
+            ));
         }
         Ok(Keys { times, numbers, width, interpolation })
     }
@@ -79,6 +88,8 @@ impl Numbers<'_, '_> {
     fn of(&mut self, accessor: usize) -> Parsed<Arc<[f64]>> {
         if !self.known.contains_key(&accessor) {
             let table = self.data.table(accessor, 0)?;
+            self.count += table.len as u64 * table.width as u64;
+            Limit::NUMBERS_OF_KEYS.check(self.count)?;
             let numbers: Arc<[f64]> =
                 (0..table.len).flat_map(|row| table.row::<4>(row).into_iter().take(table.width)).collect();
             if !numbers.iter().all(|number| number.is_finite()) {

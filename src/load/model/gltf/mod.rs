@@ -55,6 +55,22 @@ struct PosedMesh {
 }
 
 impl PosedMesh {
+    fn can_deform(&self) -> bool {
+        self.skin.is_some() || self.morphed_by.is_some()
+    }
+
+    /// What it adds towards [`Limit::DEFORMED_VERTICES`].
+    fn deformed_vertices(&self, document: &Document) -> u64 {
+        let count_of = |primitive: &schema::Primitive| {
+            let count_at = |accessor: usize| Some(document.accessors.get(accessor)?.count as u64);
+            let rows = count_at(*primitive.attributes.get("POSITION")?)?;
+            let used = primitive.indices.and_then(count_at).map_or(rows, |indices| indices.min(rows));
+            Some(used.saturating_mul(1 + primitive.targets.len() as u64))
+        };
+        let primitives = document.meshes[self.mesh].primitives.iter().filter(|_| self.can_deform());
+        primitives.filter_map(count_of).fold(0, u64::saturating_add)
+    }
+
     fn weights(&self, document: &Document) -> Vec<f64> {
         match &self.weights {
             Some(bits) => bits.iter().copied().map(f64::from_bits).collect(),
@@ -186,6 +202,8 @@ fn rig(outline: &Outline, data: &Data) -> Parsed<Rig> {
     if animations.is_empty() {
         return Ok(Rig::default());
     }
+    Limit::DEFORMED_VERTICES
+        .check(meshes.iter().map(|posed| posed.deformed_vertices(document)).fold(0, u64::saturating_add))?;
     let (nodes, order) = tree.for_rig(&document.nodes)?;
     let mut rig = Rig { animations, nodes, order, model_from_scene: outline.model_from_scene(), ..Rig::default() };
     for skin in meshes.iter().filter_map(|posed| posed.skin).collect::<HashSet<_>>() {
@@ -193,8 +211,7 @@ fn rig(outline: &Outline, data: &Data) -> Parsed<Rig> {
     }
     for posed in meshes {
         let joint_count = posed.skin.map_or(0, |skin| rig.skins[&skin].len());
-        let can_deform = posed.skin.is_some() || posed.morphed_by.is_some();
-        rig.meshes.push(can_deform.then(|| deformable(posed, joint_count, data)).transpose()?);
+        rig.meshes.push(posed.can_deform().then(|| deformable(posed, joint_count, data)).transpose()?);
     }
     for &MeshUse { node, posed_mesh: mesh } in uses {
         let placing_node = meshes[mesh].skin.is_none().then_some(node);

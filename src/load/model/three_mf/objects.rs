@@ -80,6 +80,7 @@ impl Contents {
                     (b"component", Some(open)) => open.object.components.push(reference(&element, entry)?),
                     (b"object", _) => open = Some(OpenObject::new(&element)?),
                     (b"item", _) => contents.items.push(reference(&element, entry)?),
+                    (b"beam", _) => draft.lines += 1,
                     (b"model", _) => check_extensions(&element)?,
                     _ => properties.read(&element, package, draft.source)?,
                 },
@@ -99,7 +100,7 @@ impl OpenObject {
         Ok(Self {
             id: element.needed_index("id")?,
             object: Object { name: element.text("name")?.unwrap_or_default().into(), ..Object::default() },
-            property: element.index("pid")?.map(|group| Property { group, index }),
+            property: element.index("pid").unwrap_or(None).map(|group| Property { group, index }),
             positions: Vec::new(),
             mesh: MeshBuilder::default(),
             vertices: HashMap::new(),
@@ -113,7 +114,7 @@ impl OpenObject {
 
     /// A triangle's group is its object's unless it names one, and its first corner's property serves all that have none.
     fn add_triangle(&mut self, element: &Element, properties: &Properties) -> Parsed<()> {
-        let group = element.index("pid")?.or(self.property.map(|property| property.group));
+        let group = element.index("pid").unwrap_or(None).or(self.property.map(|property| property.group));
         let first = element.index("p1")?;
         let mut triangle = [0; 3];
         let mut property = self.property;

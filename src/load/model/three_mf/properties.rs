@@ -46,7 +46,7 @@ impl Properties {
         Self { groups: HashMap::new(), open: None, textures: HashMap::new(), colored, plain }
     }
 
-    /// Takes in an element, if it is about properties. They affect only the look, so most faults are warnings.
+    /// Takes in an element, if it is about properties. A colour that cannot be read is white.
     pub fn read(&mut self, element: &Element, package: &mut Package, source: &Source) -> Parsed<()> {
         match element.name() {
             b"basematerials" | b"colorgroup" => self.open_group(element, self.colored.clone())?,
@@ -57,8 +57,8 @@ impl Properties {
                 };
                 self.open_group(element, material)?;
             }
-            b"base" => self.add(Value { color: color(&element.needed_text("displaycolor")?), uv: None }),
-            b"color" => self.add(Value { color: color(&element.needed_text("color")?), uv: None }),
+            b"base" => self.add(Value { color: element.text("displaycolor")?.as_deref().and_then(color), uv: None }),
+            b"color" => self.add(Value { color: element.text("color")?.as_deref().and_then(color), uv: None }),
             b"tex2coord" => {
                 self.add(Value { color: None, uv: Some([element.needed_number("u")?, element.needed_number("v")?]) });
             }
