@@ -179,7 +179,11 @@ impl App {
                 self.clock = Clock::new(None);
                 self.state.apply(Input::Pose(clip.map(|clip| Pose { clip, seconds: 0.0 })));
             }
-            Action::SwitchHeatMap => self.compare.switch_heat_map(),
+            Action::SwitchHeatMap => {
+                self.compare.switch_heat_map();
+                // A comparison needs a scene that stands still.
+                self.clock.is_paused |= self.compare.shows_heat_map && self.state.world.animations.pose().is_some();
+            }
             Action::SwitchHarmlessMarks => self.compare.marks_harmless = !self.compare.marks_harmless,
             Action::SwitchWipe => self.compare.shows_wipe = !self.compare.shows_wipe,
             Action::CorrectDump(applies) => {

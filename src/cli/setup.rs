@@ -55,7 +55,10 @@ impl Setup {
         camera.check()?;
         // The camera frames the scene at rest, so that it stands still from one time to the next.
         if let Some(name) = &args.animation {
-            let unknown = || format!("--animation: no animation is named {name:?}; `raypick info` lists them");
+            let unknown = || match world.animations.clips.len() {
+                0 => "--animation: the scene has none".into(),
+                _ => format!("--animation: no animation is named {name:?}; `raypick info` lists them"),
+            };
             let clip = world.animations.find(name).ok_or_else(unknown)?;
             world.set_pose(Some(Pose { clip, seconds: args.time.unwrap_or(0.0) }))?;
         }

@@ -209,9 +209,9 @@ impl Panels {
             cards::card(ctx, viewport, Align2::CENTER_BOTTOM, |ui| questions::offer(ui, shown.offers, actions));
         } else if !state.world.animations.clips.is_empty() && state.tool != Tool::Move {
             let clock = &mut *shown.workbench.clock;
-            cards::card(ctx, viewport, Align2::CENTER_BOTTOM, |ui| {
-                timeline::show(ui, &state.world.animations, clock, actions)
-            });
+            let is_bottom_taken = shown.compare.shows_heat_map || state.measured.len() == 2;
+            let place = if is_bottom_taken { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+            cards::card(ctx, viewport, place, |ui| timeline::show(ui, &state.world.animations, clock, actions));
         }
         if let Some(question) = shown.question {
             actions.extend(questions::ask(ctx, question).map(Action::Answer));

@@ -8,8 +8,9 @@ use crate::{
 };
 
 const AT_REST: &str = "At rest";
-/// In points: the list of animations, and the room beside the slider for its number.
-const LIST_WIDTH: f32 = 110.0;
+/// In points: the list of animations, the whole timeline, and the room beside the slider for its number.
+const LIST_WIDTH: f32 = 170.0;
+const MOST_WIDTH: f32 = 560.0;
 const TIME_WIDTH: f32 = 66.0;
 
 pub(super) fn show(ui: &mut Ui, animations: &Animations, clock: &mut Clock, actions: &mut Vec<Action>) {
@@ -19,6 +20,7 @@ pub(super) fn show(ui: &mut Ui, animations: &Animations, clock: &mut Clock, acti
         Some(clip) if animations.clips[clip].name.is_empty() => format!("Animation {clip}"),
         Some(clip) => printable(&animations.clips[clip].name),
     };
+    ui.set_max_width(ui.available_width().min(MOST_WIDTH));
     ui.horizontal(|ui| {
         let mut chosen = current;
         ui.allocate_ui(egui::vec2(LIST_WIDTH, ui.available_height()), |ui| {
