@@ -73,7 +73,7 @@ fn select_and_info_list_names_in_the_scenes_order() {
     assert_eq!(select("--lasso 140,0,200,0,160,200"), json!(["sign"]));
     let info = json!({
         "objects": 3, "triangles": 2, "bounds": [[-2.0, -2.0, -5.0], [7.0, 2.0, 1.0]],
-        "names": ["crate", "ball \"1\"\n", "sign"], "warnings": [],
+        "names": ["crate", "ball \"1\"\n", "sign"], "warnings": [], "animations": [],
     });
     assert_eq!(desk.json("info scene.json"), info);
     assert_eq!(desk.json("info --generate 30")["objects"], 30);

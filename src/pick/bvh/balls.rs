@@ -6,39 +6,20 @@
 //! largest coordinates. The radius grows by [`PAD`] of each, and of itself for the squares.
 
 use fearless_simd::{Simd, f32x8, prelude::*, u16x8};
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::{
     lanes::{Vectors, WIDTH},
     probe::Probe,
+    radius::{PAD, Radius},
     stack::Sifted,
     tree::{Bvh, Node},
     walk::Sieve,
 };
-use crate::pick::{Ray, bounds::Aabb, bounds::Bounds};
+use crate::pick::Ray;
 
-/// Ten half-ulps.
-const PAD: f32 = 5.0 * f32::EPSILON;
 /// A radius grows by at least this, so that its square is not subnormal.
 const LEAST_PAD: f32 = 1e-18;
-
-/// The upper half of an f32, which is all that a node has room for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Radius(pub u16);
-
-impl Radius {
-    /// That of a child that has only its box.
-    pub const ENDLESS: Self = Self((f32::INFINITY.to_bits() >> 16) as u16);
-
-    /// `reach_from` tells how far from a point the contents of `aabb` extend.
-    pub fn within(aabb: Aabb, reach_from: impl FnOnce(DVec3) -> f64) -> Self {
-        let centre = Bounds::from(aabb).centre();
-        let exact = reach_from(centre);
-        let padded = (exact + (exact + centre.abs().max_element()) * f64::from(PAD)) as f32;
-        // Adding one rounds up. `min` turns a NaN into the largest f32, which then rounds up to infinity.
-        Self((padded.min(f32::MAX).to_bits() >> 16) as u16 + 1)
-    }
-}
 
 /// The line of a ray whose direction has length 1.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use glam::{DVec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::{
-    balls::Radius,
     lanes::WIDTH,
+    radius::Radius,
     tree::{Bvh, Entry, LEAF, Node},
 };
 use crate::pick::bounds::Aabb;

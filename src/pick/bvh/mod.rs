@@ -8,6 +8,7 @@ mod lanes;
 mod nearness;
 mod packet;
 mod probe;
+mod radius;
 mod stack;
 mod tree;
 mod walk;

@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::{balls::Radius, lanes::WIDTH};
+use super::{lanes::WIDTH, radius::Radius};
 use crate::pick::bounds::Aabb;
 
 /// A node's number times [`WIDTH`] must fit 32 bits.
