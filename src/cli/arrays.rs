@@ -43,8 +43,7 @@ impl HitArrays {
         add(&mut archive, "object", &[rows], &self.object)?;
         add(&mut archive, "index", &[rows], &self.index)?;
         add(&mut archive, "front", &[rows], &self.front)?;
-        let name_at = |index: usize| world.scene.id_at(index).map_or("", |id| world.name(id));
-        add_names(&mut archive, &Vec::from_iter((0..world.scene.len()).map(name_at)))?;
+        add_names(&mut archive, &Vec::from_iter(world.items.iter().map(|item| item.name.as_str())))?;
         Ok(archive.finish()?.into_inner())
     }
 }
