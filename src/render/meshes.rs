@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use wgpu::{Buffer, BufferUsages};
 
 use super::{
-    Gpu, coarse,
+    Gpu, Latest, coarse,
     interface::{EdgeEnd, Vertex},
     kinds::UnitMesh,
     materials::Materials,
@@ -129,7 +129,7 @@ pub(super) struct Meshes {
     /// The identity of that world.
     pub world: u64,
     /// Its revision and its models, as they were last uploaded.
-    revision: Option<u64>,
+    revision: Latest<u64>,
     models: Vec<Option<Arc<Mesh>>>,
     pieces: HashMap<MeshKey, Arc<[Piece]>>,
     materials: Materials,
@@ -139,7 +139,7 @@ impl Meshes {
     pub fn new(world: &World) -> Self {
         Self {
             world: world.identity,
-            revision: None,
+            revision: Latest::default(),
             models: Vec::new(),
             pieces: HashMap::new(),
             materials: Materials::default(),
@@ -149,7 +149,7 @@ impl Meshes {
     /// Uploads the models that are new or have been deformed. It takes all at once, so that a world that does not fit
     /// the GPU fails on its first frame.
     pub fn follow(&mut self, gpu: &Gpu, world: &World) {
-        if self.revision.replace(world.revision) == Some(world.revision) {
+        if !self.revision.update(world.revision) {
             return;
         }
         self.models.resize(world.models.len(), None);

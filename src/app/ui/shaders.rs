@@ -14,7 +14,7 @@ use crate::{
         printable,
         tuning::{Tuning, has_shaders},
     },
-    render::{EXAMPLES, Live, Settings, Shaders},
+    render::{EXAMPLES, Latest, Live, Settings, Shaders},
 };
 
 /// The folder that is offered for an export, in the working directory.
@@ -39,7 +39,7 @@ pub(in crate::app) struct Workbench<'a> {
 pub(super) struct ShadersTab {
     folder: String,
     /// The look that was shown when a folder was last suggested.
-    folder_is_for: Option<Origin>,
+    folder_is_for: Latest<Origin>,
     preset: String,
 }
 
@@ -66,7 +66,7 @@ impl ShadersTab {
 
     /// The row stays while a folder is watched, so that a double click lands on nothing else.
     fn export(&mut self, ui: &mut Ui, origin: &Origin) -> Option<ShaderAction> {
-        if self.folder_is_for.replace(origin.clone()).as_ref() != Some(origin) {
+        if self.folder_is_for.update(origin.clone()) {
             self.folder = if let Origin::Folder(path) = origin { path.display().to_string() } else { unused_folder() };
         }
         let path = PathBuf::from(&self.folder);
