@@ -29,7 +29,7 @@ impl Tree {
     pub fn new(document: &Document) -> Parsed<Self> {
         let nodes = &document.nodes;
         let parents = parents(nodes)?;
-        let all_roots = Vec::from_iter((0..nodes.len()).filter(|&index| parents[index].is_none()));
+        let all_roots = without_parent(&parents);
         let places = places(nodes, &parents, &all_roots)?;
         let roots = match document.scene {
             None if document.scenes.is_empty() => &all_roots,
@@ -60,7 +60,7 @@ impl Tree {
             };
             Ok(RigNode { parent, parent_from_node, parts })
         };
-        let roots = Vec::from_iter((0..nodes.len()).filter(|&index| self.parents[index].is_none()));
+        let roots = without_parent(&self.parents);
         let rig_nodes = nodes.iter().zip(&self.parents).map(rig_node).collect::<Parsed<_>>()?;
         Ok((rig_nodes, preorder(nodes, &roots, |_| true)))
     }
@@ -92,6 +92,10 @@ fn parents(nodes: &[Node]) -> Parsed<Vec<Option<usize>>> {
         }
     }
     Ok(parents)
+}
+
+fn without_parent(parents: &[Option<usize>]) -> Vec<usize> {
+    (0..parents.len()).filter(|&index| parents[index].is_none()).collect()
 }
 
 /// `scene_from_node` for each node. One that cannot be reached from `roots` must be in or below a cycle.
