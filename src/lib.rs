@@ -24,7 +24,7 @@
 //! [`compare_depth`] checks a renderer's depth buffer against the picks, and says what is wrong with it.
 //!
 //! With `default-features = false` that is the whole crate, with no GPU or window code. The feature `load` adds
-//! `Model`, which reads glTF, OBJ, PLY, STL, OFF and 3MF. The default feature `app` adds the `raypick` program.
+//! `Model`, which reads meshes, lines and point clouds. The default feature `app` adds the `raypick` program.
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 // Without the program, the few private items that serve only it are left unused.
@@ -51,7 +51,7 @@ pub use cli::main;
 #[cfg(feature = "load")]
 pub use load::{Animation, LoadError, Model, Part};
 pub use pick::{
-    BoxMode, ClipDepth, Cull, Error, Hit, Matrix, ObjectId, PickImage, Query, Ray, Real, Scene, Shape, Snap, SnapKind,
-    Trace, View,
+    BoxMode, ClipDepth, Cull, Error, Hit, Matrix, ObjectId, PickImage, Primitive, Query, Ray, Real, Scene, Shape, Snap,
+    SnapKind, Trace, View,
 };
 pub use verify::{DepthCheck, DepthError, DepthKind, DepthReport, Finding, compare_depth};

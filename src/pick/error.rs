@@ -58,4 +58,13 @@ pub enum Error {
         /// The number of items given.
         found: usize,
     },
+    /// A segment refers to a vertex that the lines do not have.
+    #[non_exhaustive]
+    #[error("segment {segment} refers to vertex {vertex}, which does not exist")]
+    BadSegment {
+        /// The segment's position in the list.
+        segment: usize,
+        /// The vertex that it refers to.
+        vertex: u32,
+    },
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{ObjectId, polygon::all_weights};
+use super::{ObjectId, Primitive, polygon::all_weights};
 
 /// Where a ray meets an object. All of it is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,14 +13,16 @@ pub struct Hit {
     pub(crate) normal: DVec3,
     pub(crate) face: u32,
     pub(super) is_front: bool,
-    pub(super) on_triangle: OnTriangle,
+    pub(super) place: Place,
     pub(super) tag: u64,
 }
 
-/// Where on a triangle a hit lies. As one enum it keeps a hit within 128 bytes, above which copying one is a call.
+/// What a hit lies on, and where on a triangle. As one enum it keeps a hit within 128 bytes, above which copying one is a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum OnTriangle {
-    No,
+pub(super) enum Place {
+    Solid,
+    Line,
+    Point,
     /// The weights are those of its second and third vertices.
     Plain {
         weights: [f64; 2],
@@ -38,19 +40,35 @@ impl Hit {
     }
 
     /// The distance from the ray's origin. It can be negative only in an orthographic view whose near plane is.
+    ///
+    /// A point or a line lies a little beside the pixel's ray, and `t` is where that ray reaches its depth.
     pub fn t(&self) -> f64 {
         self.t
     }
 
-    /// The point that was hit.
+    /// The point that was hit. On a point or a line, it is their own, and not on the ray.
     pub fn point(&self) -> [f64; 3] {
         self.point.into()
     }
 
-    /// The geometric normal, of length 1, facing the ray's origin. For a ray that starts inside, it points
-    /// back along the ray.
+    /// The geometric normal, of length 1, facing the ray's origin. For a ray that starts inside, and on a
+    /// point or a line, it points back along the ray.
     pub fn normal(&self) -> [f64; 3] {
         self.normal.into()
+    }
+
+    /// Whether it is on a surface, a line or a point.
+    pub fn primitive(&self) -> Primitive {
+        match self.place {
+            Place::Line => Primitive::Line,
+            Place::Point => Primitive::Point,
+            Place::Solid | Place::Plain { .. } | Place::Textured { .. } => Primitive::Surface,
+        }
+    }
+
+    /// The position of the triangle, the segment or the point in the list that the shape was made from.
+    pub fn index(&self) -> Option<usize> {
+        (self.place != Place::Solid).then_some(self.face as usize)
     }
 
     /// For a mesh, the triangle's position in the list that it was made from.
@@ -60,9 +78,9 @@ impl Hit {
 
     /// For a mesh, the weights of the triangle's three vertices, which add up to 1.
     pub fn barycentrics(&self) -> Option<[f64; 3]> {
-        match self.on_triangle {
-            OnTriangle::No => None,
-            OnTriangle::Plain { weights } | OnTriangle::Textured { weights, .. } => Some(all_weights(weights)),
+        match self.place {
+            Place::Solid | Place::Line | Place::Point => None,
+            Place::Plain { weights } | Place::Textured { weights, .. } => Some(all_weights(weights)),
         }
     }
 
@@ -73,7 +91,7 @@ impl Hit {
 
     /// For a mesh [with texture coordinates](crate::Shape::with_uvs), those at the point. They are not wrapped.
     pub fn uv(&self) -> Option<[f64; 2]> {
-        if let OnTriangle::Textured { uv, .. } = self.on_triangle { Some(uv) } else { None }
+        if let Place::Textured { uv, .. } = self.place { Some(uv) } else { None }
     }
 
     /// The object's [tag](crate::Scene::set_tag).

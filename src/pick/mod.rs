@@ -17,7 +17,9 @@ mod id;
 mod input;
 mod matrix;
 mod object;
+mod pixel_space;
 mod polygon;
+mod primitive;
 mod query;
 mod ray;
 mod scene;
@@ -29,6 +31,7 @@ pub use geometry::Shape;
 pub use hit::Hit;
 pub use id::ObjectId;
 pub use input::{Matrix, Real};
+pub use primitive::Primitive;
 pub use query::{BoxMode, PickImage, Query, Snap, SnapKind, Trace};
 pub use ray::Ray;
 pub use scene::Scene;
@@ -38,13 +41,15 @@ pub use view::{ClipDepth, View};
 pub(crate) use geometry::Mask;
 pub(crate) use {
     bounds::Bounds,
-    geometry::{Cover, FAR_WALL, Face, Geometry, NEAR_WALL, Piece},
+    geometry::{Cover, FAR_WALL, Face, Geometry, Mark, NEAR_WALL, Piece},
     object::Object,
+    pixel_space::{END_ON, OnScreen, PixelSpace},
     polygon::{Convex, barycentrics, edges, nearest_share, position_key},
+    primitive::MarkSizes,
 };
 #[cfg(feature = "app")]
 pub(crate) use {
-    geometry::{Kind, Mesh},
+    geometry::{Kind, Marks, Mesh},
     polygon::Side,
     query::BoxTest,
 };

@@ -50,7 +50,7 @@ impl Object {
             Linear::Identity
         } else if has_inverse(&linear) {
             Linear::Regular
-        } else if shape.as_mesh().is_some() && spans_plane(&linear) {
+        } else if (shape.as_mesh().is_some() || shape.as_marks().is_some()) && spans_plane(&linear) {
             Linear::Flattening
         } else {
             return Err(Error::Singular("transform"));
@@ -115,8 +115,11 @@ impl Object {
     /// The least bounds that hold it. For a mesh that takes a look at every vertex, those of empty triangles too.
     pub fn tight_bounds(&self) -> Bounds {
         let shape = self.shape();
-        let Some(mesh) = shape.as_mesh() else { return self.loose_bounds() };
         let world_from_object = self.world_from_object();
+        if let Some(marks) = shape.as_marks() {
+            return Bounds::of(marks.ends().map(|end| world_from_object.transform_point3(end)));
+        }
+        let Some(mesh) = shape.as_mesh() else { return self.loose_bounds() };
         let vertices = mesh.triangles.as_flattened().iter().map(|&vertex| mesh.vertex(vertex as usize));
         Bounds::of(vertices.map(|vertex| world_from_object.transform_point3(vertex)))
     }
@@ -132,6 +135,15 @@ impl Object {
                 nearest.map_or(DVec3::ZERO, |island| island.pivot)
             }
         }
+    }
+
+    /// The point of its own space that a renderer measures its points and lines from, so that those near `eye` are
+    /// rounded least. An f32 holds it exactly.
+    pub fn anchor_near(&self, eye: DVec3) -> DVec3 {
+        let bounds = self.shape().0.bounds(&DAffine3::IDENTITY);
+        let eye = self.world_from_object().inverse().transform_point3(eye);
+        let anchor = if eye.is_finite() { eye.max(bounds.min).min(bounds.max) } else { bounds.centre() };
+        anchor.as_vec3().as_dvec3()
     }
 
     /// Its radius in its own space, if it is a ball.

@@ -91,7 +91,11 @@ impl Convex {
 
     /// The part of a segment that lies in the region.
     pub fn clip_segment(&self, [start, end]: [DVec3; 2]) -> Option<[DVec3; 2]> {
-        // The part that is left, as shares of the way from the start to the end.
+        Some(self.clip_shares([start, end])?.map(|share| start.lerp(end, share)))
+    }
+
+    /// The same as shares of the way from its start to its end.
+    pub fn clip_shares(&self, [start, end]: [DVec3; 2]) -> Option<[f64; 2]> {
         let mut first: f64 = 0.0;
         let mut last: f64 = 1.0;
         for plane in &self.planes {
@@ -103,7 +107,7 @@ impl Convex {
                 (false, false) => {}
             }
         }
-        (first <= last).then(|| [first, last].map(|share| start.lerp(end, share)))
+        (first <= last).then_some([first, last])
     }
 
     /// It is negative if the point lies outside one of the region's planes.

@@ -20,7 +20,7 @@ use super::{
 
 /// A face that lies in the section plane is kept whole, so the cut allows for rounding, as a share of the distance.
 /// For a pixel's ray that is the GPU's, and `is_cut` in `object.wgsl` is its twin. For any other ray it is f64's.
-const DRAWN_SECTION_SLACK: f64 = 4e-6;
+pub(super) const DRAWN_SECTION_SLACK: f64 = 4e-6;
 const EXACT_SECTION_SLACK: f64 = 1e-14;
 /// The tree is built afresh once more than one in so many objects were put into it one by one. That keeps it good, at
 /// a constant cost for each.
@@ -68,6 +68,8 @@ pub struct Scene {
     pub(super) tree: DynamicBvh,
     /// The visible objects that have none.
     endless: Vec<u32>,
+    /// The objects that are points or lines, hidden or not.
+    marks: HashSet<u32>,
     /// Insertions since the tree was last built whole.
     inserted: usize,
     pub(crate) section: Option<DVec4>,
@@ -88,6 +90,7 @@ impl Scene {
             layers: Vec::new(),
             tree: DynamicBvh::default(),
             endless: Vec::new(),
+            marks: HashSet::new(),
             inserted: 0,
             section: None,
             spared: Vec::new(),
@@ -100,7 +103,7 @@ impl Scene {
     /// Each time the scene has grown by half, this builds its tree afresh.
     ///
     /// # Errors
-    /// If the matrix is not finite, not affine or has no inverse. A mesh alone may be flattened by one zero scale.
+    /// If the matrix is not finite, not affine or has no inverse. Only a mesh, lines or points may be flattened by one zero scale.
     pub fn insert(&mut self, shape: Shape, world_from_object: &impl Matrix) -> Result<ObjectId, Error> {
         let id = self.occupy(Object::new(shape, input::affine(world_from_object, "transform")?)?)?;
         self.settle(&[id]);
@@ -143,6 +146,7 @@ impl Scene {
         self.unlink(id.slot);
         self.slots[id.index()] = None;
         self.hidden.remove(&id.slot);
+        self.marks.remove(&id.slot);
         self.free.push(id.slot);
         Ok(())
     }
@@ -308,6 +312,18 @@ impl Scene {
         self.endless.iter().map(|&slot| slot as usize)
     }
 
+    /// Whether any object is points or lines. If none is, a pick is its ray's nearest hit.
+    #[inline(always)]
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    /// The indices of the visible objects that are points or lines, in any order.
+    #[cfg(feature = "app")]
+    pub(crate) fn marks(&self) -> impl Iterator<Item = usize> {
+        self.marks.difference(&self.hidden).map(|&slot| slot as usize)
+    }
+
     #[inline(always)]
     pub(super) fn tag_at(&self, index: usize) -> u64 {
         self.tags.get(index).copied().unwrap_or(0)
@@ -381,6 +397,9 @@ impl Scene {
         });
         if object.is_endless() {
             self.background.insert(slot);
+        }
+        if object.shape().as_marks().is_some() {
+            self.marks.insert(slot);
         }
         self.slots[slot as usize] = Some(Slot { serial, object });
         Ok(ObjectId { serial, slot })

@@ -2,6 +2,8 @@
 //! and balls that hold things, and never shapes.
 
 mod balls;
+mod beam;
+mod buckets;
 mod build;
 mod edit;
 mod lanes;
@@ -14,6 +16,8 @@ mod tree;
 mod walk;
 
 pub(super) use balls::{Line, WorldProbe};
+pub(super) use beam::Beam;
+pub(super) use buckets::in_buckets;
 pub(super) use build::{Item, Leaves, PARALLEL};
 pub(super) use edit::DynamicBvh;
 pub(super) use lanes::{Bits, Vectors, WIDTH};

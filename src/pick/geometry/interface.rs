@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use glam::{DAffine3, DVec3};
 
 use crate::pick::{
-    Bounds, Cull, Ray,
+    Bounds, Cull, Primitive, Ray,
     bundle::{Bundle, Distances, span_of},
     bvh::{Child, Surroundings, Watcher},
 };
@@ -116,7 +116,7 @@ pub(crate) struct Group {
     pub branch: Child,
 }
 
-/// A surface that queries know how to measure. One that is curved in another way is given as many narrow faces.
+/// What queries know how to measure. A surface that is curved in another way is given as many narrow faces.
 #[derive(Clone)]
 pub(crate) enum Piece {
     Face(Face),
@@ -126,6 +126,27 @@ pub(crate) enum Piece {
     },
     /// The endless plane y = 0.
     Plane,
+    Mark(Mark),
+}
+
+/// A point or a segment.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub number: u32,
+    pub primitive: Primitive,
+    /// Those of a point are the same.
+    pub ends: [DVec3; 2],
+}
+
+impl Mark {
+    pub fn middle(&self) -> DVec3 {
+        self.ends[0].midpoint(self.ends[1])
+    }
+
+    #[inline(always)]
+    pub fn transformed(&self, by: &DAffine3) -> Self {
+        Self { ends: [by.transform_point3(self.ends[0]), by.transform_point3(self.ends[1])], ..*self }
+    }
 }
 
 /// The wall of a ball through which a ray enters, and the one through which it leaves.

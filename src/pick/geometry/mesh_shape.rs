@@ -71,9 +71,12 @@ impl Shape {
         self
     }
 
-    /// This mesh with its vertices moved, and its tree refitted.
+    /// This shape with its vertices moved. A mesh has its tree refitted.
     #[cfg(feature = "load")]
     pub(crate) fn with_vertices(&self, positions: &[glam::DVec3]) -> Result<Self, Error> {
+        if let Some(marks) = self.as_marks() {
+            return Self::marks(positions.into(), marks.segments.clone());
+        }
         let mut mesh = Mesh::clone(self.as_mesh().ok_or(Error::NotAMesh)?);
         let vertex = |index: usize| positions[index];
         let bounds = mesh.check_vertices(positions.len(), &vertex)?;
@@ -81,11 +84,12 @@ impl Shape {
         Ok(Self(Kind::Mesh(Arc::new(mesh))))
     }
 
-    /// The positions of a mesh's vertices as they are picked, in order. Other shapes have none.
+    /// The positions of the vertices of a mesh, of lines or of points as they are picked, in order. Other shapes have none.
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = [f64; 3]> {
         let mesh = self.as_mesh();
-        let count = mesh.map_or(0, |mesh| mesh.positions.len());
-        (0..count).map(move |vertex| mesh.map_or_else(Default::default, |mesh| mesh.vertex(vertex).into()))
+        let of_marks = self.as_marks().map_or(&[][..], |marks| &marks.positions);
+        let count = mesh.map_or(of_marks.len(), |mesh| mesh.positions.len());
+        (0..count).map(move |vertex| mesh.map_or_else(|| of_marks[vertex], |mesh| mesh.vertex(vertex)).into())
     }
 
     /// The three indices into [`Shape::vertices`] of each triangle of a mesh, in order.

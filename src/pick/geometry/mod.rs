@@ -2,6 +2,8 @@
 
 mod cuboid;
 mod interface;
+mod marks;
+mod marks_shape;
 mod mesh;
 mod mesh_shape;
 mod plane;
@@ -13,7 +15,8 @@ use std::{fmt, sync::Arc};
 use cuboid::Cuboid;
 use fearless_simd::Simd;
 use glam::{DAffine3, DVec3};
-pub(crate) use interface::{Content, Cover, Crossing, FAR_WALL, Face, Geometry, Group, NEAR_WALL, Piece};
+pub(crate) use interface::{Content, Cover, Crossing, FAR_WALL, Face, Geometry, Group, Mark, NEAR_WALL, Piece};
+pub(crate) use marks::Marks;
 #[cfg(feature = "load")]
 pub(crate) use mesh::Mask;
 pub(crate) use mesh::{Mesh, MeshCast};
@@ -33,6 +36,7 @@ pub(crate) enum Kind {
     Cuboid(Cuboid),
     Plane(Plane),
     Mesh(Arc<Mesh>),
+    Marks(Arc<Marks>),
 }
 
 /// Evaluates `$body` with `$geometry` bound to what a [`Kind`] holds. Unlike a trait object, this lets a pick's
@@ -44,6 +48,7 @@ macro_rules! with_geometry {
             Kind::Cuboid($geometry) => $body,
             Kind::Plane($geometry) => $body,
             Kind::Mesh($geometry) => $body,
+            Kind::Marks($geometry) => $body,
         }
     };
 }

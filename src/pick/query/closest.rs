@@ -48,7 +48,7 @@ impl Query<'_> {
     /// The point of any surface that is closest to `point`, as the hit of a ray from `point` straight to it. So its
     /// `t` is the distance, and its normal faces `point`.
     ///
-    /// Solids count as their surfaces, and a mask's holes are not seen. Under culling, the faces that turn their backs
+    /// Solids count as their surfaces, and a mask's holes, points and lines are not seen. Under culling, the faces that turn their backs
     /// to `point` are left out. There is none for a point that is not finite.
     pub fn closest_point<T: Real>(&self, point: impl Into<[T; 3]>) -> Option<Hit> {
         let point = input::vector(point.into(), "point").ok()?;
@@ -112,6 +112,7 @@ impl Query<'_> {
                 Target { section: None, ..*target }.closest_on_plane(placement)
             }
             Piece::Plane => target.closest_on_plane(placement),
+            Piece::Mark(_) => None,
         }?;
         let t = offset.length();
         if t > target.radius {

@@ -12,7 +12,7 @@ use super::{
     options::Query,
 };
 use crate::pick::{
-    Bounds, Convex, Geometry, Hit, Object, ObjectId, Ray, View,
+    Bounds, Convex, Geometry, Hit, Object, ObjectId, Primitive, Ray, View,
     polygon::{Side, nearest_share},
 };
 
@@ -134,9 +134,17 @@ impl<'a> Cursor<'a> {
         shares_on_screen.map(move |share| start.lerp(end, share * start_w / (share * start_w + (1.0 - share) * end_w)))
     }
 
-    /// Whether some surface is drawn in front of a world point.
+    /// Whether a surface or a cloud is drawn in front of a world point. A line is too thin to hide it.
     pub fn is_hidden(&mut self, point: DVec3) -> bool {
-        self.query.nearest(&self.ray_short_of(point)).inspect(|hit| self.note_occluder(hit)).is_some()
+        let ray = self.ray_short_of(point);
+        let is_behind_cloud = || {
+            let mark = self.query.mark_before(self.view, self.pixel(point), None);
+            mark.is_some_and(|hit| hit.primitive() == Primitive::Point && hit.t < ray.far)
+        };
+        let surface = self.query.nearest(&ray);
+        let is_hidden = surface.is_some() || self.query.scene.has_marks() && is_behind_cloud();
+        surface.inspect(|hit| self.note_occluder(hit));
+        is_hidden
     }
 
     /// Remembers what hid a candidate.
@@ -154,7 +162,7 @@ impl<'a> Cursor<'a> {
         let is_ball = object.ball_radius().is_some();
         let kept = self.view.clip_range().cut(self.query.scene.section);
         let is_cut_ball = is_ball && kept.side(object.loose_bounds()) != Side::Inside;
-        if is_cut_ball || object.shape().0.has_holes() {
+        if is_cut_ball || hit.primitive() != Primitive::Surface || object.shape().0.has_holes() {
             return None;
         }
         Some(Occluder { object: hit.object, face: hit.face, normal: if is_ball { None } else { Some(hit.normal) } })

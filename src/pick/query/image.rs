@@ -98,12 +98,28 @@ impl Query<'_> {
         place_of: impl Fn(USizeVec2) -> DVec2 + Sync,
     ) -> PickImage {
         // At the image's edges, a tile's spare rays repeat the last pixel.
-        self.image_by_tiles(view, size, &|corner, [xs, ys]| {
+        let mut image = self.image_by_tiles(view, size, &|corner, [xs, ys]| {
             for (index, (x, y)) in xs.iter_mut().zip(ys).enumerate() {
                 let pixel = (corner + USizeVec2::new(index % ROW, index / ROW)).min(size - 1);
                 [*x, *y] = place_of(pixel).into();
             }
-        })
+        });
+        if self.scene.has_marks() {
+            self.add_marks(view, &mut image, &|index| place_of(USizeVec2::new(index % size.x, index / size.x)));
+        }
+        image
+    }
+
+    /// Puts points and lines in front of the surfaces, pixel by pixel.
+    fn add_marks(&self, view: &View, image: &mut PickImage, place_of: &(dyn Fn(usize) -> DVec2 + Sync)) {
+        let pixels = image.distances.par_iter_mut().zip(&mut image.objects).enumerate();
+        pixels.for_each(|(index, (distance, object))| {
+            let surface = self.scene.id_at(*object as usize).filter(|_| distance.is_finite());
+            if let Some(hit) = self.mark_before(view, place_of(index), surface.map(|id| (*distance, id))) {
+                *distance = hit.t;
+                *object = hit.object.slot;
+            }
+        });
     }
 
     fn image_by_tiles(&self, view: &View, size: USizeVec2, places: TilePlaces) -> PickImage {

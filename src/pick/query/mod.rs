@@ -9,6 +9,7 @@ mod image;
 mod near;
 mod nearest_first;
 mod options;
+mod pixel;
 mod rays;
 mod region;
 mod shorthand;

@@ -67,6 +67,11 @@ impl<'a> Goal<'a> for NearbyObject {
                     aim_within_edges(cursor, &[start, end, world_from_object.translation], &mut aim_at);
                 }
             }
+            Piece::Mark(mark) => {
+                if let Some([start, end]) = cursor.region.clip_segment(mark.transformed(&world_from_object).ends) {
+                    cursor.points_along(start, end).take(1).for_each(|point| aim_at(cursor.pixel(point)));
+                }
+            }
             Piece::Plane => {}
         }
     }

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::options::Query;
 use crate::pick::{
-    Bounds, Face, Geometry, Object, ObjectId, Piece,
+    Bounds, Geometry, Object, ObjectId, Piece,
     bvh::Child,
     geometry::{Content, Group},
 };
@@ -40,10 +40,10 @@ fn least_distance_of_box(measure: &impl Measure, bounds: Bounds, measured_from_l
     measure.distance(length.max(0.0), middle.z + spread_along(DVec3::Z))
 }
 
-/// The same for a face.
-fn least_distance_of_face(measure: &impl Measure, face: &Face, measured_from_local: &DAffine3) -> f64 {
-    let corners = face.corners.iter().map(|&corner| measured_from_local.transform_point3(corner));
-    let way = measured_from_local.transform_point3(face.corners[0]).with_z(0.0).normalize_or_zero();
+/// The same for a face or a mark.
+fn least_distance_of_corners(measure: &impl Measure, corners: &[DVec3], measured_from_local: &DAffine3) -> f64 {
+    let way = measured_from_local.transform_point3(corners[0]).with_z(0.0).normalize_or_zero();
+    let corners = corners.iter().map(|&corner| measured_from_local.transform_point3(corner));
     let mut length = f64::INFINITY;
     let mut most_z = f64::NEG_INFINITY;
     for corner in corners {
@@ -151,7 +151,8 @@ impl<'a> NearestFirst<'a> {
             }
             Content::Piece(piece) => {
                 let distance = match &piece {
-                    Piece::Face(face) => least_distance_of_face(measure, face, &measured_from_object),
+                    Piece::Face(face) => least_distance_of_corners(measure, &face.corners, &measured_from_object),
+                    Piece::Mark(mark) => least_distance_of_corners(measure, &mark.ends, &measured_from_object),
                     // Such a piece is a whole object, whose turn has already come.
                     Piece::Ball { .. } | Piece::Plane => 0.0,
                 };

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use glam::DVec3;
 
-use crate::pick::{Cull, Geometry, Object, ObjectId, Piece, Ray, Scene, View};
+use crate::pick::{Cull, Geometry, MarkSizes, Object, ObjectId, Piece, Ray, Scene, View};
 
 /// Questions about a scene, under options that are set once and hold for all of them.
 ///
@@ -28,6 +28,7 @@ use crate::pick::{Cull, Geometry, Object, ObjectId, Piece, Ray, Scene, View};
 pub struct Query<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) cull: Cull,
+    pub(crate) sizes: MarkSizes,
     layers: Option<u32>,
     filter: Option<Arc<dyn Fn(ObjectId) -> bool + Send + Sync + 'a>>,
 }
@@ -36,7 +37,7 @@ impl Scene {
     /// A query that sees every object that is not hidden, from both sides.
     #[inline]
     pub fn query(&self) -> Query<'_> {
-        Query { scene: self, cull: Cull::None, layers: None, filter: None }
+        Query { scene: self, cull: Cull::None, sizes: MarkSizes::USUAL, layers: None, filter: None }
     }
 }
 
@@ -44,6 +45,21 @@ impl<'a> Query<'a> {
     /// Passes through the backs of faces, as a renderer that culls them does.
     pub fn cull(self, cull: Cull) -> Self {
         Self { cull, ..self }
+    }
+
+    /// Picks each [point](crate::Shape::points) as a square of this many pixels a side. It starts as 3.
+    pub fn point_size(self, pixels: f64) -> Self {
+        Self { sizes: MarkSizes { point: pixels, ..self.sizes }, ..self }
+    }
+
+    /// Picks [lines](crate::Shape::lines) as this many pixels wide. It starts as 2.
+    pub fn line_width(self, pixels: f64) -> Self {
+        Self { sizes: MarkSizes { line: pixels, ..self.sizes }, ..self }
+    }
+
+    #[cfg(feature = "app")]
+    pub(crate) fn sized(self, sizes: MarkSizes) -> Self {
+        Self { sizes, ..self }
     }
 
     /// Sees only the objects that are [in one of the layers](Scene::set_layers) whose bits are set in `layers`.
@@ -93,6 +109,7 @@ impl<'a> Query<'a> {
             Piece::Face(face) => !object.meets_front(face.normal(), towards(face.corners[0])),
             Piece::Plane => !object.meets_front(DVec3::Y, towards(DVec3::ZERO)),
             Piece::Ball { radius } => view.is_perspective() && object.local_ray(&centre).origin.length() < *radius,
+            Piece::Mark(_) => false,
         }
     }
 }

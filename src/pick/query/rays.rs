@@ -4,10 +4,10 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{options::Query, trace::Trace};
 use crate::pick::{
-    Hit, Object, ObjectId, Ray, Real, View,
+    Hit, Object, ObjectId, Ray,
     bvh::{Child, Line, Watcher, WorldProbe},
     geometry::Crossing,
-    hit::OnTriangle,
+    hit::Place,
 };
 
 /// A crossing of one object, before it is taken to world space.
@@ -49,12 +49,6 @@ impl<'a> Search<'a> {
 }
 
 impl<'a> Query<'a> {
-    /// What is drawn at `pixel`: the nearest hit of [`View::ray`]. A pixel that is not finite shows nothing.
-    #[inline]
-    pub fn pick<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>) -> Option<Hit> {
-        self.nearest(&view.ray(pixel).ok()?)
-    }
-
     /// The nearest hit. It allocates nothing.
     pub fn nearest(&self, ray: &Ray) -> Option<Hit> {
         dispatch!(self.scene.level, simd => {
@@ -118,11 +112,11 @@ impl<'a> Query<'a> {
         if normal.length_squared() != 1.0 {
             normal = normal.normalize_or(-ray.direction);
         }
-        let on_triangle = match crossing.weights {
-            None => OnTriangle::No,
+        let place = match crossing.weights {
+            None => Place::Solid,
             Some(weights) => match object.uv(&crossing) {
-                None => OnTriangle::Plain { weights },
-                Some(uv) => OnTriangle::Textured { weights, uv },
+                None => Place::Plain { weights },
+                Some(uv) => Place::Textured { weights, uv },
             },
         };
         Hit {
@@ -133,7 +127,7 @@ impl<'a> Query<'a> {
             normal: normal * -normal.dot(ray.direction).signum() + 0.0,
             face: crossing.face,
             is_front: crossing.is_front,
-            on_triangle,
+            place,
             tag: self.scene.tag_at(id.index()),
         }
     }
@@ -224,7 +218,7 @@ fn inlined<F>(closure: F) -> F {
 }
 
 /// At one distance the earliest object comes first, then a front, and then the lowest face.
-fn nearest_first(mut hits: Vec<Hit>) -> Vec<Hit> {
+pub(super) fn nearest_first(mut hits: Vec<Hit>) -> Vec<Hit> {
     let rank = |hit: &Hit| (hit.object, !hit.is_front, hit.face);
     hits.sort_unstable_by(|a, b| a.t.total_cmp(&b.t).then_with(|| rank(a).cmp(&rank(b))));
     hits

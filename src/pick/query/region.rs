@@ -60,6 +60,7 @@ impl<'a> BoxTest<'a> {
         let touches = |piece: &Piece| match piece {
             Piece::Face(face) => !region.clip(&face.corners).is_empty(),
             Piece::Ball { radius } => region.touches_ball(*radius),
+            Piece::Mark(mark) => region.clip_segment(mark.ends).is_some(),
             Piece::Plane => {
                 let corners = [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].map(|corner| corner * PLANE_REACH);
                 !region.clip(&corners).is_empty()

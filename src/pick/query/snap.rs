@@ -13,7 +13,7 @@ use super::{
     options::Query,
 };
 use crate::pick::{
-    Bounds, Geometry, Object, ObjectId, Piece, Real, View, input,
+    Bounds, Geometry, Hit, Object, ObjectId, Piece, Primitive, Real, View, input,
     polygon::{PositionKey, edges, position_key, position_of},
 };
 
@@ -28,9 +28,9 @@ const RAYS_AROUND: u32 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SnapKind {
-    /// A vertex of a mesh, or a corner of a box.
+    /// A vertex of a mesh or of a line, a corner of a box, or a point of a cloud.
     Vertex,
-    /// An edge at which the surface bends or ends.
+    /// An edge at which the surface bends or ends, or a line.
     Edge,
     /// The surface under the cursor.
     Surface,
@@ -55,6 +55,15 @@ pub struct Snap {
 }
 
 impl Snap {
+    fn at(hit: Hit) -> Self {
+        let kind = match hit.primitive() {
+            Primitive::Surface => SnapKind::Surface,
+            Primitive::Line => SnapKind::Edge,
+            Primitive::Point => SnapKind::Vertex,
+        };
+        Self { kind, object: hit.object, point: hit.point }
+    }
+
     /// What the point lies on.
     pub fn kind(&self) -> SnapKind {
         self.kind
@@ -77,10 +86,13 @@ impl Query<'_> {
     pub fn snap<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>, radius: f64) -> Option<Snap> {
         let pixel = input::pixel(pixel);
         let exact = self.pick(view, pixel);
-        let on_surface = exact.map(|hit| Snap { kind: SnapKind::Surface, object: hit.object, point: hit.point });
-        let Some(mut cursor) = Cursor::new(self, view, pixel, radius) else { return on_surface };
+        let under_cursor = exact.map(Snap::at);
+        let is_on_point = under_cursor.is_some_and(|snap| snap.kind == SnapKind::Vertex);
+        let Some(mut cursor) = Cursor::new(self, view, pixel, radius).filter(|_| !is_on_point) else {
+            return under_cursor;
+        };
         exact.inspect(|hit| cursor.note_occluder(hit));
-        cursor.find(Vertices::default()).or_else(|| cursor.find(Edges::default())).or(on_surface)
+        cursor.find(Vertices::default()).or_else(|| cursor.find(Edges::default())).or(under_cursor)
     }
 }
 
@@ -108,6 +120,14 @@ impl Point {
     }
 }
 
+fn corners_of(piece: &Piece) -> &[DVec3] {
+    match piece {
+        Piece::Face(face) => &face.corners,
+        Piece::Mark(mark) => &mark.ends,
+        Piece::Ball { .. } | Piece::Plane => &[],
+    }
+}
+
 #[derive(Default)]
 struct Vertices {
     /// The faces around a vertex all offer it, and those offers come out one after the other.
@@ -119,9 +139,8 @@ impl<'a> Goal<'a> for Vertices {
     type Answer = Snap;
 
     fn candidates(&mut self, cursor: &Cursor, placed: &PlacedPiece<'a>, add: &mut dyn FnMut(DVec2, Point)) {
-        let Piece::Face(face) = &placed.piece else { return };
         let world_from_object = placed.object.world_from_object();
-        let corners = face.corners.iter().map(|&corner| world_from_object.transform_point3(corner));
+        let corners = corners_of(&placed.piece).iter().map(|&corner| world_from_object.transform_point3(corner));
         for corner in corners.filter(|&corner| cursor.region.contains(corner)) {
             add(cursor.pixel(corner), Point { object: placed.id, position: position_key(corner) });
         }
@@ -151,9 +170,8 @@ impl<'a> Goal<'a> for Edges {
     type Answer = Snap;
 
     fn candidates(&mut self, cursor: &Cursor, placed: &PlacedPiece<'a>, add: &mut dyn FnMut(DVec2, (Point, Edge))) {
-        let Piece::Face(face) = &placed.piece else { return };
         let world_from_object = placed.object.world_from_object();
-        for (start, end) in edges(&face.corners) {
+        for (start, end) in edges(corners_of(&placed.piece)).filter(|(start, end)| start != end) {
             let mut ends = [start, end].map(position_key);
             ends.sort_unstable();
             let edge = Edge { object: placed.id, ends };
