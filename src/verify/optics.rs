@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DMat2, DMat4, DVec2, DVec4};
 
-use crate::pick::{PickImage, Query, Ray, View};
+use crate::pick::{Hit, PickImage, Query, Ray, View};
 
 /// Newton's method doubles its digits with each step, and starts with about one.
 const UNDISTORTING_STEPS: usize = 5;
@@ -52,6 +52,11 @@ impl Optics {
     #[inline]
     pub fn ray(&self, index: usize) -> Ray {
         self.view.ray_through(self.pixel(index))
+    }
+
+    /// The pick of one pixel of the image.
+    pub(super) fn pick(&self, query: &Query, index: usize) -> Option<Hit> {
+        query.pick(&self.view, self.pixel(index))
     }
 
     pub(super) fn picks(&self, query: &Query) -> PickImage {

@@ -111,7 +111,7 @@ impl<'a> Base<'a> {
     /// `pixels` have surfaces in the image.
     pub fn new(hypothesis: Hypothesis<'a>, pixels: &[usize]) -> Option<Self> {
         let view = &hypothesis.optics.view;
-        let distance_at = |&index: &usize| Some(hypothesis.query.nearest(&hypothesis.optics.ray(index))?.t);
+        let distance_at = |&index: &usize| Some(hypothesis.optics.pick(&hypothesis.query, index)?.t);
         let reach = if view.is_perspective() {
             median(pixels.iter().filter_map(distance_at))?
         } else {
@@ -189,7 +189,7 @@ impl<'a> Base<'a> {
             // The stated planes may be the mistake, so they cut nothing off.
             let mut ray = optics.ray(index);
             ray.far = f64::INFINITY;
-            let Some(hit) = query.nearest(&ray) else { continue };
+            let Some(hit) = optics.pick(&query, index).or_else(|| query.nearest(&ray)) else { continue };
             values.push(dump.image.stored(index) * encoding.scale);
             depths.push(if encoding.kind == DepthKind::Distance { hit.t } else { hit.t * cosine(&optics.view, &ray) });
         }

@@ -60,7 +60,7 @@ impl Fit {
         let hypothesis = base.adjusted(&adjustment)?;
         let contact = |&index: &usize| {
             let ray = hypothesis.optics.ray(index);
-            let hit = hypothesis.query.nearest(&ray)?;
+            let hit = hypothesis.optics.pick(&hypothesis.query, index)?;
             let slant = hit.normal.dot(ray.direction).abs();
             let error = slant * relative_error(base, &hypothesis, index, &ray, hit.t);
             error.is_finite().then_some(Contact { index, point: hit.point, normal: hit.normal, slant, error })

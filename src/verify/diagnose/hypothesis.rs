@@ -139,7 +139,7 @@ impl<'a> Hypothesis<'a> {
 
     pub(super) fn observe(&self, index: usize) -> Observation {
         let ray = self.optics.ray(index);
-        Observation { ray, hit: self.query.nearest(&ray), drawn: self.drawn(index, &ray) }
+        Observation { ray, hit: self.optics.pick(&self.query, index), drawn: self.drawn(index, &ray) }
     }
 
     /// Whether a right renderer could have drawn what was observed at the pixel with this index.

@@ -37,10 +37,10 @@ impl Probe {
         let Hypothesis { optics, query, .. } = hypothesis;
         let mut distances = Vec::new();
         let mut depths = Vec::new();
-        for ray in self.surfaces.iter().map(|&index| optics.ray(index)) {
-            if let Some(hit) = query.nearest(&ray) {
+        for &index in &self.surfaces {
+            if let Some(hit) = optics.pick(query, index) {
                 distances.push(hit.t);
-                depths.push(hit.t * cosine(&optics.view, &ray));
+                depths.push(hit.t * cosine(&optics.view, &optics.ray(index)));
             }
         }
         let mut disorder = disorder_of(&distances).min(disorder_of(&depths));
@@ -50,7 +50,7 @@ impl Probe {
         }
         // A far plane may have cut off an endless floor.
         let sees_object = |&&index: &&usize| {
-            query.nearest(&optics.ray(index)).is_some_and(|hit| !query.scene.is_background(hit.object.index()))
+            optics.pick(query, index).is_some_and(|hit| !query.scene.is_background(hit.object.index()))
         };
         let off_outline = self.surfaces.len() - distances.len() + self.background.iter().filter(sees_object).count();
         (disorder + off_outline as f64) / (self.surfaces.len() + self.background.len()).max(1) as f64

@@ -14,10 +14,7 @@ use super::{
 };
 use crate::{
     pick::{Bounds, Cover, Face, Geometry, Object, Piece, barycentrics, edges, position_key},
-    verify::{
-        interval::Interval,
-        tolerance::{HALF_SQUARE, ROUNDING},
-    },
+    verify::{interval::Interval, tolerance::HALF_SQUARE},
 };
 
 /// The ray of the square along which crossings are counted, as a homogeneous place on the screen. Any ray would do.
@@ -228,12 +225,8 @@ impl<'a> Placement<'a> {
         })
     }
 
-    /// A renderer adds a vertex's offset from its pivot to the pivot's offset from the eye, and rounds in proportion
-    /// to both. So a face is judged by its own corners, and not by what else its mesh holds.
     fn rounding_within(&self, bounds: Bounds, pivot: DVec3) -> f64 {
-        let pivot_distance = self.world_from_object.transform_point3(pivot).distance(self.square.view.eye());
-        let offset = (bounds.max - pivot).max(pivot - bounds.min);
-        ROUNDING * (pivot_distance + (self.world_from_object.matrix3.abs() * offset).length())
+        self.square.rounding_within(&self.world_from_object, bounds, pivot)
     }
 }
 

@@ -4,6 +4,7 @@
 //! face in that square is a witness to it, and no sheet surely hides it. `docs/verify.md` states the rule in full.
 
 mod faceted;
+mod marks;
 mod sheet;
 mod smooth;
 mod square;
@@ -19,7 +20,7 @@ use super::{
     drawn::{Drawn, Pick, Surface},
     interval::Interval,
 };
-use crate::pick::{Hit, Piece, Query, Ray, View};
+use crate::pick::{Hit, Piece, Query, View};
 
 /// The class of the pixel whose centre is at `pixel`.
 pub(crate) fn classify(query: &Query, view: &View, pixel: DVec2, drawn: Drawn) -> Class {
@@ -29,7 +30,6 @@ pub(crate) fn classify(query: &Query, view: &View, pixel: DVec2, drawn: Drawn) -
 /// One pixel. It can be asked about many drawn values, and finds each object's sheets only once.
 pub(super) struct Pixel<'a> {
     square: Square<'a>,
-    ray: Ray,
     hit: Option<Hit>,
     /// Those of each object that has been looked at so far, by its index.
     sheets: BTreeMap<usize, Vec<Sheet>>,
@@ -37,8 +37,7 @@ pub(super) struct Pixel<'a> {
 
 impl<'a> Pixel<'a> {
     pub fn new(query: &'a Query, view: &'a View, centre: DVec2) -> Self {
-        let ray = view.ray_through(centre);
-        Self { square: Square::new(query, view, centre), ray, hit: query.nearest(&ray), sheets: BTreeMap::new() }
+        Self { square: Square::new(query, view, centre), hit: query.pick(view, centre), sheets: BTreeMap::new() }
     }
 
     pub fn classify(&mut self, drawn: Drawn) -> Class {
@@ -90,14 +89,16 @@ impl<'a> Pixel<'a> {
         objects.into_iter().any(|object| self.sheets_of(object).iter().any(|sheet| test(sheet, surface.range)))
     }
 
-    /// A sheet that cannot miss the pixel lies on its centre ray, so only the objects on that ray are asked.
+    /// A sheet that cannot miss the pixel covers its centre, so only the objects there are asked.
     fn is_surely_hidden(&mut self, distance: f64, surface: Option<Surface>) -> bool {
         let Some(nearest) = self.hit.filter(|hit| hit.t < distance) else { return false };
         if self.object_surely_hides(nearest.object.index(), distance, surface) {
             return true;
         }
-        let in_front = self.square.query.all(&Ray { far: self.ray.far.min(distance), ..self.ray });
-        in_front.into_iter().any(|hit| self.object_surely_hides(hit.object.index(), distance, surface))
+        let all = self.square.query.pick_all(self.square.view, self.square.centre);
+        all.into_iter()
+            .take_while(|hit| hit.t <= distance)
+            .any(|hit| self.object_surely_hides(hit.object.index(), distance, surface))
     }
 
     /// A sheet does not hide what one of its own faces may have drawn, since that face is then what covers the pixel.
@@ -117,6 +118,9 @@ fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
     let Some((_, object)) = square.query.accepted(index).filter(|_| !square.query.scene.is_hidden(index)) else {
         return Vec::new();
     };
+    if object.shape().as_marks().is_some() {
+        return marks::sheets(square, object);
+    }
     let uncut = square.query.scene.spares(index).then(|| square.without_section());
     let square = uncut.as_ref().unwrap_or(square);
     let placement = faceted::Placement::new(square, object);
@@ -128,6 +132,7 @@ fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
             Piece::Face(face) => faces.extend(placement.in_square(&face)),
             Piece::Ball { radius } => sheets.extend(smooth::sphere_sheets(square, object, radius)),
             Piece::Plane => sheets.extend(smooth::plane_sheet(square, object)),
+            Piece::Mark(_) => {}
         },
     );
     sheets.extend(faceted::sheets(square, faces));

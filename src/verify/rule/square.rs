@@ -3,6 +3,8 @@
 //! Geometry is taken into the pixel's own space (see [`View::pixel_from_offset`]), where the centre ray is the z axis
 //! and z is the distance along it.
 
+use std::f64::consts::SQRT_2;
+
 use glam::{DAffine3, DVec2, DVec3, DVec4};
 
 use crate::{
@@ -87,8 +89,13 @@ impl<'a> Square<'a> {
         if self.view.is_perspective() { point } else { point.with_z(1.0) }
     }
 
-    fn half_width_at(&self, distance: f64) -> f64 {
-        HALF_SQUARE * self.on_screen(DVec3::Z * distance).z
+    /// How far f32 may move a vertex within `bounds`, in world units. A renderer adds its offset from `pivot` to the
+    /// pivot's offset from the eye, and rounds in proportion to both. So a face is judged by its own corners, and not by
+    /// what else its mesh holds.
+    pub fn rounding_within(&self, world_from_object: &DAffine3, bounds: Bounds, pivot: DVec3) -> f64 {
+        let pivot_distance = world_from_object.transform_point3(pivot).distance(self.view.eye());
+        let offset = (bounds.max - pivot).max(pivot - bounds.min);
+        ROUNDING * (pivot_distance + (world_from_object.matrix3.abs() * offset).length())
     }
 
     /// The four sides of the frustum, moved out by `rounding` world units.
@@ -101,10 +108,20 @@ impl<'a> Square<'a> {
 
     /// Whether a box in the pixel's space may come within `rounding` world units of the frustum.
     pub fn may_reach(&self, bounds: Bounds, rounding: f64) -> bool {
+        let distances = Interval { near: bounds.min.z, far: bounds.max.z }.widened(self.margin(rounding).z);
+        self.comes_within(HALF_SQUARE, bounds, rounding) && distances.overlaps(self.possibly_kept)
+    }
+
+    /// Whether marks in such a box may reach the square, if they are drawn `half` pixels to each side. A pixel to spare
+    /// covers the square's diagonal.
+    pub fn may_be_drawn_within(&self, half: f64, bounds: Bounds, rounding: f64) -> bool {
+        self.comes_within(half + 1.0, bounds, SQRT_2 * rounding)
+    }
+
+    fn comes_within(&self, pixels: f64, bounds: Bounds, rounding: f64) -> bool {
         let margin = self.margin(rounding);
         let gap = bounds.gap_from_origin() - margin;
-        let distances = Interval { near: bounds.min.z, far: bounds.max.z }.widened(margin.z);
-        gap.x.max(gap.y) <= self.half_width_at(distances.far) && distances.overlaps(self.possibly_kept)
+        gap.x.max(gap.y) <= pixels * self.on_screen(bounds.max + margin).z
     }
 
     /// The indices of the objects that may reach into the frustum.
@@ -112,7 +129,11 @@ impl<'a> Square<'a> {
         let pixel_from_world = self.pixel_from(DAffine3::IDENTITY);
         let may_reach = |bounds: Bounds| {
             let reach = bounds.centre().distance(self.view.eye()) + PIVOT_DETOUR * bounds.half().length();
-            self.may_reach(bounds.transformed(&pixel_from_world), ROUNDING * reach)
+            let bounds = bounds.transformed(&pixel_from_world);
+            match self.query.scene.has_marks() {
+                true => self.may_be_drawn_within(self.query.sizes.greatest_half(), bounds, ROUNDING * reach),
+                false => self.may_reach(bounds, ROUNDING * reach),
+            }
         };
         self.query.scene.objects_within(may_reach)
     }

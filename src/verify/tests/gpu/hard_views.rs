@@ -84,7 +84,7 @@ fn triangles_with_no_area(studio: &mut Studio) {
         world_with(json!([{"shape": "model", "path": "a.obj", "rotation": [0, 0, 30]}]), &[("a.obj", file.into())]);
     let camera = camera([20.0, 30.0, 160.0], Lens::Fov(60.0));
     let picture = studio.draw(&world, &camera, &camera.view_of(SIZE, &world.scene).unwrap());
-    assert!(world.triangles() == 181 && picture.ids.iter().all(|&id| id == 0));
+    assert!(world.count(crate::Primitive::Surface) == 181 && picture.ids.iter().all(|&id| id == 0));
 }
 
 /// A floor with random holes, from far larger than a pixel to far smaller, over another floor.
