@@ -4,6 +4,7 @@ mod error;
 mod model;
 mod names;
 mod progress;
+mod separator;
 mod source;
 mod text;
 
@@ -23,8 +24,11 @@ pub(crate) use {
     model::{
         ModelFile,
         appearance::{Appearance, Run},
+        attribute::{Attribute, CLASS, INTENSITY},
+        camera::{ModelCamera, Opening},
+        finish::{Finish, Map},
         format::is_scene,
-        material::{Alpha, Image, Material, Texture, Wrap, decode_image, linear_from_srgb, srgb_from_linear},
+        material::{Alpha, Image, Material, Sampling, Texture, Wrap, decode_image, linear_from_srgb, srgb_from_linear},
         mesh::ModelMesh,
         tree::NodeTree,
     },

@@ -129,6 +129,11 @@ pub(super) fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
     }
 }
 
+/// What follows a header of text that takes `count` lines.
+pub(super) fn after_lines(bytes: &[u8], count: usize) -> &[u8] {
+    (0..count).fold(bytes, |rest, _| split_line(rest).1)
+}
+
 /// A line's first word, and the rest.
 pub(super) fn first_word(line: &str) -> (&str, &str) {
     let length = line.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(line.len());

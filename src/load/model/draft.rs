@@ -1,11 +1,17 @@
 //! What a reader fills in, and its making into parts.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 use rayon::prelude::*;
 
-use super::{animation::Rig, mesh::MeshBuilder, part::Part, tree::NodeTree};
+use super::{
+    animation::{Rig, SPECK},
+    camera::ModelCamera,
+    mesh::{Loose, MeshBuilder, ModelMesh},
+    part::Part,
+    tree::NodeTree,
+};
 use crate::{
     load::{
         error::Parsed,
@@ -13,7 +19,7 @@ use crate::{
         source::{Limit, Source},
         text,
     },
-    pick::{Error, Object},
+    pick::{Error, Object, Primitive},
 };
 
 /// Reading takes about this share of the time of a load, and building the trees the rest.
@@ -27,11 +33,8 @@ pub(super) struct Draft<'a> {
     pub meshes: Vec<MeshBuilder>,
     pub placements: Vec<Placement>,
     pub rig: Rig,
+    pub cameras: Vec<ModelCamera>,
     tree: NodeTree,
-    /// How many points were left out.
-    pub points: usize,
-    /// How many line segments were left out.
-    pub lines: usize,
 }
 
 /// One use of a mesh, which becomes a part.
@@ -41,6 +44,14 @@ pub(super) struct Placement {
     /// Its place in [`Draft::meshes`].
     pub mesh: usize,
     pub model_from_part: DAffine3,
+    /// Whether an animation scales it, so that it may have no size at rest and yet be seen.
+    pub is_ever_scaled: bool,
+}
+
+impl Placement {
+    pub fn still(node: usize, mesh: usize, model_from_part: DAffine3) -> Self {
+        Self { node, mesh, model_from_part, is_ever_scaled: false }
+    }
 }
 
 impl<'a> Draft<'a> {
@@ -51,9 +62,8 @@ impl<'a> Draft<'a> {
             meshes: Vec::new(),
             placements: Vec::new(),
             rig: Rig::default(),
+            cameras: Vec::new(),
             tree: NodeTree::default(),
-            points: 0,
-            lines: 0,
         }
     }
 
@@ -76,17 +86,17 @@ impl<'a> Draft<'a> {
 
     /// Adds a part that has a mesh to itself, and no parent.
     pub fn add(&mut self, name: &str, mesh: MeshBuilder) {
-        self.add_below(None, name, mesh);
+        self.add_below(None, name, mesh, Loose::default());
     }
 
-    /// Adds a node, which is a part if `mesh` has triangles. With neither triangles nor a name, there is no node.
-    pub fn add_below(&mut self, parent: Option<usize>, name: &str, mesh: MeshBuilder) -> Option<usize> {
-        if mesh.triangles.is_empty() {
-            return (!name.is_empty()).then(|| self.add_node(parent, name));
+    /// Adds a node with a part for each mesh that is not empty. With neither parts nor a name, there is no node.
+    pub fn add_below(&mut self, parent: Option<usize>, name: &str, mesh: MeshBuilder, loose: Loose) -> Option<usize> {
+        let meshes = Vec::from_iter([mesh, loose.lines, loose.points].into_iter().filter(|mesh| mesh.count() > 0));
+        let node = (!meshes.is_empty() || !name.is_empty()).then(|| self.add_node(parent, name))?;
+        for mesh in meshes {
+            self.placements.push(Placement::still(node, self.meshes.len(), DAffine3::IDENTITY));
+            self.meshes.push(mesh);
         }
-        let node = self.add_node(parent, name);
-        self.placements.push(Placement { node, mesh: self.meshes.len(), model_from_part: DAffine3::IDENTITY });
-        self.meshes.push(mesh);
         Some(node)
     }
 
@@ -101,48 +111,65 @@ impl<'a> Draft<'a> {
     /// Builds each mesh's tree, and places the meshes as parts.
     pub fn finish(mut self) -> Parsed<Vec<Part>> {
         let numbered = std::mem::take(&mut self.placements).into_iter().enumerate();
-        let placements =
-            Vec::from_iter(numbered.filter(|(_, placement)| !self.meshes[placement.mesh].triangles.is_empty()));
-        Limit::TRIANGLES.check(self.meshes.iter().map(|mesh| mesh.triangles.len() as u64).sum())?;
+        let mut placements = Vec::from_iter(numbered.filter(|(_, placement)| self.meshes[placement.mesh].count() > 0));
+        let total = |are_triangles: bool| {
+            let meshes = self.meshes.iter().filter(|mesh| (mesh.primitive == Primitive::Surface) == are_triangles);
+            meshes.map(|mesh| mesh.count() as u64).sum()
+        };
+        Limit::TRIANGLES.check(total(true))?;
+        Limit::MARKS.check(total(false))?;
         Limit::OBJECTS.check(placements.len() as u64)?;
-        self.warn_of_points_and_lines(!placements.is_empty());
+        if placements.is_empty() {
+            self.source.warn("it has no triangles, lines or points");
+        }
+        self.give_marks_own_nodes(placements.iter_mut().map(|(_, placement)| placement).collect());
 
         self.progress.set("building trees", SHARE_OF_READING);
         let meshes: Vec<_> = self.meshes.into_par_iter().map(MeshBuilder::finish).collect();
         let tree = Arc::new(self.tree);
         let mut parts = Vec::with_capacity(placements.len());
-        for (placement, Placement { node, mesh, model_from_part }) in placements {
+        for (placement, Placement { node, mesh, mut model_from_part, is_ever_scaled }) in placements {
             let mesh = meshes[mesh].clone().map_err(|cause| format!("part {:?}: {cause}", tree.name(node)))?;
-            parts.push(Part { tree: tree.clone(), node, placement, mesh, model_from_part });
+            let is_speck = is_ever_scaled && is_flattened(&mesh, model_from_part);
+            if is_speck {
+                model_from_part.matrix3 = DMat3::IDENTITY * SPECK;
+            }
+            let is_named_last = is_speck || mesh.shape.primitive() != Primitive::Surface;
+            parts.push(Part { tree: tree.clone(), node, placement, mesh, model_from_part, is_named_last });
         }
         remove_flattened(&mut parts, self.source);
+        parts.sort_by_key(|part| part.is_named_last);
         Ok(parts)
     }
 
-    fn warn_of_points_and_lines(&self, has_triangles: bool) {
-        let mut left_out = Vec::new();
-        for (count, what) in [(self.points, "point"), (self.lines, "line")] {
-            match count {
-                0 => {}
-                1 => left_out.push(format!("1 {what}")),
-                _ => left_out.push(format!("{count} {what}s")),
-            }
+    /// Where a node has more than one kind of primitive, its lines and its points each go into a node below it.
+    fn give_marks_own_nodes(&mut self, placements: Vec<&mut Placement>) {
+        let mut kinds = vec![None; self.tree.len()];
+        let mut is_mixed = vec![false; self.tree.len()];
+        for placement in &placements {
+            let primitive = self.meshes[placement.mesh].primitive;
+            is_mixed[placement.node] |=
+                kinds[placement.node].replace(primitive).is_some_and(|other| other != primitive);
         }
-        let left_out = left_out.join(" and ");
-        match (has_triangles, left_out.as_str()) {
-            (true, "") => {}
-            (true, some) => self.source.warn(format!("{some} left out: only triangles are drawn")),
-            (false, "") => self.source.warn("it has no triangles"),
-            (false, only) => self.source.warn(format!("it has no triangles, only {only}, which are not drawn")),
+        let mut added = HashMap::new();
+        for placement in placements {
+            let Placement { node, mesh, .. } = *placement;
+            let primitive = self.meshes[mesh].primitive;
+            if is_mixed[node] && primitive != Primitive::Surface {
+                let name = format!("{} {}s", self.tree.name(node), primitive.name());
+                placement.node = *added.entry((node, primitive)).or_insert_with(|| self.tree.add(Some(node), &name));
+            }
         }
     }
 }
 
-/// Removes the parts whose transform squashes them to a line or a point.
+/// Whether a transform squashes a mesh to a line or a point.
+fn is_flattened(mesh: &ModelMesh, model_from_part: DAffine3) -> bool {
+    matches!(Object::new(mesh.shape.clone(), model_from_part), Err(Error::Singular(_)))
+}
+
 fn remove_flattened(parts: &mut Vec<Part>, source: &Source) {
-    let is_flattened =
-        |part: &mut Part| matches!(Object::new(part.shape().clone(), part.model_from_part), Err(Error::Singular(_)));
-    let removed: Vec<_> = parts.extract_if(.., is_flattened).collect();
+    let removed: Vec<_> = parts.extract_if(.., |part| is_flattened(&part.mesh, part.model_from_part)).collect();
     if let [first, others @ ..] = &removed[..] {
         let verb = if others.is_empty() { "is".into() } else { format!("and {} more parts are", others.len()) };
         source.warn(format!("{:?} {verb} neither drawn nor picked: the transform has no inverse", first.name()));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{gltf, off, stl, three_mf, unread::Unread};
+use super::{gltf, las, off, pcd, stl, three_mf, unread::Unread, xyz};
 use crate::load::{
     error::Parsed,
     text::{self, Lines},
@@ -12,7 +12,7 @@ use crate::load::{
 const START_LENGTH: usize = 512;
 /// A file whose length is up to so many bytes over what its STL header claims is taken to be padded STL.
 const MAX_STL_PADDING: u64 = 1024;
-const UNKNOWN: &str = "its content is not glTF, GLB, OBJ, PLY, STL, OFF or 3MF";
+const UNKNOWN: &str = "its content is not glTF, GLB, OBJ, PLY, STL, OFF, 3MF, PCD, LAS, LAZ, XYZ or PTS";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -23,6 +23,18 @@ pub(super) enum Format {
     Ply,
     AsciiStl,
     BinaryStl,
+    Pcd,
+    /// LAS or LAZ.
+    Las,
+    /// XYZ or PTS.
+    Xyz,
+}
+
+impl Format {
+    /// Whether its files have z up by convention.
+    pub fn is_z_up(self) -> bool {
+        matches!(self, Self::ThreeMf | Self::AsciiStl | Self::BinaryStl | Self::Pcd | Self::Las | Self::Xyz)
+    }
 }
 
 /// `head` is the start of a file that is `length` bytes long.
@@ -37,6 +49,9 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
     if head.starts_with(three_mf::MAGIC) {
         return Ok(Format::ThreeMf);
     }
+    if head.starts_with(las::MAGIC) {
+        return Ok(Format::Las);
+    }
 
     let text = text::decode(head).text;
     let start = String::from_iter(text.trim_end_matches('\0').chars().take(START_LENGTH)).to_ascii_lowercase();
@@ -50,6 +65,8 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
 
     if first.eq_ignore_ascii_case("ply") {
         Ok(Format::Ply)
+    } else if pcd::is_first_keyword(first) {
+        Ok(Format::Pcd)
     } else if text::strip_keyword(first, "solid").is_some() && (!is_binary || start.contains("outer loop")) {
         Ok(Format::AsciiStl)
     } else if is_binary && (is_named_stl || is_padded_stl) {
@@ -82,11 +99,19 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
         Ok(Format::Obj)
     } else if is_named_stl && stl::claimed_size(head).is_none() {
         Ok(Format::BinaryStl)
+    } else if !is_binary && is_table_of_points(path, &text) {
+        Ok(Format::Xyz)
     } else if is_binary {
         Err(format!("{UNKNOWN}; if it is text, save it in the UTF-8 encoding"))
     } else {
         Err(UNKNOWN.into())
     }
+}
+
+/// Three numbers on a line could be many things, so a file that is named as another format is not taken for that.
+fn is_table_of_points(path: &Path, text: &str) -> bool {
+    let is_named = |extensions: &[&str]| extensions.iter().any(|extension| has_extension(path, extension));
+    is_named(&["xyz", "pts"]) || !is_named(&["json", "obj", "ply", "stl", "pcd"]) && xyz::starts_with_points(text)
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

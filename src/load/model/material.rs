@@ -6,6 +6,7 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::{DAffine2, DVec2};
 use image::{ImageFormat, ImageReader, Limits};
 
+use super::finish::Finish;
 use crate::load::{error::Parsed, source::Source};
 
 /// The largest side that GPUs commonly take.
@@ -15,6 +16,7 @@ const BASE_MEMORY: u64 = 64 << 20;
 /// No real file packs pixels this tightly, so a false header costs little.
 const MAX_COMPRESSION: u64 = 8192;
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
+const UNREADABLE_KTX2: &str = "not a readable KTX2 image in ETC1S or UASTC";
 
 /// The texture coordinates of OBJ, PLY and 3MF start at the bottom of an image. This turns them to start at its top.
 pub(super) const FLIP_V: DAffine2 = DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y);
@@ -31,6 +33,8 @@ pub(crate) struct Material {
     pub alpha: Alpha,
     /// Whether the file says that its back is not to be seen. Only glTF can say so.
     pub is_single_sided: bool,
+    /// Only glTF has one.
+    pub finish: Option<Finish>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,14 +49,20 @@ pub(crate) enum Alpha {
 #[derive(Clone)]
 pub(crate) struct Texture {
     pub image: Arc<Image>,
+    pub sampling: Sampling,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sampling {
     pub wrap: [Wrap; 2],
     /// Whether texels are magnified as squares.
     pub nearest: bool,
 }
 
 /// The numbers are those that `surface.wgsl` is given.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Wrap {
+    #[default]
     Repeat = 0,
     Clamp = 1,
     Mirror = 2,
@@ -62,7 +72,7 @@ impl Material {
     /// For a surface that names no material: light grey, or white under vertex colours.
     pub fn plain(has_vertex_colors: bool) -> Self {
         let color = if has_vertex_colors { [1.0; 4] } else { [0.55, 0.57, 0.6, 1.0] };
-        Self { name: String::new(), color, texture: None, alpha: Alpha::Opaque, is_single_sided: false }
+        Self { name: String::new(), color, texture: None, alpha: Alpha::Opaque, is_single_sided: false, finish: None }
     }
 
     /// The twin of `is_there` in `surface.wgsl`.
@@ -79,20 +89,20 @@ impl Material {
 
 impl Texture {
     pub fn repeating(image: Arc<Image>) -> Self {
-        Self { image, wrap: [Wrap::Repeat; 2], nearest: false }
+        Self { image, sampling: Sampling::default() }
     }
 
     /// The filtered alpha at mip level 0. The twin of `texture_alpha` in `surface.wgsl`.
     fn alpha(&self, [u, v]: [f64; 2]) -> f64 {
-        let columns = self.texels_around(u, self.image.width(), self.wrap[0]);
-        let rows = self.texels_around(v, self.image.height(), self.wrap[1]);
+        let columns = self.texels_around(u, self.image.width(), self.sampling.wrap[0]);
+        let rows = self.texels_around(v, self.image.height(), self.sampling.wrap[1]);
         let alpha_at = |x: u32, y: u32| f64::from(self.image[(x, y)][3]) / 255.0;
         rows.mix(|y| columns.mix(|x| alpha_at(x, y)))
     }
 
     fn texels_around(&self, coordinate: f64, size: u32, wrap: Wrap) -> TexelPair {
         let place = coordinate * f64::from(size);
-        let place = if self.nearest { place.floor() } else { place - 0.5 };
+        let place = if self.sampling.nearest { place.floor() } else { place - 0.5 };
         TexelPair {
             first: wrap.texel(place.floor(), size),
             second: wrap.texel(place.floor() + 1.0, size),
@@ -142,8 +152,7 @@ pub(crate) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
     if bytes.starts_with(KTX2_MAGIC) {
         return decode_ktx2(bytes, most_bytes);
     }
-    let mut reader =
-        ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga));
+    let mut reader = reader_of(bytes);
     let mut limits = Limits::no_limits();
     limits.max_image_width = Some(MAX_TEXTURE_SIDE);
     limits.max_image_height = Some(MAX_TEXTURE_SIDE);
@@ -152,14 +161,33 @@ pub(crate) fn decode_image(bytes: &[u8]) -> Parsed<Image> {
     match reader.decode() {
         Ok(image) if image.width() > 0 && image.height() > 0 => Ok(image.into_rgba8()),
         Ok(_) => Err("the image has no pixels".into()),
-        Err(image::ImageError::Limits(_)) => Err(too_large()),
-        Err(error) => Err(format!("not a readable PNG, JPEG, WebP, BMP or TGA image ({error})")),
+        Err(error) => Err(explain(&error)),
+    }
+}
+
+/// Refuses what [`decode_image`] would refuse by its header alone.
+pub(super) fn check_image(bytes: &[u8]) -> Parsed<()> {
+    let (width, height) = match bytes.starts_with(KTX2_MAGIC) {
+        true => Transcoder::new(bytes).map_err(|_| UNREADABLE_KTX2)?.base_dimensions(),
+        false => reader_of(bytes).into_dimensions().map_err(|error| explain(&error))?,
+    };
+    if width.max(height) > MAX_TEXTURE_SIDE { Err(too_large()) } else { Ok(()) }
+}
+
+fn reader_of(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
+    ImageReader::with_format(Cursor::new(bytes), image::guess_format(bytes).unwrap_or(ImageFormat::Tga))
+}
+
+fn explain(error: &image::ImageError) -> String {
+    match error {
+        image::ImageError::Limits(_) => too_large(),
+        _ => format!("not a readable PNG, JPEG, WebP, BMP or TGA image ({error})"),
     }
 }
 
 /// The largest level of a texture in one of Basis Universal's codecs, such as ETC1S and UASTC.
 fn decode_ktx2(bytes: &[u8], most_bytes: u64) -> Parsed<Image> {
-    let unreadable = |_| "not a readable KTX2 image in ETC1S or UASTC";
+    let unreadable = |_| UNREADABLE_KTX2;
     let transcoder = Transcoder::new(bytes).map_err(unreadable)?;
     let (width, height) = transcoder.base_dimensions();
     if width.max(height) > MAX_TEXTURE_SIDE || u64::from(width) * u64::from(height) * 4 > most_bytes {

@@ -5,21 +5,28 @@
 
 mod animation;
 pub(super) mod appearance;
+pub(super) mod attribute;
+pub(super) mod camera;
 mod draft;
+pub(super) mod finish;
 pub(super) mod format;
 mod gltf;
 mod holes;
+mod las;
 pub(super) mod material;
 pub(super) mod mesh;
 mod obj;
 mod off;
 mod part;
+mod pcd;
 mod ply;
 mod polygon;
+mod scalar;
 mod stl;
 mod three_mf;
 pub(super) mod tree;
 mod unread;
+mod xyz;
 
 use std::{
     cell::RefCell,
@@ -29,17 +36,19 @@ use std::{
 
 pub use animation::Animation;
 use animation::Rig;
+use camera::ModelCamera;
 use draft::Draft;
 use format::Format;
 pub use part::Part;
 
 use super::{
-    error::{LoadError, Parsed},
+    error::LoadError,
     progress::Progress,
     source::{self, Source},
 };
 
-/// The triangles of a glTF, GLB, OBJ, PLY, STL, OFF or 3MF file, in the file's own axes and units.
+/// The triangles, lines and points of a glTF, GLB, OBJ, PLY, STL, OFF, 3MF, PCD, LAS, LAZ, XYZ or PTS file, in the file's
+/// own axes and units.
 ///
 /// ```no_run
 /// use raypick::{Model, Scene};
@@ -55,6 +64,7 @@ pub struct Model {
     warnings: Vec<String>,
     rig: Arc<Rig>,
     path: PathBuf,
+    pub(crate) cameras: Vec<ModelCamera>,
     /// Whether its format has z up by convention.
     pub(crate) is_z_up: bool,
     /// The buffers, textures and material libraries that were read.
@@ -100,7 +110,7 @@ impl Model {
         ModelFile::with_source(Source::in_memory(name.as_ref(), &supplier), bytes.into())?.build(&Progress::default())
     }
 
-    /// The parts that have triangles, in the file's order. Instances share their shape.
+    /// The parts that have triangles in the file's order, and then those of lines and points. Instances share their shape.
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }
@@ -125,7 +135,12 @@ impl Model {
         }
     }
 
-    /// What was left out or could not be found, such as points, lines or a texture.
+    /// Where one of its cameras is at a time of one of its animations.
+    pub(crate) fn place_of(&self, camera: &ModelCamera, animation: usize, seconds: f64) -> glam::DAffine3 {
+        self.rig.place_of(camera.node, &self.animations()[animation], seconds)
+    }
+
+    /// What was left out or could not be found, such as a texture.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -135,17 +150,9 @@ impl Model {
 pub(crate) struct ModelFile<'a> {
     source: Source<'a>,
     bytes: Vec<u8>,
-    content: Content,
-}
-
-enum Content {
-    Gltf(Box<gltf::Outline>),
-    Obj,
-    Off,
-    ThreeMf,
-    Ply,
-    AsciiStl,
-    BinaryStl,
+    format: Format,
+    /// Only glTF says what it holds before its meshes are read.
+    outline: Option<Box<gltf::Outline>>,
 }
 
 impl<'a> ModelFile<'a> {
@@ -154,6 +161,8 @@ impl<'a> ModelFile<'a> {
         source::read_checked(path, |head, length| match format::detect(path, head, length) {
             Ok(Format::BinaryStl) => stl::check_header(head, length),
             Ok(Format::Ply) => ply::check_header(head, length),
+            Ok(Format::Pcd) => pcd::check_header(head, length),
+            Ok(Format::Las) => las::check_header(head, length),
             _ => Ok(()),
         })
     }
@@ -164,56 +173,46 @@ impl<'a> ModelFile<'a> {
     }
 
     fn with_source(source: Source<'a>, bytes: Vec<u8>) -> Result<Self, LoadError> {
-        let content = Content::of(&bytes, &source).map_err(|cause| LoadError::new(source.path(), cause))?;
-        Ok(Self { source, bytes, content })
+        let fault = |cause| LoadError::new(source.path(), cause);
+        let format = format::detect(source.path(), source::head(&bytes), bytes.len() as u64).map_err(fault)?;
+        let outline = (format == Format::Gltf).then(|| gltf::Outline::parse(&bytes, &source).map(Box::new));
+        let outline = outline.transpose().map_err(fault)?;
+        Ok(Self { source, bytes, format, outline })
     }
 
-    /// How many parts the file claims. Only glTF says so before its meshes are read.
+    /// How many parts the file claims.
     pub fn claimed_parts(&self) -> u64 {
-        match &self.content {
-            Content::Gltf(outline) => outline.parts,
-            _ => 0,
-        }
+        self.outline.as_ref().map_or(0, |outline| outline.parts)
     }
 
     pub fn build(self, progress: &Progress) -> Result<Model, LoadError> {
-        let Self { source, bytes, content } = self;
+        let Self { source, bytes, format, outline } = self;
         let mut draft = Draft::new(&source, progress);
-        let is_z_up = matches!(content, Content::ThreeMf | Content::AsciiStl | Content::BinaryStl);
-        let read = match content {
-            Content::Gltf(outline) => gltf::read(&outline, &bytes, &mut draft),
-            Content::Obj => obj::read(&draft.decode(&bytes), &mut draft),
-            Content::Off => off::read(&draft.decode(&bytes), &mut draft),
-            Content::ThreeMf => three_mf::read(&bytes, &mut draft),
-            Content::Ply => ply::read(&bytes, &mut draft),
-            Content::AsciiStl => stl::read_ascii(&draft.decode(&bytes), &mut draft),
-            Content::BinaryStl => stl::read_binary(&bytes, &mut draft),
+        let read = match format {
+            Format::Gltf => gltf::read(&outline.expect("a glTF has one"), &bytes, &mut draft),
+            Format::Obj => obj::read(&draft.decode(&bytes), &mut draft),
+            Format::Off => off::read(&draft.decode(&bytes), &mut draft),
+            Format::ThreeMf => three_mf::read(&bytes, &mut draft),
+            Format::Ply => ply::read(&bytes, &mut draft),
+            Format::AsciiStl => stl::read_ascii(&draft.decode(&bytes), &mut draft),
+            Format::BinaryStl => stl::read_binary(&bytes, &mut draft),
+            Format::Pcd => pcd::read(&bytes, &mut draft),
+            Format::Las => las::read(&bytes, &mut draft),
+            Format::Xyz => xyz::read(&draft.decode(&bytes), &mut draft),
         };
         // Building the trees takes the most memory, so the file is let go before it.
         drop(bytes);
         let rig = Arc::new(std::mem::take(&mut draft.rig));
+        let cameras = std::mem::take(&mut draft.cameras);
         let parts = read.and_then(|()| draft.finish()).map_err(|cause| LoadError::new(source.path(), cause))?;
         Ok(Model {
             parts,
             rig,
-            is_z_up,
+            cameras,
+            is_z_up: format.is_z_up(),
             path: source.path().into(),
             warnings: source.warnings(),
             neighbours: source.neighbours().into(),
-        })
-    }
-}
-
-impl Content {
-    fn of(bytes: &[u8], source: &Source) -> Parsed<Self> {
-        Ok(match format::detect(source.path(), source::head(bytes), bytes.len() as u64)? {
-            Format::Gltf => Self::Gltf(Box::new(gltf::Outline::parse(bytes, source)?)),
-            Format::Obj => Self::Obj,
-            Format::Off => Self::Off,
-            Format::ThreeMf => Self::ThreeMf,
-            Format::Ply => Self::Ply,
-            Format::AsciiStl => Self::AsciiStl,
-            Format::BinaryStl => Self::BinaryStl,
         })
     }
 }

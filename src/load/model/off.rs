@@ -4,13 +4,14 @@ use glam::DAffine2;
 
 use super::{
     draft::Draft,
-    mesh::{MeshBuilder, Vertex},
+    mesh::{Loose, MeshBuilder, Vertex},
 };
 use crate::load::{
     error::Parsed,
     source::Limit,
     text::{self, Lines},
 };
+use crate::pick::Primitive;
 
 /// What a file's keyword, `[ST][C][N][4][n]OFF`, says of its vertices.
 #[derive(Default)]
@@ -42,8 +43,8 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> Parsed<()> {
     if reader.next_line("").is_ok() {
         draft.source.warn(reader.lines.place("what follows the faces that the header counts is ignored"));
     }
-    let mesh = reader.mesh()?;
-    draft.add("", mesh);
+    let (mesh, loose) = reader.meshes()?;
+    draft.add_below(None, "", mesh, loose);
     Ok(())
 }
 
@@ -88,20 +89,12 @@ impl<'a> Reader<'a> {
         for number in 0..face_count {
             draft.tick(number as usize, self.lines.rest().len(), length);
             let line = self.next_line("all the faces that its header counts")?;
-            match self.add_face(line)? {
-                1 => draft.points += 1,
-                2 => draft.lines += 1,
-                _ => {}
-            }
-        }
-        if face_count == 0 {
-            draft.points = self.vertices.len();
+            self.add_face(line)?;
         }
         Ok(())
     }
 
-    /// Returns the number of its corners.
-    fn add_face(&mut self, line: &str) -> Parsed<u32> {
+    fn add_face(&mut self, line: &str) -> Parsed<()> {
         let mut words = line.split_ascii_whitespace();
         let corner_count = whole_number(words.next(), "the count of a face's corners")?;
         for _ in 0..corner_count {
@@ -113,18 +106,21 @@ impl<'a> Reader<'a> {
         }
         let rest = words.map(text::number).collect::<Parsed<Vec<f64>>>()?;
         self.faces.push(Face { corner_count: corner_count as usize, color: color(&rest) });
-        Ok(corner_count)
+        Ok(())
     }
 
-    fn mesh(self) -> Parsed<MeshBuilder> {
+    /// A file with no faces is a cloud.
+    fn meshes(self) -> Parsed<(MeshBuilder, Loose)> {
         let colors = self.vertices.iter().map(|vertex| vertex.color).chain(self.faces.iter().map(|face| face.color));
         let full_scale = if colors.flatten().flatten().any(|value| value > 1.0) { 255.0 } else { 1.0 };
-        let add = |mesh: &mut MeshBuilder, vertex: Vertex| {
+        let scaled = |vertex: Vertex| {
             let color =
                 vertex.color.map(|[red, green, blue, _]| [red, green, blue, full_scale].map(|it| it / full_scale));
-            mesh.add_vertex(Vertex { color, ..vertex }, &DAffine2::IDENTITY)
+            Vertex { color, ..vertex }
         };
-        let mut mesh = MeshBuilder::default();
+        let add = |mesh: &mut MeshBuilder, vertex: Vertex| mesh.add_vertex(scaled(vertex), &DAffine2::IDENTITY);
+        let mut mesh = MeshBuilder::of(if self.faces.is_empty() { Primitive::Point } else { Primitive::Surface });
+        let mut loose = Loose::default();
         for &vertex in &self.vertices {
             add(&mut mesh, vertex);
         }
@@ -132,7 +128,10 @@ impl<'a> Reader<'a> {
         for Face { corner_count, color } in self.faces {
             let corners;
             (corners, rest) = rest.split_at(corner_count);
-            if color.is_some() {
+            if let [_] | [_, _] = corners {
+                let vertices = corners.iter().map(|&corner| self.vertices[corner as usize]);
+                loose.add(vertices.map(|vertex| scaled(Vertex { color: color.or(vertex.color), ..vertex })));
+            } else if color.is_some() {
                 // A face with a colour of its own needs vertices of its own.
                 let own = |&corner: &u32| add(&mut mesh, Vertex { color, ..self.vertices[corner as usize] });
                 let own_corners = Vec::from_iter(corners.iter().map(own));
@@ -141,7 +140,7 @@ impl<'a> Reader<'a> {
                 mesh.add_polygon(corners)?;
             }
         }
-        Ok(mesh)
+        Ok((mesh, loose))
     }
 }
 
@@ -153,7 +152,7 @@ fn vertex(line: &str, keyword: &Keyword) -> Parsed<Vertex> {
     let mut rest = &numbers[..];
     let normal = keyword.has_normals.then(|| rest.split_off(..3)?.try_into().ok()).flatten();
     let uv = keyword.has_uvs.then(|| rest.split_off(rest.len().checked_sub(2)?..)?.try_into().ok()).flatten();
-    Ok(Vertex { position, normal, uv, color: color(rest).filter(|_| keyword.has_colors) })
+    Ok(Vertex { position, normal, uv, second_uv: None, color: color(rest).filter(|_| keyword.has_colors) })
 }
 
 /// One number is a place in a colour map, which no file carries. An alpha is left out.

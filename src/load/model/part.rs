@@ -7,7 +7,10 @@ use glam::{DAffine3, DMat4};
 use super::{mesh::ModelMesh, tree::NodeTree};
 use crate::pick::Shape;
 
-/// One glTF node or instance, OBJ object or group, STL solid, or 3MF object where it is built.
+/// One glTF node or instance, OBJ object or group, STL solid, or 3MF object where it is built, or a cloud.
+///
+/// It is made of one kind of [primitive](Shape::primitive). The lines and the points of a node that has other kinds too
+/// are parts below it, such as `lid lines`.
 #[derive(Clone)]
 pub struct Part {
     pub(crate) tree: Arc<NodeTree>,
@@ -17,6 +20,8 @@ pub struct Part {
     pub(super) placement: usize,
     pub(crate) mesh: ModelMesh,
     pub(crate) model_from_part: DAffine3,
+    /// Whether it is points, lines or a speck. Scene files name the other parts as if there were none of these.
+    pub(crate) is_named_last: bool,
 }
 
 impl Part {
@@ -31,9 +36,19 @@ impl Part {
         self.tree.names_upwards(self.node).skip(1)
     }
 
-    /// Its mesh, with the holes of any see-through material.
+    /// Its points, its lines, or its mesh with the holes of any see-through material.
     pub fn shape(&self) -> &Shape {
         &self.mesh.shape
+    }
+
+    /// The colour in sRGB that the file gives one of [`Shape::vertices`], if it does. A point is its own vertex.
+    pub fn color(&self, vertex: usize) -> Option<[u8; 3]> {
+        self.mesh.appearance.color(vertex)
+    }
+
+    /// What else the file records of the point with this [index](crate::Hit::index), such as its intensity, by name.
+    pub fn attributes(&self, point: usize) -> impl Iterator<Item = (&str, f64)> {
+        self.mesh.appearance.attributes_of(point)
     }
 
     /// Its `model_from_part` matrix, column-major.

@@ -19,7 +19,7 @@ const OTHERS: [Unread; 3] = [
         way: "convert it with `assimp export OLD.fbx new.glb`",
     },
     Unread { name: "STEP", signatures: &["ISO-10303-21"], way: "open it in FreeCAD, and export glTF or 3MF" },
-    Unread { name: "E57", signatures: &["ASTM-E57"], way: "open it in CloudCompare, and save it as PLY" },
+    Unread { name: "E57", signatures: &["ASTM-E57"], way: "open it in CloudCompare, and save it as LAZ" },
 ];
 
 impl Unread {

@@ -1,38 +1,9 @@
-//! Splits a line of a table into its cells.
+//! Tells the comments of a list of rays from its data.
 
-use crate::load::text;
+use crate::load::{separator::Separator, text};
 
-/// What stands between the cells of a line.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Separator {
-    /// Each one ends a cell, so two in a row have an empty cell between them.
-    Each(char),
-    /// Any run of spaces and tabs.
-    Blanks,
-}
-
-impl Separator {
-    /// The one that a line uses. A comma within a line of semicolons or tabs is part of its cell.
-    pub fn of(line: &str) -> Self {
-        let marks = [';', '\t', ','].into_iter().filter(|&mark| line.trim_ascii().contains(mark));
-        marks.map(Self::Each).find(|separator| separator.split(line).len() >= 6).unwrap_or(Self::Blanks)
-    }
-
-    /// The cells, without the blanks and quotes around them. A separator between quotes is part of its cell.
-    pub fn split(self, line: &str) -> Vec<&str> {
-        let mut is_quoted = false;
-        let is_end_of_cell = |character: char| {
-            is_quoted ^= character == '"';
-            let separates = match self {
-                Self::Each(mark) => character == mark,
-                Self::Blanks => character.is_whitespace(),
-            };
-            separates && !is_quoted
-        };
-        let cells = line.split(is_end_of_cell).filter(|cell| self != Self::Blanks || !cell.is_empty());
-        cells.map(|cell| cell.trim().trim_matches('"').trim()).collect()
-    }
-}
+/// An origin and a direction.
+pub(super) const CELLS_OF_RAY: usize = 6;
 
 /// A line's data, and its comment without the `#`.
 pub(super) fn split_comment(line: &str) -> (&str, &str) {
@@ -59,8 +30,8 @@ fn begins_with_error_cell(line: &str) -> bool {
     let is_in_capitals = first.starts_with('#') && first[1..].starts_with(char::is_uppercase);
     let is_too_narrow = first.len() > 1 && first.bytes().all(|byte| byte == b'#');
     let has_five_numbers = || {
-        let cells = Separator::of(line).split(line);
-        cells.len() == 6 && cells[1..].iter().all(|cell| cell.starts_with('#') || text::number(cell).is_ok())
+        let cells = Separator::of(line, CELLS_OF_RAY).split(line);
+        cells.len() == CELLS_OF_RAY && cells[1..].iter().all(|cell| cell.starts_with('#') || text::number(cell).is_ok())
     };
     is_spreadsheet_error(first) || (is_in_capitals || is_too_narrow && !line.contains(' ')) && has_five_numbers()
 }

@@ -3,9 +3,10 @@
 //! Answers are told apart only by their order, so no row that was meant as a ray is ever passed over.
 
 use super::{
-    cells::{self, Separator},
+    cells::{self, CELLS_OF_RAY},
     columns::{self, Columns},
 };
+use crate::load::separator::Separator;
 use crate::{
     load::{error::Parsed, text},
     pick::Ray,
@@ -42,7 +43,7 @@ impl Table {
             // Excel's line that names the separator.
             None if row.trim_matches('"').starts_with("sep=") => return Ok(None),
             None if is_header(row) => {
-                let separator = Separator::of(row);
+                let separator = Separator::of(row, CELLS_OF_RAY);
                 let columns = Columns::of(&separator.split(row)).map_err(locate)?;
                 self.layout = Some(Layout::Named { columns, separator });
                 self.empty_row = None;
@@ -71,8 +72,8 @@ impl Table {
 impl Layout {
     fn of_first_row(row: &str, commented_header: Option<&str>) -> Self {
         if let Some(header) = commented_header {
-            let separator = Separator::of(row);
-            if let Ok(columns) = Columns::of(&Separator::of(header).split(header))
+            let separator = Separator::of(row, CELLS_OF_RAY);
+            if let Ok(columns) = Columns::of(&Separator::of(header, CELLS_OF_RAY).split(header))
                 && columns.count > 6
                 && columns.count == separator.split(row).len()
             {
@@ -116,7 +117,7 @@ fn is_header(row: &str) -> bool {
 
 /// The order of the six numbers, if a comment names each of them once among its words.
 fn order_named_in(comment: &str) -> Option<[usize; 6]> {
-    let cells = Separator::of(comment).split(comment);
+    let cells = Separator::of(comment, CELLS_OF_RAY).split(comment);
     let names = Vec::from_iter(words(comment).filter(|word| columns::meaning(word).is_some()));
     let named_cells = Vec::from_iter(cells.into_iter().filter(|cell| columns::meaning(cell).is_some()));
     Columns::of(&named_cells).or_else(|_| Columns::of(&names)).ok().map(|columns| columns.places)
@@ -126,7 +127,7 @@ fn named_numbers(row: &str, columns: &Columns, separator: Separator) -> Parsed<[
     // A header that was typed above the rows may be set apart in another way than they are.
     let mut cells = separator.split(row);
     if cells.len() == 1 {
-        cells = Separator::of(row).split(row);
+        cells = Separator::of(row, CELLS_OF_RAY).split(row);
     }
     let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     if filled > columns.count || cells.len() < columns.count {

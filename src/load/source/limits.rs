@@ -12,6 +12,8 @@ pub(crate) struct Limit {
 impl Limit {
     /// In all the meshes of one file, each counted once. Their corners can then be numbered in 32 bits.
     pub const TRIANGLES: Self = Self { most: 200_000_000, what: "triangles" };
+    /// In one file. So many take 8 GB.
+    pub const MARKS: Self = Self { most: 200_000_000, what: "points and segments" };
     /// In a model or a whole scene. So many take several gigabytes.
     pub const OBJECTS: Self = Self { most: 20_000_000, what: "objects" };
     /// In all the animations of one file. Each takes 8 bytes.

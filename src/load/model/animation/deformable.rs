@@ -63,9 +63,10 @@ impl Deformable {
             normals[index] = (skin * normals[index].extend(0.0)).truncate();
         }
 
-        let Appearance { normals: rest_normals, uvs, colors, runs } = &*mesh.appearance;
-        let normals = normals.iter().take(rest_normals.len()).map(|normal| pack_normal(normal.to_array())).collect();
-        let appearance = Appearance { normals, uvs: uvs.clone(), colors: colors.clone(), runs: runs.clone() };
+        let mut appearance = Appearance::clone(&mesh.appearance);
+        for (packed, normal) in appearance.normals.iter_mut().zip(normals) {
+            *packed = pack_normal(normal.to_array());
+        }
         Ok(ModelMesh { shape: mesh.shape.with_vertices(&positions)?, appearance: Arc::new(appearance) })
     }
 }

@@ -13,7 +13,7 @@ use super::{mesh::ModelMesh, part::Part};
 use crate::pick::{Error, Object};
 
 /// Animations hide a part by scaling it to nothing. No object can be that small, so it shrinks to this share of its size.
-const SPECK: f64 = 1e-9;
+pub(super) const SPECK: f64 = 1e-9;
 
 /// One of a model's animations: see [`Model::posed`](crate::Model::posed).
 pub struct Animation {
@@ -126,6 +126,11 @@ impl Rig {
             posed.push(Part { mesh, model_from_part, ..part.clone() });
         }
         Ok(posed)
+    }
+
+    /// `model_from_node` at one time.
+    pub fn place_of(&self, node: usize, animation: &Animation, seconds: f64) -> DAffine3 {
+        self.model_from_scene * self.pose(animation, seconds).scene_from_nodes[node]
     }
 
     fn pose(&self, animation: &Animation, seconds: f64) -> Pose {

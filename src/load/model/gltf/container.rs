@@ -13,7 +13,9 @@ const GLB_HEADER_LENGTH: usize = 12;
 /// The length and the type.
 const CHUNK_HEADER_LENGTH: usize = 8;
 
-const UNDERSTOOD: [&str; 12] = [
+const UNDERSTOOD: [&str; 14] = [
+    "KHR_materials_transmission",
+    "KHR_materials_emissive_strength",
     "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",

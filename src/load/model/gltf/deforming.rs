@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::{
     data::Data,
-    primitive::{Attributes, Influences, rows_in_use},
+    primitive::{Attributes, Influences},
     schema::Primitive,
     table::Table,
 };
@@ -13,14 +13,14 @@ use crate::load::{
     model::animation::deformable::{Deformable, Influence, RestVertex, Shift},
 };
 
-/// Adds the vertices that [`add`](super::primitive::add) has, in the same order. `joint_count` is zero with no skin.
-pub(super) fn add(data: &Data, primitive: &Primitive, joint_count: usize, mesh: &mut Deformable) -> Parsed<()> {
+/// Adds the vertices that [`add`](super::primitive::add) has, in the same order.
+pub(super) fn add(data: &Data, primitive: &Primitive, has_joints: bool, mesh: &mut Deformable) -> Parsed<()> {
     let attributes = Attributes::new(data, primitive)?;
     let positions = attributes.get("POSITION", 0)?.ok_or("it has no POSITION")?;
     let count = positions.len;
     let normals = attributes.get("NORMAL", count)?.filter(|table| table.width == 3);
-    let influences = if joint_count == 0 { Vec::new() } else { attributes.influences(count)? };
-    let rows = rows_in_use(&mut attributes.indices(count)?, count);
+    let influences = if !has_joints { Vec::new() } else { attributes.influences(count)? };
+    let (rows, _) = attributes.rows_and_indices(count)?;
     let rows = || rows.iter().map(|&row| row as usize);
 
     let first = mesh.vertices.len();

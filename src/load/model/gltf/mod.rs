@@ -1,5 +1,6 @@
 //! glTF 2.0, as JSON or in a GLB container.
 
+mod cameras;
 mod clips;
 mod container;
 mod data;
@@ -11,7 +12,7 @@ mod primitive;
 mod schema;
 mod table;
 
-use std::collections::{HashMap, HashSet, hash_map::Entry};
+use std::collections::{BTreeMap, HashMap, HashSet, hash_map::Entry};
 
 use container::Chunks;
 pub(super) use container::GLB_MAGIC;
@@ -19,7 +20,7 @@ use data::Data;
 use glam::{DAffine3, DMat4, DVec3};
 use nodes::Tree;
 use paint::{Paint, Paints};
-use primitive::{Counts, Pose};
+use primitive::{Contents, Pose};
 use schema::{Document, item};
 
 use super::{
@@ -31,6 +32,7 @@ use crate::load::{
     error::Parsed,
     source::{Limit, Source},
 };
+use crate::pick::Primitive;
 
 /// What a file will make, worked out from its JSON alone and held to the limits, before any buffer is read.
 pub(super) struct Outline {
@@ -38,15 +40,18 @@ pub(super) struct Outline {
     animations: Parsed<Vec<schema::Animation>>,
     chunks: Chunks,
     tree: Tree,
+    /// The nodes that an animation scales, and those below them.
+    scaled: HashSet<usize>,
     meshes: Vec<PosedMesh>,
     uses: Vec<MeshUse>,
     pub parts: u64,
 }
 
-/// A mesh under one skin and one set of morph weights. Nodes that agree on all three share it.
+/// The primitives of one kind in a mesh, under one skin and one set of morph weights. Nodes that agree on all share it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct PosedMesh {
     mesh: usize,
+    kind: Primitive,
     skin: Option<usize>,
     /// The bits of the weights that a node gives in place of the mesh's own.
     weights: Option<Vec<u64>>,
@@ -55,6 +60,13 @@ struct PosedMesh {
 }
 
 impl PosedMesh {
+    /// Those that are not empty, each with its number in the mesh.
+    fn primitives<'a>(&self, document: &'a Document) -> impl Iterator<Item = (usize, &'a schema::Primitive)> {
+        let is_own = |contents: Contents| contents.kind == self.kind && contents.count > 0;
+        let all = document.meshes[self.mesh].primitives.iter().enumerate();
+        all.filter(move |(_, primitive)| Contents::of(document, primitive).is_ok_and(is_own))
+    }
+
     fn can_deform(&self) -> bool {
         self.skin.is_some() || self.morphed_by.is_some()
     }
@@ -67,7 +79,7 @@ impl PosedMesh {
             let used = primitive.indices.and_then(count_at).map_or(rows, |indices| indices.min(rows));
             Some(used.saturating_mul(1 + primitive.targets.len() as u64))
         };
-        let primitives = document.meshes[self.mesh].primitives.iter().filter(|_| self.can_deform());
+        let primitives = self.primitives(document).map(|(_, primitive)| primitive).filter(|_| self.can_deform());
         primitives.filter_map(count_of).fold(0, u64::saturating_add)
     }
 
@@ -87,9 +99,10 @@ struct MeshUse {
 }
 
 /// What the JSON says of a mesh.
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 struct MeshSummary {
-    triangles: u64,
+    /// How many it has of each kind of primitive that it has at all.
+    counts: BTreeMap<Primitive, u64>,
     has_joints: bool,
 }
 
@@ -98,11 +111,19 @@ impl Outline {
         let chunks = Chunks::of(bytes)?;
         let mut document = container::document(&bytes[chunks.json.clone()], source)?;
         let animations = container::animations(document.animations.take());
-        let targets =
-            animations.iter().flatten().flat_map(|animation| &animation.channels).filter_map(clips::target_of);
-        let morphed: HashSet<usize> =
-            targets.filter(|&(_, property)| property == Property::Weights).map(|(node, _)| node).collect();
+        let nodes_whose = |changed: Property| {
+            let channels = animations.iter().flatten().flat_map(|animation| &animation.channels);
+            let targets = channels.filter_map(clips::target_of).filter(|&(_, property)| property == changed);
+            HashSet::<usize>::from_iter(targets.map(|(node, _)| node))
+        };
+        let morphed = nodes_whose(Property::Weights);
         let tree = Tree::new(&document)?;
+        let mut scaled = nodes_whose(Property::Scale);
+        for &node in &tree.shown {
+            if tree.parents[node].is_some_and(|parent| scaled.contains(&parent)) {
+                scaled.insert(node);
+            }
+        }
         let summaries = Vec::from_iter((0..document.meshes.len()).map(|mesh| MeshSummary::of(&document, mesh)));
 
         let mut meshes = Vec::new();
@@ -110,28 +131,35 @@ impl Outline {
         let mut uses = Vec::new();
         let mut parts: u64 = 0;
         let mut triangles: u64 = 0;
+        let mut marks: u64 = 0;
         for &index in &tree.shown {
             let node = &document.nodes[index];
             let Some(mesh) = node.mesh else { continue };
             let locate = |cause| format!("node {index}: {cause}");
             let summary = item(&summaries, mesh, "mesh").cloned().flatten().map_err(locate)?;
-            let posed = PosedMesh {
-                mesh,
-                skin: node.skin.filter(|_| summary.has_joints),
-                weights: node.weights.as_ref().map(|weights| weights.iter().map(|weight| weight.to_bits()).collect()),
-                morphed_by: morphed.get(&index).copied(),
-            };
-            let posed_mesh = *places.entry(posed).or_insert_with_key(|posed| {
-                triangles = triangles.saturating_add(summary.triangles);
-                meshes.push(posed.clone());
-                meshes.len() - 1
-            });
-            uses.push(MeshUse { node: index, posed_mesh });
-            parts = parts.saturating_add(nodes::instance_count(&document, node).map_err(locate)? as u64);
+            let instances = nodes::instance_count(&document, node).map_err(locate)? as u64;
+            for (kind, count) in summary.counts {
+                let posed = PosedMesh {
+                    mesh,
+                    kind,
+                    skin: node.skin.filter(|_| summary.has_joints),
+                    weights: node.weights.as_ref().map(|weights| weights.iter().map(|it| it.to_bits()).collect()),
+                    morphed_by: morphed.get(&index).copied(),
+                };
+                let posed_mesh = *places.entry(posed).or_insert_with_key(|posed| {
+                    let total = if kind == Primitive::Surface { &mut triangles } else { &mut marks };
+                    *total = total.saturating_add(count);
+                    meshes.push(posed.clone());
+                    meshes.len() - 1
+                });
+                uses.push(MeshUse { node: index, posed_mesh });
+                parts = parts.saturating_add(instances);
+            }
         }
         Limit::OBJECTS.check(parts)?;
         Limit::TRIANGLES.check(triangles)?;
-        Ok(Self { document, animations, chunks, tree, meshes, uses, parts })
+        Limit::MARKS.check(marks)?;
+        Ok(Self { document, animations, chunks, tree, scaled, meshes, uses, parts })
     }
 
     /// Adds to the draft's tree each shown node that has a name or a mesh.
@@ -151,6 +179,10 @@ impl Outline {
         added
     }
 
+    fn has_triangles(&self) -> bool {
+        self.meshes.iter().any(|posed| posed.kind == Primitive::Surface)
+    }
+
     /// `CESIUM_RTC` gives the model's centre with z up, and glTF has y up.
     fn model_from_scene(&self) -> DAffine3 {
         let [x, y, z] = self.document.extensions.relative_to_center.center;
@@ -160,10 +192,11 @@ impl Outline {
 
 impl MeshSummary {
     fn of(document: &Document, mesh: usize) -> Parsed<Self> {
-        let mut summary = Self { triangles: 0, has_joints: false };
+        let mut summary = Self::default();
         for (number, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
-            let counts = Counts::of(document, primitive).map_err(|cause| in_primitive(mesh, number, cause))?;
-            summary.triangles = summary.triangles.saturating_add(counts.triangles as u64);
+            let contents = Contents::of(document, primitive).map_err(|cause| in_primitive(mesh, number, cause))?;
+            let total = summary.counts.entry(contents.kind).or_default();
+            *total = total.saturating_add(contents.count as u64);
             summary.has_joints |= primitive.attributes.contains_key("JOINTS_0");
         }
         Ok(summary)
@@ -180,7 +213,14 @@ pub(super) fn read(outline: &Outline, bytes: &[u8], draft: &mut Draft) -> Parsed
     let data = Data::new(&outline.document, draft.source, binary);
     let mut reader = Reader { outline, data: &data, paints: Paints::default(), skins: HashMap::new() };
     for posed in &outline.meshes {
-        let mesh = reader.mesh(posed, draft)?;
+        let mesh = match reader.mesh(posed, draft) {
+            // A fault in points or lines must not cost the file its triangles.
+            Err(cause) if posed.kind != Primitive::Surface && outline.has_triangles() => {
+                draft.source.warn(format!("some {}s are left out: {cause}", posed.kind.name()));
+                MeshBuilder::of(posed.kind)
+            }
+            read => read?,
+        };
         draft.meshes.push(mesh);
     }
     let nodes = outline.add_nodes(draft);
@@ -188,6 +228,7 @@ pub(super) fn read(outline: &Outline, bytes: &[u8], draft: &mut Draft) -> Parsed
         let node = nodes[mesh_use.node].expect("a shown node that has a mesh is in the tree");
         reader.place(mesh_use, node, draft).map_err(|cause| format!("node {}: {cause}", mesh_use.node))?;
     }
+    draft.cameras = cameras::read(&outline.document, &outline.tree, outline.model_from_scene());
     match rig(outline, &data) {
         Ok(rig) => draft.rig = rig,
         Err(cause) => draft.source.warn(format!("its animations are left out: {cause}")),
@@ -210,8 +251,7 @@ fn rig(outline: &Outline, data: &Data) -> Parsed<Rig> {
         rig.skins.insert(skin, nodes::joints(data, skin)?);
     }
     for posed in meshes {
-        let joint_count = posed.skin.map_or(0, |skin| rig.skins[&skin].len());
-        rig.meshes.push(posed.can_deform().then(|| deformable(posed, joint_count, data)).transpose()?);
+        rig.meshes.push(posed.can_deform().then(|| deformable(posed, data)).transpose()?);
     }
     for &MeshUse { node, posed_mesh: mesh } in uses {
         let placing_node = meshes[mesh].skin.is_none().then_some(node);
@@ -225,15 +265,14 @@ fn rig(outline: &Outline, data: &Data) -> Parsed<Rig> {
     Ok(rig)
 }
 
-fn deformable(posed: &PosedMesh, joint_count: usize, data: &Data) -> Parsed<Deformable> {
+fn deformable(posed: &PosedMesh, data: &Data) -> Parsed<Deformable> {
     let PosedMesh { mesh, skin, morphed_by, .. } = *posed;
     let mut deformable =
         Deformable { weights: posed.weights(data.document), morphed_by, skin, ..Deformable::default() };
-    for (number, primitive) in data.document.meshes[mesh].primitives.iter().enumerate() {
-        if Counts::of(data.document, primitive)?.triangles > 0 {
-            deforming::add(data, primitive, joint_count, &mut deformable)
-                .map_err(|cause| in_primitive(mesh, number, cause))?;
-        }
+    let has_joints = skin.is_some_and(|skin| !data.document.skins[skin].joints.is_empty());
+    for (number, primitive) in posed.primitives(data.document) {
+        deforming::add(data, primitive, has_joints, &mut deformable)
+            .map_err(|cause| in_primitive(mesh, number, cause))?;
     }
     Ok(deformable)
 }
@@ -249,7 +288,6 @@ struct Reader<'a, 'd> {
 impl Reader<'_, '_> {
     fn mesh(&mut self, posed: &PosedMesh, draft: &mut Draft) -> Parsed<MeshBuilder> {
         let document = &self.outline.document;
-        let mesh = &document.meshes[posed.mesh];
         let weights = posed.weights(document);
         let joints: &[DMat4] = match posed.skin.map(|skin| self.skins.entry(skin)) {
             Some(Entry::Occupied(known)) => known.into_mut(),
@@ -261,15 +299,9 @@ impl Reader<'_, '_> {
         };
         let pose = Pose { weights: &weights, joints };
 
-        let mut built = MeshBuilder::default();
-        for (number, primitive) in mesh.primitives.iter().enumerate() {
+        let mut built = MeshBuilder::of(posed.kind);
+        for (number, primitive) in posed.primitives(document) {
             let locate = |cause| in_primitive(posed.mesh, number, cause);
-            let counts = Counts::of(document, primitive).map_err(locate)?;
-            draft.points = draft.points.saturating_add(counts.points);
-            draft.lines = draft.lines.saturating_add(counts.lines);
-            if counts.triangles == 0 {
-                continue;
-            }
             let paint = match primitive.material {
                 Some(material) => self.paints.get(material, self.data).map_err(locate)?,
                 None => Paint::plain(primitive.attributes.contains_key("COLOR_0")),
@@ -287,9 +319,15 @@ impl Reader<'_, '_> {
         // A skin's joints place its vertices, and the node's own transform does not.
         let scene_from_node = if posed.skin.is_some() { DAffine3::IDENTITY } else { tree.places[mesh_use.node] };
         let model_from_node = self.outline.model_from_scene() * scene_from_node;
+        let is_ever_scaled = self.outline.scaled.contains(&mesh_use.node);
         for node_from_instance in nodes::instances(self.data, node)? {
             let model_from_part = model_from_node * node_from_instance;
-            draft.placements.push(Placement { node: draft_node, mesh: mesh_use.posed_mesh, model_from_part });
+            draft.placements.push(Placement {
+                node: draft_node,
+                mesh: mesh_use.posed_mesh,
+                model_from_part,
+                is_ever_scaled,
+            });
         }
         Ok(())
     }

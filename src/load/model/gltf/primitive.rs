@@ -1,8 +1,8 @@
-//! One primitive's triangles, with its morph targets and its skin baked in.
+//! One primitive's triangles, segments or points, with its morph targets and its skin baked in.
 
 use std::borrow::Cow;
 
-use draco_core::{DecoderBuffer, MeshDecoder};
+use draco_core::{DecoderBuffer, MeshDecoder, PointCloudDecoder};
 use glam::{DMat4, DVec3};
 
 use super::{
@@ -19,6 +19,7 @@ use crate::load::{
         mesh::{MeshBuilder, Vertex},
     },
 };
+use crate::pick;
 
 const POINTS: u32 = 0;
 const LINES: u32 = 1;
@@ -28,6 +29,10 @@ const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
+/// The byte of Draco's header that says what it holds, and its value for a cloud.
+const DRACO_KIND: usize = 7;
+const DRACO_CLOUD: u8 = 0;
+
 /// What a node does to its mesh's vertices.
 pub(super) struct Pose<'a> {
     pub weights: &'a [f64],
@@ -36,28 +41,29 @@ pub(super) struct Pose<'a> {
 }
 
 /// What a primitive holds, told from the JSON alone.
-#[derive(Default)]
-pub(super) struct Counts {
-    pub points: usize,
-    pub lines: usize,
-    pub triangles: usize,
+#[derive(Clone, Copy)]
+pub(super) struct Contents {
+    pub kind: pick::Primitive,
+    pub count: usize,
 }
 
-impl Counts {
+impl Contents {
     pub fn of(document: &Document, primitive: &Primitive) -> Parsed<Self> {
-        let mut counts = Self::default();
-        let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(counts) };
+        use pick::Primitive::{Line, Point, Surface};
+        let Some(&positions) = primitive.attributes.get("POSITION") else {
+            return Ok(Self { kind: Surface, count: 0 });
+        };
         let corners = item(&document.accessors, primitive.indices.unwrap_or(positions), "accessor")?.count;
-        match primitive.mode.unwrap_or(TRIANGLES) {
-            POINTS => counts.points = corners,
-            LINES => counts.lines = corners / 2,
-            LINE_LOOP => counts.lines = corners,
-            LINE_STRIP => counts.lines = corners.saturating_sub(1),
-            TRIANGLES => counts.triangles = corners / 3,
-            TRIANGLE_STRIP | TRIANGLE_FAN => counts.triangles = corners.saturating_sub(2),
+        let (kind, count) = match primitive.mode.unwrap_or(TRIANGLES) {
+            POINTS => (Point, corners),
+            LINES => (Line, corners / 2),
+            LINE_LOOP => (Line, corners),
+            LINE_STRIP => (Line, corners.saturating_sub(1)),
+            TRIANGLES => (Surface, corners / 3),
+            TRIANGLE_STRIP | TRIANGLE_FAN => (Surface, corners.saturating_sub(2)),
             mode => return Err(format!("{mode} is not a primitive mode")),
-        }
-        Ok(counts)
+        };
+        Ok(Self { kind, count })
     }
 }
 
@@ -71,19 +77,25 @@ pub(super) fn add(
 ) -> Parsed<()> {
     let attributes = Attributes::new(data, primitive)?;
     let vertices = Vertices::new(&attributes, pose, paint)?;
-    let mut indices = attributes.indices(vertices.positions.len)?;
-    let rows = rows_in_use(&mut indices, vertices.positions.len);
+    let (rows, mut indices) = attributes.rows_and_indices(vertices.positions.len)?;
 
     let first = mesh.positions.len() as u32;
     u32::try_from(mesh.positions.len() + rows.len()).map_err(|_| "too many vertices")?;
     mesh.positions.reserve(rows.len());
     for (step, &row) in rows.iter().enumerate() {
         draft.tick(step, rows.len() - step, rows.len());
-        mesh.add_vertex(vertices.get(row as usize)?, &paint.uv_transform);
+        mesh.add_vertex(vertices.get(row as usize)?, &paint.uvs.transform);
     }
     indices.iter_mut().for_each(|index| *index += first);
     // Draco stores plain triangles, whatever they were made from.
-    match primitive.mode.filter(|_| attributes.draco.is_none()) {
+    let has_draco_faces = attributes.draco.is_some() && mesh.primitive == pick::Primitive::Surface;
+    match primitive.mode.filter(|_| !has_draco_faces) {
+        Some(POINTS) => {}
+        Some(LINES) => mesh.segments.extend(indices.as_chunks::<2>().0),
+        Some(mode @ (LINE_LOOP | LINE_STRIP)) => {
+            indices.extend(indices.first().copied().filter(|_| mode == LINE_LOOP));
+            mesh.segments.extend(indices.array_windows::<2>());
+        }
         Some(TRIANGLE_STRIP) => mesh.add_strip(&indices),
         Some(TRIANGLE_FAN) => mesh.triangles.extend(indices.array_windows().skip(1).map(|&[a, b]| [a, b, indices[0]])),
         _ => mesh.triangles.extend(indices.as_chunks::<3>().0),
@@ -95,7 +107,7 @@ pub(super) fn add(
 /// The rows of the attributes that are to become vertices. `indices` are changed to places in that list.
 ///
 /// There are never more than there are indices, so primitives that share large accessors pay only for what they use.
-pub(super) fn rows_in_use(indices: &mut [u32], row_count: usize) -> Vec<u32> {
+fn rows_in_use(indices: &mut [u32], row_count: usize) -> Vec<u32> {
     if row_count <= indices.len() {
         return (0..row_count as u32).collect();
     }
@@ -113,6 +125,7 @@ struct Vertices<'a> {
     positions: Table<'a>,
     normals: Option<Table<'a>>,
     uvs: Option<Table<'a>>,
+    second_uvs: Option<Table<'a>>,
     colors: Option<Table<'a>>,
     position_morphs: Vec<Morph<'a>>,
     normal_morphs: Vec<Morph<'a>>,
@@ -146,7 +159,8 @@ impl<'a> Vertices<'a> {
             },
             positions,
             normals,
-            uvs: attributes.get(&format!("TEXCOORD_{}", paint.uv_set), count)?,
+            uvs: attributes.get(&format!("TEXCOORD_{}", paint.uvs.set), count)?,
+            second_uvs: paint.uvs.second_set.and_then(|set| attributes.get(&format!("TEXCOORD_{set}"), count).ok()?),
             colors: attributes.get("COLOR_0", count)?,
             influences: if pose.joints.is_empty() { Vec::new() } else { attributes.influences(count)? },
             joints: pose.joints,
@@ -168,6 +182,7 @@ impl<'a> Vertices<'a> {
             position: position.into(),
             normal: normal.map(Into::into),
             uv: self.uvs.as_ref().map(|uvs| uvs.row(row)),
+            second_uv: self.second_uvs.as_ref().map(|uvs| uvs.row(row)),
             color: self.colors.as_ref().map(|colors| srgb_color(colors.row(row))),
         })
     }
@@ -212,9 +227,13 @@ impl<'a, 'd> Attributes<'a, 'd> {
     pub fn new(data: &'a Data<'d>, primitive: &'a Primitive) -> Parsed<Self> {
         let Some(draco) = &primitive.extensions.draco else { return Ok(Self { data, primitive, draco: None }) };
         let mut mesh = draco_core::Mesh::new();
-        MeshDecoder::new()
-            .decode(&mut DecoderBuffer::new(data.view(draco.buffer_view)?), &mut mesh)
-            .map_err(|error| format!("its Draco data is malformed ({error})"))?;
+        let bytes = data.view(draco.buffer_view)?;
+        let mut buffer = DecoderBuffer::new(bytes);
+        let decoded = match bytes.get(DRACO_KIND) {
+            Some(&DRACO_CLOUD) => PointCloudDecoder::new().decode(&mut buffer, &mut mesh),
+            _ => MeshDecoder::new().decode(&mut buffer, &mut mesh),
+        };
+        decoded.map_err(|error| format!("its Draco data is malformed ({error})"))?;
         Ok(Self { data, primitive, draco: Some(mesh) })
     }
 
@@ -263,15 +282,26 @@ impl<'a, 'd> Attributes<'a, 'd> {
         Ok(sets)
     }
 
+    /// The rows of the attributes that are to become vertices, and each corner's place among those. Every point gets a
+    /// vertex of its own.
+    pub fn rows_and_indices(&self, row_count: usize) -> Parsed<(Vec<u32>, Vec<u32>)> {
+        let mut indices = self.indices(row_count)?;
+        if self.primitive.mode == Some(POINTS) {
+            return Ok((indices, Vec::new()));
+        }
+        Ok((rows_in_use(&mut indices, row_count), indices))
+    }
+
     /// The vertex of each corner. All are below `vertex_count`.
-    pub fn indices(&self, vertex_count: usize) -> Parsed<Vec<u32>> {
+    fn indices(&self, vertex_count: usize) -> Parsed<Vec<u32>> {
         let checked = |index: f64| {
             if !(0.0..vertex_count as f64).contains(&index) {
                 return Err(format!("vertex index {index} is out of range; it has {vertex_count} vertices"));
             }
             Ok(index as u32)
         };
-        match (&self.draco, self.primitive.indices) {
+        let has_triangles = self.primitive.mode.is_none_or(|mode| mode >= TRIANGLES);
+        match (self.draco.as_ref().filter(|_| has_triangles), self.primitive.indices) {
             (Some(mesh), _) => mesh.faces().iter().flatten().map(|point| checked(point.0.into())).collect(),
             (None, Some(accessor)) => {
                 let table = self.data.table(accessor, 0)?;

@@ -1,8 +1,8 @@
-//! The parts of glTF 2.0's JSON that bear on geometry, motion and base colour.
+//! The parts of glTF 2.0's JSON that bear on geometry, motion, cameras and materials.
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
 /// Declares structs whose keys are camelCase and all optional.
 macro_rules! schema {
@@ -16,6 +16,21 @@ macro_rules! schema {
 
 pub(super) type Attributes = HashMap<String, usize>;
 
+/// A value that bears only on the look. If it is malformed it counts as absent, and the file still opens.
+pub(super) struct Lenient<T>(pub Option<T>);
+
+impl<T> Default for Lenient<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Lenient<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(serde_json::from_value(serde_json::Value::deserialize(deserializer)?).ok()))
+    }
+}
+
 schema! {
     Document {
         asset: Option<Asset>,
@@ -25,6 +40,7 @@ schema! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
+        cameras: Lenient<Vec<Camera>>,
         // It is read apart, since a fault in it is only a warning.
         animations: serde_json::Value,
         accessors: Vec<Accessor>,
@@ -46,6 +62,7 @@ schema! {
         children: Vec<usize>,
         mesh: Option<usize>,
         skin: Option<usize>,
+        camera: Lenient<usize>,
         weights: Option<Vec<f64>>,
         matrix: Option<[f64; 16]>,
         translation: [f64; 3],
@@ -58,6 +75,9 @@ schema! {
         #[serde(rename = "KHR_node_visibility")] visibility: Visibility,
     }
     Instancing { attributes: Attributes }
+    Camera { name: String, perspective: Option<Perspective>, orthographic: Option<Orthographic> }
+    Perspective { yfov: f64 }
+    Orthographic { ymag: f64 }
     Visibility { visible: Option<bool> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     Animation { name: String, channels: Vec<Channel>, samplers: Vec<AnimationSampler> }
@@ -107,14 +127,29 @@ schema! {
         double_sided: bool,
         alpha_mode: String,
         alpha_cutoff: Option<f32>,
+        normal_texture: Lenient<TextureInfo>,
+        occlusion_texture: Lenient<TextureInfo>,
+        emissive_texture: Lenient<TextureInfo>,
+        emissive_factor: Lenient<[f32; 3]>,
         extensions: MaterialExtensions,
     }
-    MaterialExtensions { #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular_glossiness: Option<BaseColor> }
+    MaterialExtensions {
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular_glossiness: Option<BaseColor>,
+        #[serde(rename = "KHR_materials_unlit")] unlit: Lenient<serde_json::Value>,
+        #[serde(rename = "KHR_materials_emissive_strength")] emission: Lenient<Emission>,
+        #[serde(rename = "KHR_materials_transmission")] transmission: Lenient<Transmission>,
+    }
+    Emission { emissive_strength: Option<f32> }
+    Transmission { transmission_factor: f32, transmission_texture: Option<TextureInfo> }
     BaseColor {
         #[serde(alias = "diffuseFactor")] base_color_factor: Option<[f32; 4]>,
         #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureInfo>,
+        metallic_factor: Lenient<f32>,
+        roughness_factor: Lenient<f32>,
+        metallic_roughness_texture: Lenient<TextureInfo>,
+        glossiness_factor: Lenient<f32>,
     }
-    TextureInfo { index: usize, tex_coord: usize, extensions: TextureInfoExtensions }
+    TextureInfo { index: usize, tex_coord: usize, scale: Lenient<f32>, strength: Lenient<f32>, extensions: TextureInfoExtensions }
     TextureInfoExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     TextureTransform { offset: [f64; 2], rotation: f64, scale: Option<[f64; 2]>, tex_coord: Option<usize> }
     Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }

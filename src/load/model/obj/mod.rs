@@ -9,13 +9,14 @@ use mtl::{Library, Paint};
 use super::{
     draft::Draft,
     material::Material,
-    mesh::{MeshBuilder, Vertex},
+    mesh::{Loose, MeshBuilder, Vertex},
 };
 use crate::load::{
     error::Parsed,
     source::{Limit, Source},
     text::{self, Lines},
 };
+use crate::pick::Primitive;
 
 /// Vertex colours run to 1, and a little over it from rounding. A value beyond this shows that they run to 255.
 const MAX_UNIT_COLOR: f32 = 2.0;
@@ -41,6 +42,14 @@ struct Group {
     /// For a group within an object, the object's place in [`Reader::groups`].
     object: Option<usize>,
     faces: Vec<Face>,
+    marks: Vec<Marks>,
+}
+
+/// A point, or a line through several.
+struct Marks {
+    positions: Vec<NonZeroU32>,
+    /// Its place in [`Reader::material_names`].
+    material: u32,
 }
 
 /// The positions, the texture coordinates or the normals. A face may come before those that it uses.
@@ -134,9 +143,12 @@ impl Reader {
                 self.uvs.values.push([u, v]);
             }
             "vn" => self.normals.values.push(up_to_three_numbers(words)?),
-            "f" | "fo" => self.add_face(words, line, draft)?,
-            "l" => draft.lines += words.count().saturating_sub(1),
-            "p" => draft.points += words.count(),
+            "f" | "fo" => self.add_face(words, line)?,
+            "l" | "p" => {
+                if let Err(cause) = self.add_marks(keyword, words) {
+                    draft.source.warn(format!("line {line}: {cause}, so it is left out"));
+                }
+            }
             "o" => self.begin_object(name(rest)),
             "g" => self.enter_group(name(rest)),
             "usemtl" => self.use_material(name(rest)),
@@ -159,7 +171,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize, draft: &mut Draft) -> Parsed<()> {
+    fn add_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize) -> Parsed<()> {
         let first = self.corners.len() as u32;
         for word in words {
             let corner = self.corner(word, line)?;
@@ -168,13 +180,30 @@ impl Reader {
         let corners = first..u32::try_from(self.corners.len()).map_err(|_| "too many faces")?;
         match corners.len() {
             count @ ..2 => return Err(format!("a face needs three corners, and this has {count}")),
-            2 => draft.lines += 1,
+            2 => {
+                let positions = self.corners.drain(first as usize..).map(|corner| corner.position).collect();
+                self.groups[self.group].marks.push(Marks { positions, material: self.material });
+            }
             count => {
                 self.triangle_count += count as u64 - 2;
                 self.groups[self.group].faces.push(Face { corners, material: self.material });
             }
         }
         Limit::TRIANGLES.check(self.triangle_count)
+    }
+
+    /// An `l` is one line, and a `p` has any number of points. A fault in them must not cost the file its faces.
+    fn add_marks<'a>(&mut self, keyword: &str, words: impl Iterator<Item = &'a str>) -> Parsed<()> {
+        let position = |word: &str| {
+            let index = integer(word.split('/').next().unwrap_or(word).as_bytes());
+            let number = self.positions.number(index.ok_or_else(|| format!("{} is not an index", text::quoted(word)))?);
+            number?.ok_or_else(|| "vertex index 0 is out of range".into())
+        };
+        let positions = words.map(position).collect::<Parsed<Vec<_>>>()?;
+        let length = if keyword == "p" { 1 } else { positions.len().max(2) };
+        let each = positions.chunks_exact(length).map(|run| Marks { positions: run.into(), material: self.material });
+        self.groups[self.group].marks.extend(each);
+        Ok(())
     }
 
     /// Reads `position`, `position/uv`, `position//normal` or `position/uv/normal`.
@@ -195,7 +224,7 @@ impl Reader {
     fn begin_object(&mut self, name: &str) {
         self.object = self.groups.len();
         self.group = self.object;
-        self.groups.push(Group { name: name.into(), object: None, faces: Vec::new() });
+        self.groups.push(Group { name: name.into(), ..Group::default() });
         self.groups_of_object = HashMap::new();
     }
 
@@ -211,7 +240,7 @@ impl Reader {
         self.group = *self.groups_of_object.entry(name.into()).or_insert_with(|| {
             // The first of `groups` holds the faces before any object, and is no parent.
             let object = (self.object > 0).then_some(self.object);
-            self.groups.push(Group { name: name.into(), object, faces: Vec::new() });
+            self.groups.push(Group { name: name.into(), object, ..Group::default() });
             self.groups.len() - 1
         });
     }
@@ -228,10 +257,12 @@ impl Reader {
         for fault in [self.uvs.check(), self.normals.check()].into_iter().filter_map(Result::err) {
             draft.source.warn(fault);
         }
-        if self.corners.is_empty() && draft.lines + draft.points == 0 {
-            draft.points = self.positions.values.len();
-        }
         self.scale_colors_to_one();
+        if self.groups.iter().all(|group| group.faces.is_empty() && group.marks.is_empty()) {
+            let objects = Vec::from_iter(self.groups.iter().map(|group| &group.name).filter(|name| !name.is_empty()));
+            draft.add(if let [only] = objects[..] { only } else { "" }, self.cloud());
+            return Ok(());
+        }
         let paints = self.paints(draft.source);
 
         let mut last_made = vec![None; self.positions.values.len()];
@@ -239,9 +270,31 @@ impl Reader {
         for (number, group) in std::mem::take(&mut self.groups).into_iter().enumerate() {
             let mesh = self.mesh(&group.faces, number as u32, &paints, &mut last_made)?;
             let parent = group.object.and_then(|object| nodes[object]);
-            nodes.push(draft.add_below(parent, &group.name, mesh));
+            nodes.push(draft.add_below(parent, &group.name, mesh, self.loose(&group.marks, &paints, draft.source)));
         }
         Ok(())
+    }
+
+    fn cloud(&self) -> MeshBuilder {
+        let mut cloud = MeshBuilder::of(Primitive::Point);
+        for place in 0..self.positions.values.len() {
+            cloud.add_plain_vertex(self.plain_vertex(place));
+        }
+        cloud
+    }
+
+    fn loose(&self, marks: &[Marks], paints: &[Paint], source: &Source) -> Loose {
+        let count = self.positions.values.len();
+        let mut loose = Loose::default();
+        for Marks { positions, material } in marks {
+            if let Some(beyond) = positions.iter().find(|number| number.get() as usize > count) {
+                source.warn(format!("a line or point is left out: vertex index {beyond} is out of range of {count}"));
+                continue;
+            }
+            let vertices = positions.iter().map(|&number| self.plain_vertex(place(number)));
+            loose.add(vertices).paint(&paints[*material as usize].material);
+        }
+        loose
     }
 
     fn scale_colors_to_one(&mut self) {
@@ -287,13 +340,16 @@ impl Reader {
     }
 
     fn vertex(&self, corner: Corner) -> Vertex {
-        let color = self.colors.get(place(corner.position)).copied().flatten();
-        Vertex {
-            position: self.positions.values[place(corner.position)],
-            normal: self.normals.get(corner.normal),
-            uv: self.uvs.get(corner.uv),
-            color: color.map(|[red, green, blue]| [red, green, blue, 1.0].map(f64::from)),
-        }
+        let plain = self.plain_vertex(place(corner.position));
+        Vertex { normal: self.normals.get(corner.normal), uv: self.uvs.get(corner.uv), ..plain }
+    }
+
+    fn plain_vertex(&self, place: usize) -> Vertex {
+        let color = self.colors.get(place).copied().flatten();
+        Vertex::colored(
+            self.positions.values[place],
+            color.map(|[red, green, blue]| [red, green, blue, 1.0].map(f64::from)),
+        )
     }
 }
 
@@ -318,14 +374,18 @@ impl<T: Copy> List<T> {
     }
 
     /// The number that an index stands for. A negative one counts back from the last value so far, and 0 is none.
-    fn refer(&mut self, index: i64, line: usize) -> Parsed<Option<NonZeroU32>> {
+    fn number(&self, index: i64) -> Parsed<Option<NonZeroU32>> {
         if index == 0 {
             return Ok(None);
         }
         let number = if index < 0 { self.values.len() as i64 + 1 + index } else { index };
-        let Some(number) = u32::try_from(number).ok().and_then(NonZeroU32::new) else {
-            return Err(format!("{} index {index} is out of range", self.what));
-        };
+        let number = u32::try_from(number).ok().and_then(NonZeroU32::new);
+        number.map(Some).ok_or_else(|| format!("{} index {index} is out of range", self.what))
+    }
+
+    /// The same for a face, whose indices [`Self::check`] holds to the length of the list.
+    fn refer(&mut self, index: i64, line: usize) -> Parsed<Option<NonZeroU32>> {
+        let Some(number) = self.number(index)? else { return Ok(None) };
         if number.get() as usize > self.highest_used {
             self.highest_used = number.get() as usize;
             self.line_of_highest = line;

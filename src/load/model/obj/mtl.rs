@@ -11,7 +11,7 @@ use image::imageops;
 
 use crate::load::{
     error::Parsed,
-    model::material::{self, Alpha, FLIP_V, Image, Material, Texture, Wrap},
+    model::material::{self, Alpha, FLIP_V, Image, Material, Sampling, Texture, Wrap},
     names::Names,
     source::{Neighbour, Source},
     text::{self, Lines},
@@ -176,10 +176,19 @@ impl Entry {
             Alpha::Opaque
         };
         let map = self.color_map.as_ref().or(self.opacity_map.as_ref());
-        let texture = image.zip(map).map(|(image, map)| Texture { wrap: [map.wrap; 2], ..Texture::repeating(image) });
+        let texture = image
+            .zip(map)
+            .map(|(image, map)| Texture { image, sampling: Sampling { wrap: [map.wrap; 2], nearest: false } });
         let color = [red, green, blue, dissolve];
         Paint {
-            material: Arc::new(Material { name: name.into(), color, texture, alpha, is_single_sided: false }),
+            material: Arc::new(Material {
+                name: name.into(),
+                color,
+                texture,
+                alpha,
+                is_single_sided: false,
+                finish: None,
+            }),
             uv_transform: map
                 .map_or(FLIP_V, |map| FLIP_V * DAffine2::from_scale_angle_translation(map.scale, 0.0, map.offset)),
         }

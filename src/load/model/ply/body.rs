@@ -1,8 +1,9 @@
 //! The rows of a PLY file's body, in either encoding.
 
-use super::header::{Element, Type};
+use super::header::Element;
 use crate::load::{
     error::Parsed,
+    model::scalar::Type,
     text::{self, Lines},
 };
 
@@ -89,34 +90,11 @@ impl<'a> Body<'a> {
 
     #[inline]
     fn value(&mut self, kind: Type) -> Parsed<f64> {
-        let (rest, is_big_endian) = match self {
-            Self::Ascii(body) => return body.value(),
-            Self::Binary { rest, is_big_endian } => (rest, *is_big_endian),
-        };
-        Ok(match kind {
-            Type::I8 => i8::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::U8 => u8::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::I16 => i16::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::U16 => u16::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::I32 => i32::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::U32 => u32::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::I64 => i64::from_le_bytes(take(rest, is_big_endian)?) as f64,
-            Type::U64 => u64::from_le_bytes(take(rest, is_big_endian)?) as f64,
-            Type::F32 => f32::from_le_bytes(take(rest, is_big_endian)?).into(),
-            Type::F64 => f64::from_le_bytes(take(rest, is_big_endian)?),
-        })
+        match self {
+            Self::Ascii(body) => body.value(),
+            Self::Binary { rest, is_big_endian } => kind.read(rest, *is_big_endian),
+        }
     }
-}
-
-/// Takes the next `N` bytes, and puts them in little-endian order.
-#[inline]
-fn take<const N: usize>(rest: &mut &[u8], is_big_endian: bool) -> Result<[u8; N], &'static str> {
-    let (&(mut bytes), after) = rest.split_first_chunk::<N>().ok_or("the file ends here")?;
-    *rest = after;
-    if is_big_endian {
-        bytes.reverse();
-    }
-    Ok(bytes)
 }
 
 impl AsciiBody<'_> {

@@ -17,6 +17,8 @@ pub(super) struct Columns {
     corner_uvs: Option<usize>,
     /// Says which of the header's textures a face has.
     pub texture: Option<usize>,
+    /// The two vertices of an edge.
+    pub ends: Option<[usize; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,15 @@ impl Columns {
             indices: list(element, "vertex_indices").or(list(element, "vertex_index")),
             corner_uvs: list(element, "texcoord"),
             texture: scalar(element, "texnumber"),
+            ends: scalars(element, ["vertex1", "vertex2"]),
         }
+    }
+
+    /// The places of the scalars that are neither the position nor the colour.
+    pub fn others(&self, element: &Element) -> Vec<usize> {
+        let taken = Vec::from_iter(self.position.into_iter().chain(self.color.map(|color| color.channels)).flatten());
+        let is_other = |column: &usize| element.properties[*column].list.is_none() && !taken.contains(column);
+        (0..element.properties.len()).filter(is_other).collect()
     }
 
     pub fn vertex(&self, row: &Row) -> Parsed<Vertex> {
@@ -52,6 +62,7 @@ impl Columns {
             normal: self.normal.map(|columns| row.scalars(columns)),
             uv: self.uv.map(|columns| row.scalars(columns)),
             color: self.color(row),
+            second_uv: None,
         })
     }
 

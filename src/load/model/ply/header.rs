@@ -2,6 +2,7 @@
 
 use crate::load::{
     error::Parsed,
+    model::scalar::Type,
     source::Limit,
     text::{self, Lines},
 };
@@ -35,20 +36,6 @@ pub(super) struct Property {
     pub list: Option<Type>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Type {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
-}
-
 impl Header {
     /// Reads the header at the start of a file that is `length` bytes long.
     pub fn parse(head: &[u8], length: u64) -> Parsed<Self> {
@@ -69,6 +56,12 @@ impl Header {
         Ok(header)
     }
 
+    /// Whether it has faces, strips or edges. If not, its vertices are a cloud.
+    pub fn joins_vertices(&self) -> bool {
+        let is_joining = |name: &str| matches!(name, "face" | "tristrips" | "edge");
+        self.elements.iter().any(|element| element.count > 0 && is_joining(&element.name))
+    }
+
     /// Lines that are not understood are passed over, since old exporters wrote remarks without `comment`.
     fn add_line(&mut self, line: &str, format: &mut String) -> Parsed<()> {
         match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
@@ -78,7 +71,7 @@ impl Header {
                 self.elements.push(Element { name: name.into(), count, properties: Vec::new() });
             }
             ["property", "list", length, value, name, ..] => {
-                self.add_property(name, value, Some(Type::parse(length)?))?
+                self.add_property(name, value, Some(parse_type(length)?))?
             }
             ["property", value, name, ..] => self.add_property(name, value, None)?,
             ["element" | "property", ..] => return Err(format!("{} is incomplete", text::quoted(line))),
@@ -94,7 +87,7 @@ impl Header {
 
     fn add_property(&mut self, name: &str, value: &str, list: Option<Type>) -> Parsed<()> {
         let element = self.elements.last_mut().ok_or("a property before any element")?;
-        element.properties.push(Property { name: name.into(), value: Type::parse(value)?, list });
+        element.properties.push(Property { name: name.into(), value: parse_type(value)?, list });
         Ok(())
     }
 
@@ -104,6 +97,9 @@ impl Header {
         for Element { name, count, properties } in &self.elements {
             if name == "face" {
                 Limit::TRIANGLES.check(*count as u64)?;
+            }
+            if name == "vertex" && !self.joins_vertices() || name == "edge" {
+                Limit::MARKS.check(*count as u64)?;
             }
             let row_length: u64 = properties.iter().map(|property| self.least_length(property)).sum();
             room = room
@@ -133,38 +129,18 @@ impl Encoding {
     }
 }
 
-impl Type {
-    fn parse(word: &str) -> Parsed<Self> {
-        Ok(match word {
-            "char" | "int8" => Self::I8,
-            "uchar" | "uint8" => Self::U8,
-            "short" | "int16" => Self::I16,
-            "ushort" | "uint16" => Self::U16,
-            "int" | "int32" => Self::I32,
-            "uint" | "uint32" => Self::U32,
-            "int64" => Self::I64,
-            "uint64" => Self::U64,
-            "float" | "float32" => Self::F32,
-            "double" | "float64" => Self::F64,
-            _ => return Err(format!("{} is not a PLY type", text::quoted(word))),
-        })
-    }
-
-    fn size(self) -> u64 {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-        }
-    }
-
-    /// The value of a colour channel at full strength.
-    pub fn full_strength(self) -> f64 {
-        match self {
-            Self::F32 | Self::F64 => 1.0,
-            Self::U16 => 65535.0,
-            _ => 255.0,
-        }
-    }
+fn parse_type(word: &str) -> Parsed<Type> {
+    Ok(match word {
+        "char" | "int8" => Type::I8,
+        "uchar" | "uint8" => Type::U8,
+        "short" | "int16" => Type::I16,
+        "ushort" | "uint16" => Type::U16,
+        "int" | "int32" => Type::I32,
+        "uint" | "uint32" => Type::U32,
+        "int64" => Type::I64,
+        "uint64" => Type::U64,
+        "float" | "float32" => Type::F32,
+        "double" | "float64" => Type::F64,
+        _ => return Err(format!("{} is not a PLY type", text::quoted(word))),
+    })
 }

@@ -11,15 +11,17 @@ use columns::Columns;
 use header::{Element, Encoding, Header};
 
 use super::{
+    attribute::Attribute,
     draft::Draft,
     material::{self, Material, Texture},
-    mesh::{MeshBuilder, Vertex},
+    mesh::{Loose, MeshBuilder, Vertex},
 };
 use crate::load::{
     error::Parsed,
     source::{self, Limit, Source},
     text::{self, Lines},
 };
+use crate::pick::Primitive;
 
 /// In a list of triangle strips, this index ends one strip.
 const END_OF_STRIP: f64 = -1.0;
@@ -37,7 +39,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
         lines.nth(header.lines - 1);
         read_body(&header, Body::ascii(lines), draft)
     } else {
-        let rest = (0..header.lines).fold(bytes, |rest, _| text::split_line(rest).1);
+        let rest = text::after_lines(bytes, header.lines);
         // Only the header is text. It is decoded for the warning about any bytes in it that are not.
         draft.decode(&bytes[..bytes.len() - rest.len()]);
         read_body(&header, Body::Binary { rest, is_big_endian: header.encoding == Encoding::BigEndian }, draft)
@@ -51,29 +53,29 @@ fn read_body(header: &Header, mut body: Body, draft: &mut Draft) -> Parsed<()> {
     let vertices = vertices.ok_or("the header has no element \"vertex\" with x, y and z")?;
     header.textures.iter().for_each(|name| draft.source.mention(draft.source.path(), name));
     let mut reader = Reader::new(header, tables[vertices].element.count);
+    let attribute_columns = if header.joins_vertices() { Vec::new() } else { reader.begin_cloud(&tables[vertices]) };
     let mut faces_before_vertices = Vec::new();
     let mut row = Row::default();
     let length = body.bytes_left();
 
     for (place, table) in tables.iter().enumerate().filter(|(_, table)| !table.element.properties.is_empty()) {
         let Element { name, count, .. } = table.element;
-        let has_faces = matches!(name.as_str(), "face" | "tristrips");
+        let has_faces = matches!(name.as_str(), "face" | "tristrips" | "edge");
         let mut has_surplus = false;
         for index in 0..*count {
             draft.tick(index, body.bytes_left(), length);
             let locate = |cause| table.locate(index, cause);
             body.read_row(table.element, &mut row).map_err(locate)?;
             has_surplus |= row.has_surplus;
-            if place == vertices {
+            if place == vertices && reader.mesh.primitive == Primitive::Point {
+                reader.add_point(&table.columns, &attribute_columns, &row);
+            } else if place == vertices {
                 reader.mesh.add_vertex(table.columns.vertex(&row).map_err(locate)?, &material::FLIP_V);
             } else if has_faces && place > vertices {
                 reader.add_face(table, &row, draft).map_err(locate)?;
             } else if has_faces {
                 faces_before_vertices.push(WaitingFace { table, index, row: row.clone() });
             }
-        }
-        if name == "edge" {
-            draft.lines += count;
         }
         if !has_faces && table.columns.indices.is_some() && *count > 0 {
             draft
@@ -90,10 +92,7 @@ fn read_body(header: &Header, mut body: Body, draft: &mut Draft) -> Parsed<()> {
     for WaitingFace { table, index, row } in faces_before_vertices {
         reader.add_face(table, &row, draft).map_err(|cause| table.locate(index, cause))?;
     }
-    if reader.mesh.triangles.is_empty() {
-        draft.points = reader.vertex_count;
-    }
-    draft.add("", reader.mesh);
+    draft.add_below(None, "", reader.mesh, reader.loose);
     Ok(())
 }
 
@@ -121,6 +120,7 @@ struct WaitingFace<'a> {
 
 struct Reader<'a> {
     mesh: MeshBuilder,
+    loose: Loose,
     /// How many vertices the file has. The mesh gains more where faces need their own.
     vertex_count: usize,
     /// The corners of the face that is being read.
@@ -135,6 +135,7 @@ impl<'a> Reader<'a> {
     fn new(header: &'a Header, vertex_count: usize) -> Self {
         Self {
             mesh: MeshBuilder::default(),
+            loose: Loose::default(),
             vertex_count,
             polygon: Vec::new(),
             texture_names: &header.textures,
@@ -143,7 +144,50 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Returns the columns of the cloud's attributes.
+    fn begin_cloud(&mut self, vertices: &Table) -> Vec<usize> {
+        let columns = vertices.columns.others(vertices.element);
+        self.mesh.primitive = Primitive::Point;
+        let attribute = |&column: &usize| Attribute::new(&vertices.element.properties[column].name);
+        self.mesh.appearance.attributes = columns.iter().map(attribute).collect();
+        columns
+    }
+
+    /// A depth camera leaves NaN where it has seen nothing, and that is no point.
+    fn add_point(&mut self, columns: &Columns, attribute_columns: &[usize], row: &Row) {
+        let Ok(vertex) = columns.vertex(row) else { return };
+        self.mesh.add_plain_vertex(vertex);
+        for (attribute, &column) in self.mesh.appearance.attributes.iter_mut().zip(attribute_columns) {
+            attribute.push(row.scalars([column])[0]);
+        }
+    }
+
+    /// Adds the polygon as a point or a segment, in its own colour if it has one.
+    fn add_loose(&mut self, color: Option<[f64; 4]>) {
+        let vertex = |&index: &u32| {
+            let own = self.mesh.appearance.colors.get(index as usize).map(|own| own.map(|it| f64::from(it) / 255.0));
+            Vertex::colored(self.mesh.positions[index as usize], color.or(own))
+        };
+        self.loose.add(self.polygon.iter().map(vertex));
+    }
+
+    fn add_edge(&mut self, columns: &Columns, row: &Row) -> Parsed<()> {
+        let ends = columns.ends.map(|ends| row.scalars(ends));
+        let listed = columns.indices.map(|column| row.list(column));
+        self.set_polygon(
+            ends.as_ref().map(|ends| &ends[..]).or(listed).ok_or("it has no \"vertex1\" and \"vertex2\"")?,
+        )?;
+        self.add_loose(columns.color(row));
+        Ok(())
+    }
+
     fn add_face(&mut self, table: &Table, row: &Row, draft: &mut Draft) -> Parsed<()> {
+        if table.element.name == "edge" {
+            if let Err(cause) = self.add_edge(&table.columns, row) {
+                draft.source.warn(format!("an edge is left out: {cause}"));
+            }
+            return Ok(());
+        }
         let indices = row.list(table.columns.indices.ok_or("it needs a list \"vertex_indices\"")?);
         if table.element.name == "tristrips" {
             for strip in indices.split(|&index| index == END_OF_STRIP) {
@@ -152,8 +196,9 @@ impl<'a> Reader<'a> {
             }
         } else {
             self.set_polygon(indices)?;
-            draft.points += usize::from(indices.len() == 1);
-            draft.lines += usize::from(indices.len() == 2);
+            if let [_] | [_, _] = indices {
+                self.add_loose(table.columns.color(row));
+            }
             self.give_face_own_vertices(&table.columns, row);
             self.mesh.add_polygon(&self.polygon)?;
         }
@@ -189,6 +234,7 @@ impl<'a> Reader<'a> {
                 normal: self.mesh.appearance.normals.get(shared).map(|&[x, y, z, _]| [x, y, z].map(f64::from)),
                 uv: columns.corner_uv(row, corner).or(shared_uv),
                 color,
+                second_uv: None,
             };
             *index = self.mesh.add_vertex(vertex, &material::FLIP_V);
         }

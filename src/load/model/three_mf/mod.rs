@@ -89,7 +89,7 @@ impl Entries {
             let mut node = parent.node;
             if let Some(mesh) = object.mesh {
                 let own = draft.add_node(parent.node, name);
-                draft.placements.push(Placement { node: own, mesh, model_from_part });
+                draft.placements.push(Placement::still(own, mesh, model_from_part));
                 node = Some(own);
             } else if !object.name.is_empty() {
                 node = Some(draft.add_node(parent.node, name));

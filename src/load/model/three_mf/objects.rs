@@ -80,7 +80,7 @@ impl Contents {
                     (b"component", Some(open)) => open.object.components.push(reference(&element, entry)?),
                     (b"object", _) => open = Some(OpenObject::new(&element)?),
                     (b"item", _) => contents.items.push(reference(&element, entry)?),
-                    (b"beam", _) => draft.lines += 1,
+                    (b"beam", _) => draft.source.warn("the beams of its lattices are left out"),
                     (b"model", _) => check_extensions(&element)?,
                     _ => properties.read(&element, package, draft.source)?,
                 },
@@ -129,7 +129,10 @@ impl OpenObject {
             })?;
             *corner = *self.vertices.entry((vertex, property)).or_insert_with(|| {
                 let value = properties.value(property);
-                self.mesh.add_vertex(Vertex { position, normal: None, uv: value.uv, color: value.color }, &FLIP_V)
+                self.mesh.add_vertex(
+                    Vertex { position, normal: None, uv: value.uv, color: value.color, second_uv: None },
+                    &FLIP_V,
+                )
             });
         }
         self.mesh.triangles.push(triangle);

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use super::{package::Package, xml::Element};
 use crate::load::{
     error::Parsed,
-    model::material::{self, Material, Texture, Wrap},
+    model::material::{self, Material, Sampling, Texture, Wrap},
     source::Source,
     text::quoted,
 };
@@ -114,5 +114,8 @@ fn texture(element: &Element, package: &mut Package) -> Parsed<Texture> {
         })
     };
     let nearest = element.text("filter")?.is_some_and(|filter| filter == "nearest");
-    Ok(Texture { image: Arc::new(image), wrap: [wrap("tilestyleu")?, wrap("tilestylev")?], nearest })
+    Ok(Texture {
+        image: Arc::new(image),
+        sampling: Sampling { wrap: [wrap("tilestyleu")?, wrap("tilestylev")?], nearest },
+    })
 }
