@@ -21,9 +21,18 @@ struct RaypickOutline {
     is_hidden: bool,
 }
 
+struct RaypickMarks {
+    heights: vec2f,    // the two ends of the ramp that colours a cloud, along `camera.up` from the eye
+    point_size: f32,   // in pixels
+    line_width: f32,
+    coloring: u32,
+    stride: u32,       // one in so many points is drawn
+}
+
 struct RaypickFrame {
     eye: vec3f,               // in the world
     inspected_range: vec2f,   // the values that `inspect` shows as black and as white
+    @align(16) marks: RaypickMarks,
 }
 
 @group(0) @binding(5) var<uniform> raypick_frame: RaypickFrame;

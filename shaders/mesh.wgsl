@@ -2,20 +2,21 @@
 #include "fragment_state.wgsl"
 #include "guard_band.wgsl"
 #include "instance_cell.wgsl"
+#include "maps.wgsl"
 #include "object.wgsl"
 #include "surface.wgsl"
 
-// The point of the model that its vertices are stored relative to.
-@group(2) @binding(3) var<uniform> vertices_pivot: vec3f;
-
 // Whether the material is opaque and has no texture, which leaves less to compile. raypick sets it for each pipeline.
 override has_plain_material: bool = false;
+// Whether it is one of glTF's, with metal, roughness and maps.
+override has_physical_material: bool = false;
 
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,   // zero where the face's own is to be used
     @location(2) uv: vec2f,
     @location(3) color: vec4f,    // in sRGB
+    @location(10) second_uv: vec2f,
 }
 
 struct Varyings {
@@ -28,6 +29,7 @@ struct Varyings {
     @location(4) clearness: f32,
     @location(5) @interpolate(flat) id: u32,
     @location(6) from_pivot: vec3f,
+    @location(7) second_uv: vec2f,
 }
 
 @vertex
@@ -36,11 +38,13 @@ fn vertex(in: Vertex, stored: Instance) -> Varyings {
     let position = to_view(instance, in.position);
     let most = max(max(abs(instance.x.xyz), abs(instance.y.xyz)), abs(instance.z.xyz));
     let size = max(max(most.x, most.y), most.z);
-    let normal = cofactors(instance.x.xyz / size, instance.y.xyz / size, instance.z.xyz / size) * in.normal;
+    let rows = cofactors(instance.x.xyz / size, instance.y.xyz / size, instance.z.xyz / size);
+    let is_mirrored = dot(transpose(rows)[0], instance.x.xyz) < 0.0;
+    let normal = rows * in.normal * select(1.0, -1.0, is_mirrored);
     let base = mix(material.color.rgb, linear_from_srgb(instance.color.rgb), instance.color.a);
     let color = base * linear_from_srgb(in.color.rgb);
     let clip = into_guard_band(camera.clip_from_view * vec4f(position, 1.0));
-    return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id, in.position);
+    return Varyings(clip, position, normal, in.uv, color, 1.0 - in.color.a, instance.id, in.position, in.second_uv);
 }
 
 // Whether this driver needs `moved_onto_ray`. On others it could only do harm, since their slivers give it noise.
@@ -87,16 +91,24 @@ fn paint(in: Varyings) -> Pixel {
     let to_eye = -normalize(ray_through(in.clip.xy).direction);
     let across = cross(unit(dpdx(in.position)), unit(dpdy(in.position)));
     let face = select(to_eye, normalize(across) * sign(dot(across, to_eye)), dot(across, across) > 0.0);
-    let normal = select(face, unit(in.normal) * sign(dot(in.normal, face)), dot(in.normal, face) != 0.0);
+    let side = select(1.0, -1.0, dot(in.normal, face) < 0.0);
+    var normal = select(face, unit(in.normal) * side, dot(in.normal, face) != 0.0);
+    var cover = 1.0;
+    if has_physical_material {
+        let uvs = vec4f(in.uv, in.second_uv);
+        normal = mapped_normal(uvs, in.position, normal, side);
+        surface_finish = mapped_finish(uvs, color.rgb, dot(normal, to_eye));
+        cover = surface_finish.cover;
+    }
     if !is_drawn(in) {
         discard;
     }
     // Not from `in.clip.w`, which Direct3D gives as w where the others give 1 / w.
     let depth = -in.position.z;
     let is_blended = !has_plain_material && material.alpha == ALPHA_BLEND;
-    let alpha = select(1.0, color.a, is_blended);
+    let alpha = select(1.0, color.a, is_blended) * cover;
     let values = SurfaceMaterial(in.color, color.a, texel, is_textured, is_blended);
-    raypick_note_surface(in.clip.xy, in.id, in.position, RaypickSurface(vertices_pivot + in.from_pivot, in.uv, values));
+    raypick_note_surface(in.clip.xy, in.id, in.position, RaypickSurface(coating.pivot + in.from_pivot, in.uv, values));
     return pixel(Surface(in.position, normal, to_eye, color.rgb, 1.0), alpha, in.id, depth);
 }
 

@@ -15,6 +15,7 @@ struct Params {
     light_strength: f32,       // default 0.8, range 0..3
     ambient: f32,              // default 0.3, range 0..1
     shadows: u32,              // default true
+    eye_dome: f32,             // default 1, range 0..3: how dark the points of a cloud are that lie behind others
 
     // # Refinement
     refine_samples: u32,       // default 16, range 0..64: of each pixel, while nothing moves; 0 also turns off the next two

@@ -1,11 +1,13 @@
 // One sample of the refined picture: the scene's colour, darkened in hollows and along creases. raypick shifts the
 // camera a little for each sample, and takes their mean. A sample's `mark` is its number.
+// `light_clouds` is the eye-dome lighting, which gives clouds their relief in every frame.
 #include "screen.wgsl"
 
-// These are the parameters of the same names, or 0 where `Params` lacks them.
+// These are the parameters of the same names, or 0, 0 and 1 where `Params` lacks them.
 struct Relief {
     occlusion: f32,
     creases: f32,
+    eye_dome: f32,
 }
 
 @group(0) @binding(4) var<uniform> relief: Relief;
@@ -31,6 +33,12 @@ fn spot_at(place: vec2f) -> Spot {
     let id = textureLoad(ids, vec2i(pixel), 0).xy;
     let ray = ray_through(pixel + 0.5);
     return Spot(ray.origin + ray.direction * bitcast<f32>(id.y), id.x);
+}
+
+// In world units.
+fn pixel_size_at(spot: Spot) -> f32 {
+    let height = camera.origin_from_ndc[1] - camera.direction_from_ndc[1] * spot.position.z;
+    return 2.0 * abs(height.y) / camera.size.y;
 }
 
 // The steps along one axis of the screen: from the pixel before to this one, and from this one to the next.
@@ -88,8 +96,7 @@ fn refine(in: Screen) -> @location(0) vec4f {
     let place = in.place.xy;
     let color = source_at(place);
     let own = spot_at(place);
-    let height = camera.origin_from_ndc[1] - camera.direction_from_ndc[1] * own.position.z;
-    let pixel_size = 2.0 * abs(height.y) / camera.size.y;
+    let pixel_size = pixel_size_at(own);
     let line_width = max(round(camera.scale), 1.0);
     let across = steps_along(vec2f(line_width, 0.0), place, own, pixel_size);
     let down = steps_along(vec2f(0.0, line_width), place, own, pixel_size);
@@ -100,4 +107,25 @@ fn refine(in: Screen) -> @location(0) vec4f {
     let on_creases = 1.0 - relief.creases * max(crease(across), crease(down));
     let has_relief = own.id != 0u && camera.show == SHOW_SHADED;
     return vec4f(color.rgb * select(1.0, in_hollows * on_creases, has_relief), color.a);
+}
+
+// A neighbour darkens a point by how steeply it rises towards the eye, up to this slope.
+const STEEPEST_RISE = 10.0;
+
+// It runs while only clouds have been drawn, and their colour is multiplied by what it returns.
+@fragment
+fn light_clouds(in: Screen) -> @location(0) vec4f {
+    let own = spot_at(in.place.xy);
+    if own.id == 0u || camera.show != SHOW_SHADED {
+        discard;
+    }
+    let reach = max(1.5 * camera.scale, 1.0);
+    var rise = 0.0;
+    for (var tap = 0; tap < TAPS; tap++) {
+        let angle = 6.2831853 * f32(tap) / f32(TAPS);
+        let other = spot_at(in.place.xy + vec2f(cos(angle), sin(angle)) * reach);
+        let slope = (other.position.z - own.position.z) / (reach * pixel_size_at(own));
+        rise += select(0.0, clamp(slope, 0.0, STEEPEST_RISE), other.id != 0u);
+    }
+    return vec4f(vec3f(exp(-0.16 * relief.eye_dome * rise / f32(TAPS))), 1.0);
 }

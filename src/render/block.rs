@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     Frame, Gpu,
-    interface::{Instance, id_of_object},
+    interface::{Anchor, Instance, id_of_object},
     kinds::{self, Drawing},
     meshes::MeshKey,
     sight,
@@ -40,6 +40,8 @@ pub(super) enum Technique {
     Triangles(MeshKey),
     ExactSphere,
     Floor,
+    /// The points or the lines of one of [`World::models`](crate::world::World::models).
+    Marks(u32),
 }
 
 /// What instances must share to be drawn together.
@@ -63,7 +65,9 @@ struct Entry {
 
 pub(super) struct Block {
     pub buffer: wgpu::Buffer,
-    /// What the buffer holds.
+    /// The anchor of each instance, if any is of points or lines.
+    pub anchors: Option<wgpu::Buffer>,
+    /// What `buffer` holds.
     pub instances: Vec<Instance>,
     pub runs: Vec<(BatchKey, Range<usize>)>,
 }
@@ -87,7 +91,12 @@ impl Block {
             runs.push((alike[0].key, start..start + alike.len()));
             start += alike.len();
         }
-        Self { buffer: gpu.buffer_of(&instances, wgpu::BufferUsages::VERTEX), instances, runs }
+        let anchors = runs.iter().any(|(key, _)| matches!(key.technique, Technique::Marks(_))).then(|| {
+            let anchor =
+                |entry: &Entry| Anchor(anchor(frame.world.object(entry.object as usize), space).as_vec3().into());
+            gpu.buffer_of(&Vec::from_iter(entries.iter().map(anchor)), wgpu::BufferUsages::VERTEX)
+        });
+        Self { buffer: gpu.buffer_of(&instances, wgpu::BufferUsages::VERTEX), anchors, instances, runs }
     }
 }
 
@@ -107,13 +116,12 @@ fn entries_of(frame: &Frame, space: Space, index: usize) -> impl Iterator<Item =
     }
     let is_mirrored = is_mirrored(object, drawing);
     let is_spared = world.scene.spares(index);
+    let model = move || world.items[index].model.expect("each mesh of a world is one of its models") as u32;
     (0..count as u32).map(move |island| {
         let technique = match drawing {
             Drawing::UnitMesh { mesh, .. } => Technique::Triangles(MeshKey::Unit(mesh)),
-            Drawing::Model => {
-                let model = world.items[index].model.expect("each mesh of a world is one of its models");
-                Technique::Triangles(MeshKey::Island { model: model as u32, island })
-            }
+            Drawing::Model => Technique::Triangles(MeshKey::Island { model: model(), island }),
+            Drawing::Marks => Technique::Marks(model()),
             Drawing::ExactSphere { .. } => Technique::ExactSphere,
             Drawing::Floor => Technique::Floor,
         };
@@ -129,7 +137,7 @@ fn shows_only_its_back(object: &Object, drawing: Drawing, view: &View) -> bool {
             let view_from_sphere = scaled(sight::view_from(view, object.world_from_object()), scale);
             view.is_perspective() && kinds::power_of_eye(&view_from_sphere) < 0.0
         }
-        Drawing::UnitMesh { .. } | Drawing::Model => false,
+        Drawing::UnitMesh { .. } | Drawing::Model | Drawing::Marks => false,
     }
 }
 
@@ -143,7 +151,7 @@ fn is_mirrored(object: &Object, drawing: Drawing) -> bool {
         Drawing::UnitMesh { scale, .. } | Drawing::ExactSphere { scale } => {
             object.is_mirrored() != (scale.signum().element_product() < 0.0)
         }
-        Drawing::Model | Drawing::Floor => object.is_mirrored(),
+        Drawing::Model | Drawing::Marks | Drawing::Floor => object.is_mirrored(),
     }
 }
 
@@ -157,6 +165,7 @@ fn instance(frame: &Frame, space: Space, entry: &Entry) -> Instance {
     let matrix = match Drawing::of(object, frame.spheres) {
         Drawing::UnitMesh { scale, .. } | Drawing::ExactSphere { scale } => scaled(space_from_object, scale),
         Drawing::Model => space_from_object * DAffine3::from_translation(pivot(object, entry.key.technique)),
+        Drawing::Marks => space_from_object * DAffine3::from_translation(anchor(object, space)),
         Drawing::Floor => kinds::grid_from_view(&space_from_object, frame.distance),
     };
     Instance {
@@ -185,6 +194,15 @@ fn cell_from_object(object: &Object, centre: DVec3, growth: f64) -> DAffine3 {
 
 fn scaled(transform: DAffine3, scale: DVec3) -> DAffine3 {
     DAffine3 { matrix3: transform.matrix3 * DMat3::from_diagonal(scale), ..transform }
+}
+
+/// The point of the object's space that the shader measures its points and lines from.
+fn anchor(object: &Object, space: Space) -> DVec3 {
+    match space {
+        _ if object.shape().as_marks().is_none() => DVec3::ZERO,
+        Space::View(view) => object.anchor_near(view.eye()),
+        Space::Cell { centre, .. } => object.anchor_near(centre),
+    }
 }
 
 /// The point of the object's space that the vertices of an instance's mesh are relative to.

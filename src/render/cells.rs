@@ -86,7 +86,8 @@ impl Cells {
     /// All that `view` may show. Shaders that do not know of cells are given every instance in view space.
     pub fn in_view(&mut self, gpu: &Gpu, frame: &Frame, view: &View, shaders_know_cells: bool) -> Instances {
         // The frustum is a pixel wider, since the rasteriser's snapping may pull in what lies just outside.
-        let frustum = view.frustum(DVec2::NEG_ONE, view.extent() + 1.0);
+        let margin = 1.0 + frame.reach_of_marks();
+        let frustum = view.frustum(DVec2::splat(-margin), view.extent() + margin);
         let may_be_seen = |cell: &&mut Cell| !cell.bounds.is_empty() && frustum.side(cell.bounds) != Side::Outside;
         let is_far = |cell: &&mut Cell| shaders_know_cells && cell.is_worth_storing && cell.keeps_precision_in(view);
         let (far, near): (Vec<_>, Vec<_>) = self.cells.iter_mut().filter(may_be_seen).partition(is_far);

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::{
-    pick::{Hit, View},
+    pick::{Hit, MarkSizes, View},
     world::{Camera, Selection, World},
 };
 
@@ -103,6 +103,23 @@ pub(crate) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
+    /// A draft has few and large pixels, between which its marks must not slip.
+    pub(super) fn mark_sizes(&self) -> MarkSizes {
+        const LEAST_IN_DRAFT: MarkSizes = MarkSizes { point: 2.0, line: 1.0 };
+        let sizes = self.world.marks.sizes.scaled(self.scale);
+        match self.detail {
+            Detail::Full => sizes,
+            Detail::Coarse => {
+                MarkSizes { point: sizes.point.max(LEAST_IN_DRAFT.point), line: sizes.line.max(LEAST_IN_DRAFT.line) }
+            }
+        }
+    }
+
+    /// How many pixels beyond its bounds an object may be drawn.
+    pub(super) fn reach_of_marks(&self) -> f64 {
+        if self.world.scene.has_marks() { self.mark_sizes().greatest_half() } else { 0.0 }
+    }
+
     /// A shaded frame in which nothing is hovered or selected.
     pub fn new(world: &'a World, camera: &Camera, view: &'a View) -> Self {
         Self {

@@ -39,6 +39,8 @@ pub(super) struct Layouts {
     pub screen: BindGroupLayout,
     /// Group 2 of meshes.
     pub material: BindGroupLayout,
+    /// Group 2 of points and lines.
+    pub marks: BindGroupLayout,
     /// Group 3 of all that is instanced.
     pub cell: BindGroupLayout,
 }
@@ -112,9 +114,14 @@ impl Gpu {
         buffer
     }
 
-    /// A texture of whole numbers, in rows of `width`.
-    pub(super) fn texture_of_words(&self, words: &[u32], width: u32) -> wgpu::TextureView {
-        texture_of(&self.device, &self.queue, TextureFormat::R32Uint, words, width)
+    /// A texture with no mip levels, in rows of `width`.
+    pub(super) fn texture_of(
+        &self,
+        format: TextureFormat,
+        texels: &[impl bytemuck::Pod],
+        width: u32,
+    ) -> wgpu::TextureView {
+        texture_of(&self.device, &self.queue, format, texels, width)
     }
 
     /// `resources` take the bindings from `first` on.
@@ -142,12 +149,11 @@ fn create_layout(
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-/// A texel of `format` takes four bytes.
 fn texture_of(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     format: TextureFormat,
-    texels: &[u32],
+    texels: &[impl bytemuck::Pod],
     width: u32,
 ) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
@@ -178,7 +184,7 @@ impl Fixtures {
         };
         Self {
             white: texture_of(device, queue, TextureFormat::Rgba8UnormSrgb, &[u32::MAX], 1),
-            zero_bits: texture_of(device, queue, TextureFormat::R32Uint, &[0], 1),
+            zero_bits: texture_of(device, queue, TextureFormat::R32Uint, &[0_u32], 1),
             wrap_sampler: sampler(AddressMode::Repeat),
             clamp_sampler: sampler(AddressMode::ClampToEdge),
         }
@@ -204,7 +210,9 @@ impl Layouts {
         let mut of_frame = Vec::from(interface::UNIFORM_SIZES.map(uniform));
         of_frame.extend([words, smooth, smooth]);
         of_frame.extend([color; interface::MOST_OWN_TEXTURES]);
-        let pivot = uniform(interface::SMALL_UNIFORM_BYTES);
+        let coating = uniform(size_of::<interface::Coating>());
+        let mut of_material = vec![uniform(size_of::<interface::Material>()), color, smooth, coating];
+        of_material.extend([[color, smooth]; interface::MAPS].as_flattened());
         Self {
             frame: layout(0, &of_frame),
             shadow: layout(
@@ -212,7 +220,8 @@ impl Layouts {
                 &[texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)],
             ),
             screen: layout(2, &[words, color, smooth]),
-            material: layout(0, &[uniform(size_of::<interface::Material>()), color, smooth, pivot]),
+            material: layout(0, &of_material),
+            marks: create_layout(device, ShaderStages::VERTEX, 0, &[words]),
             // It is bound anew for each draw, and lavapipe then specialises every stage that can see it again.
             cell: create_layout(device, ShaderStages::VERTEX, 0, &[buffer(size_of::<interface::ViewFromCell>(), true)]),
         }

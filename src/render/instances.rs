@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 use super::{
     Frame, Gpu,
-    block::{BatchKey, Block, Space, blocks, rows},
-    interface::{Instance, ViewFromCell},
+    block::{BatchKey, Block, Space, Technique, blocks, rows},
+    interface::{Anchor, Instance, ViewFromCell},
     meshes::Piece,
     sight,
     uniforms::{ALIGNMENT, part_of},
@@ -77,6 +77,9 @@ impl Instances {
     pub fn bind(&self, pass: &mut wgpu::RenderPass, batch: &Batch) -> Range<u32> {
         let offset = batch.range.start * size_of::<Instance>();
         pass.set_vertex_buffer(0, batch.block.buffer.slice(offset as u64..));
+        if let (Technique::Marks(_), Some(anchors)) = (batch.key.technique, &batch.block.anchors) {
+            pass.set_vertex_buffer(1, anchors.slice((batch.range.start * size_of::<Anchor>()) as u64..));
+        }
         self.bind_transform(pass, batch.slot);
         0..batch.range.len() as u32
     }

@@ -72,7 +72,8 @@ pub(super) struct Pointer {
 pub(super) struct Relief {
     pub occlusion: f32,
     pub creases: f32,
-    pub padding: [u32; 2],
+    pub eye_dome: f32,
+    pub padding: u32,
 }
 
 /// See `RaypickFrame` in `fragment_state.wgsl`.
@@ -82,6 +83,60 @@ pub(super) struct Extras {
     pub eye: [f32; 4],
     pub inspected_range: [f32; 2],
     pub padding: [u32; 2],
+    pub marks: MarkStyle,
+}
+
+/// See `RaypickMarks` in `fragment_state.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MarkStyle {
+    pub heights: [f32; 2],
+    pub point_size: f32,
+    pub line_width: f32,
+    pub coloring: u32,
+    pub stride: u32,
+    pub padding: [u32; 2],
+}
+
+/// See `Coating` in `maps.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Coating {
+    pub pivot: [f32; 3],
+    pub is_unlit: u32,
+    pub emissive: [f32; 3],
+    pub metallic: f32,
+    pub roughness: f32,
+    pub transmission: f32,
+    pub normal_scale: f32,
+    pub occlusion_strength: f32,
+    pub maps: [MapPlacement; MAPS],
+}
+
+/// How many maps a material can have beside its base texture.
+pub(super) const MAPS: usize = 4;
+
+/// See `MapPlacement` in `maps.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct MapPlacement {
+    pub u: [f32; 3],
+    pub is_there: u32,
+    pub v: [f32; 3],
+    pub uses_second_uvs: u32,
+}
+
+/// See `anchor` in `points_and_lines.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Anchor(pub [f32; 3]);
+
+impl Anchor {
+    pub const LAYOUT: VertexBufferLayout<'static> = VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: VertexStepMode::Instance,
+        attributes: &vertex_attr_array![0 => Float32x3],
+    };
 }
 
 /// See `Material` in `surface.wgsl`.
@@ -129,13 +184,14 @@ pub(super) struct Vertex {
     pub normal: [i8; 4],
     pub uv: [f32; 2],
     pub color: [u8; 4],
+    pub second_uv: [f32; 2],
 }
 
 impl Vertex {
     pub const LAYOUT: VertexBufferLayout<'static> = VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: VertexStepMode::Vertex,
-        attributes: &vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Float32x2, 3 => Unorm8x4],
+        attributes: &vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Float32x2, 3 => Unorm8x4, 10 => Float32x2],
     };
 }
 

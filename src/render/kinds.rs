@@ -17,6 +17,8 @@ pub(super) enum Drawing {
     UnitMesh { mesh: UnitMesh, scale: DVec3 },
     /// The triangles of the object's model.
     Model,
+    /// The points or the lines of the object's model.
+    Marks,
     /// `sphere.wgsl` finds the surface of the unit sphere, stretched by `scale`.
     ExactSphere { scale: DVec3 },
     /// `floor.wgsl` finds the plane y = 0 in every pixel.
@@ -38,6 +40,7 @@ impl Drawing {
             }
             Kind::Plane(_) => Self::Floor,
             Kind::Mesh(_) => Self::Model,
+            Kind::Marks(_) => Self::Marks,
         }
     }
 }

@@ -2,34 +2,31 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use glam::{DVec3, Vec3};
+use bytemuck::Zeroable;
+use glam::{DMat3, DVec3, Vec3};
 use wgpu::{AddressMode, BindingResource, BufferUsages, FilterMode};
 
 use super::{
-    Gpu, interface,
+    Gpu,
+    interface::{self, Coating, MAPS, MapPlacement},
     mipmaps::{Encoding, upload},
 };
-use crate::load::{Alpha, Material, Wrap};
+use crate::load::{Alpha, Finish, Map, Material, Sampling, Wrap, decode_image};
 
 /// Materials and images are known by their addresses.
 #[derive(Default)]
 pub(super) struct Materials {
     /// The key also has the bits of the pivot, which is zero for most meshes.
     groups: HashMap<(usize, [u32; 3]), Uploaded>,
-    textures: HashMap<usize, wgpu::TextureView>,
+    /// A map that turns out to be damaged has no texture.
+    textures: HashMap<(usize, Encoding), Option<wgpu::TextureView>>,
     samplers: HashMap<Sampling, wgpu::Sampler>,
 }
 
 struct Uploaded {
     group: wgpu::BindGroup,
-    /// It is held so that nothing else can take its address, or that of its image.
+    /// It is held so that nothing else can take its address, or that of its images.
     _material: Arc<Material>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Sampling {
-    wrap: [AddressMode; 2],
-    is_nearest: bool,
 }
 
 impl Materials {
@@ -51,11 +48,10 @@ impl Materials {
 
     fn create_group(&mut self, gpu: &Gpu, material: &Material, pivot: Vec3) -> wgpu::BindGroup {
         let texture = material.texture.as_ref();
-        let wrap = texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap);
-        let is_nearest = texture.is_some_and(|texture| texture.nearest);
+        let sampling = texture.map(|texture| texture.sampling).unwrap_or_default();
         let uniform = interface::Material {
             color: material.color,
-            wrap: wrap.map(|wrap| wrap as u32),
+            wrap: sampling.wrap.map(|wrap| wrap as u32),
             // These are the `ALPHA_` constants of `surface.wgsl`.
             alpha: match material.alpha {
                 Alpha::Opaque => 0,
@@ -64,26 +60,78 @@ impl Materials {
             },
             cutoff: if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 },
             textured: texture.is_some().into(),
-            nearest: is_nearest.into(),
+            nearest: sampling.nearest.into(),
             padding: [0; 2],
         };
-        let buffer = gpu.buffer_of(&[uniform], BufferUsages::UNIFORM);
-        let pivot = gpu.buffer_of(&pivot.extend(0.0).to_array(), BufferUsages::UNIFORM);
-
-        let view = texture.map_or(&gpu.fixtures.white, |texture| {
-            let uploaded = self.textures.entry(Arc::as_ptr(&texture.image).addr());
-            uploaded.or_insert_with(|| upload(gpu, &texture.image, Encoding::Srgb))
+        let base = texture.and_then(|texture| {
+            let uploaded = self.textures.entry((Arc::as_ptr(&texture.image).addr(), Encoding::Srgb));
+            uploaded.or_insert_with(|| Some(upload(gpu, &texture.image, Encoding::Srgb))).clone()
         });
-        let sampling = Sampling { wrap: wrap.map(address_mode), is_nearest };
-        let sampler = self.samplers.entry(sampling).or_insert_with(|| sampler(gpu, sampling));
-        let resources = [
-            buffer.as_entire_binding(),
-            BindingResource::TextureView(view),
-            BindingResource::Sampler(sampler),
-            pivot.as_entire_binding(),
-        ];
+        let base = self.with_sampler(gpu, base, sampling);
+
+        let mut coating =
+            Coating { pivot: pivot.into(), ..material.finish.as_ref().map_or(Coating::zeroed(), coating) };
+        let mut maps = Vec::new();
+        for (slot, (map, encoding)) in maps_of(material.finish.as_ref()).into_iter().enumerate() {
+            let view = map.and_then(|map| self.map_texture(gpu, map, encoding));
+            coating.maps[slot] = map.filter(|_| view.is_some()).map_or(MapPlacement::zeroed(), placement);
+            maps.push(self.with_sampler(gpu, view, map.map(|map| map.sampling).unwrap_or_default()));
+        }
+
+        let uniform = gpu.buffer_of(&[uniform], BufferUsages::UNIFORM);
+        let coating = gpu.buffer_of(&[coating], BufferUsages::UNIFORM);
+        let mut resources = vec![uniform.as_entire_binding()];
+        resources.extend(bindings(&base));
+        resources.push(coating.as_entire_binding());
+        resources.extend(maps.iter().flat_map(bindings));
         gpu.bind(&gpu.layouts.material, 0, &resources)
     }
+
+    fn map_texture(&mut self, gpu: &Gpu, map: &Map, encoding: Encoding) -> Option<wgpu::TextureView> {
+        let uploaded = self.textures.entry((map.encoded.as_ptr().addr(), encoding));
+        uploaded.or_insert_with(|| Some(upload(gpu, &decode_image(&map.encoded).ok()?, encoding))).clone()
+    }
+
+    /// With no texture, it is white.
+    fn with_sampler(&mut self, gpu: &Gpu, view: Option<wgpu::TextureView>, sampling: Sampling) -> Sampled {
+        let sampler = self.samplers.entry(sampling).or_insert_with(|| sampler(gpu, sampling));
+        (view.unwrap_or_else(|| gpu.fixtures.white.clone()), sampler.clone())
+    }
+}
+
+type Sampled = (wgpu::TextureView, wgpu::Sampler);
+
+fn bindings((view, sampler): &Sampled) -> [BindingResource<'_>; 2] {
+    [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
+}
+
+/// In the order of their bindings in `maps.wgsl`.
+fn maps_of(finish: Option<&Finish>) -> [(Option<&Map>, Encoding); MAPS] {
+    let Some(finish) = finish else { return [(None, Encoding::Linear); MAPS] };
+    [
+        (finish.normal_map.as_ref(), Encoding::Linear),
+        (finish.metal_map.as_ref(), Encoding::Linear),
+        (finish.emissive_map.as_ref(), Encoding::Srgb),
+        (finish.red_map.as_ref(), Encoding::Linear),
+    ]
+}
+
+fn coating(finish: &Finish) -> Coating {
+    Coating {
+        is_unlit: finish.is_unlit.into(),
+        emissive: finish.emissive,
+        metallic: finish.metallic,
+        roughness: finish.roughness,
+        transmission: finish.transmission,
+        normal_scale: finish.normal_scale,
+        occlusion_strength: finish.occlusion_strength,
+        ..Coating::zeroed()
+    }
+}
+
+fn placement(map: &Map) -> MapPlacement {
+    let [u, v] = [0, 1].map(|row| DMat3::from(map.map_from_uv).row(row).as_vec3().into());
+    MapPlacement { u, is_there: 1, v, uses_second_uvs: map.uses_second_uvs.into() }
 }
 
 fn address_mode(wrap: Wrap) -> AddressMode {
@@ -96,9 +144,9 @@ fn address_mode(wrap: Wrap) -> AddressMode {
 
 fn sampler(gpu: &Gpu, sampling: Sampling) -> wgpu::Sampler {
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: sampling.wrap[0],
-        address_mode_v: sampling.wrap[1],
-        mag_filter: if sampling.is_nearest { FilterMode::Nearest } else { FilterMode::Linear },
+        address_mode_u: address_mode(sampling.wrap[0]),
+        address_mode_v: address_mode(sampling.wrap[1]),
+        mag_filter: if sampling.nearest { FilterMode::Nearest } else { FilterMode::Linear },
         min_filter: FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         ..Default::default()

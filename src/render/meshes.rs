@@ -12,6 +12,7 @@ use super::{
     Gpu, Latest, coarse,
     interface::{EdgeEnd, Vertex},
     kinds::UnitMesh,
+    marks::WorldMarks,
     materials::Materials,
 };
 use crate::{
@@ -44,6 +45,8 @@ pub(super) struct Piece {
     pub is_blended: bool,
     /// Whether its material is opaque and has no texture.
     pub is_plain: bool,
+    /// Whether its material has a finish.
+    pub is_physical: bool,
     pub is_single_sided: bool,
     /// Its middle, by which see-through pieces are sorted.
     pub centre: Vec3,
@@ -133,6 +136,7 @@ pub(super) struct Meshes {
     models: Vec<Option<Arc<Mesh>>>,
     pieces: HashMap<MeshKey, Arc<[Piece]>>,
     materials: Materials,
+    pub marks: WorldMarks,
 }
 
 impl Meshes {
@@ -143,6 +147,7 @@ impl Meshes {
             models: Vec::new(),
             pieces: HashMap::new(),
             materials: Materials::default(),
+            marks: WorldMarks::default(),
         }
     }
 
@@ -154,6 +159,9 @@ impl Meshes {
         }
         self.models.resize(world.models.len(), None);
         for (number, ModelMesh { shape, appearance }) in world.models.iter().enumerate() {
+            if let Some(marks) = shape.as_marks() {
+                self.marks.set(gpu, number as u32, marks, appearance);
+            }
             let Some(mesh) = shape.as_mesh() else { continue };
             match self.models[number].replace(mesh.clone()) {
                 Some(uploaded) if Arc::ptr_eq(&uploaded, mesh) => continue,
@@ -182,7 +190,7 @@ impl Meshes {
         let vertices_of = |&corners: &[Vec3; 3]| {
             corners.map(|corner| {
                 let uv = unit.uv(corner, corners).into();
-                Vertex { position: corner.into(), normal: [0; 4], uv, color: WHITE }
+                Vertex { position: corner.into(), normal: [0; 4], uv, color: WHITE, second_uv: uv }
             })
         };
         let vertices: Vec<Vertex> = triangles.iter().flat_map(vertices_of).collect();
@@ -198,7 +206,7 @@ impl Meshes {
             gpu.buffer_of(&vertices, BufferUsages::VERTEX)
         });
         let mut islands: Vec<Vec<Piece>> = mesh.islands().iter().map(|_| Vec::new()).collect();
-        for Run { triangles: run, material } in &appearance.runs {
+        for Run { primitives: run, material } in &appearance.runs {
             let island_of = |&number: &u32| mesh.island_of(number as usize);
             // No ray hits a triangle with no area, but snapping can give it some on the screen, at a wild depth.
             let mut numbers: Vec<u32> =
@@ -224,13 +232,15 @@ impl Meshes {
         let first_corners = indices.iter().map(|&[first, ..]| source.position(first));
         let centre: Vec3 = first_corners.clone().map(|corner| corner * share).sum();
         let radius = first_corners.map(|corner| corner.distance(centre)).fold(0.0, f32::max);
+        let is_glass = material.finish.as_ref().is_some_and(|finish| finish.transmission > 0.0);
         Piece {
             vertices,
             indices: gpu.buffer_of(&indices, BufferUsages::INDEX),
             triangle_count: indices.len() as u32,
             material: self.materials.group(gpu, material, pivot),
-            is_blended: material.alpha == Alpha::Blend,
+            is_blended: material.alpha == Alpha::Blend || is_glass,
             is_plain: material.alpha == Alpha::Opaque && material.texture.is_none(),
+            is_physical: material.finish.is_some(),
             is_single_sided: material.is_single_sided,
             centre,
             radius,
@@ -260,5 +270,6 @@ fn vertex(mesh: &Mesh, appearance: &Appearance, index: usize) -> Vertex {
         normal: appearance.normals.get(index).copied().unwrap_or_default(),
         uv: appearance.uvs.get(index).copied().unwrap_or_default(),
         color: appearance.colors.get(index).copied().unwrap_or(WHITE),
+        second_uv: appearance.second_uvs.get(index).copied().unwrap_or_default(),
     }
 }

@@ -9,7 +9,7 @@ use super::Gpu;
 use crate::load::{Image, linear_from_srgb, srgb_from_linear};
 
 /// What an image's bytes stand for.
-#[derive(Clone, Copy, Hash, PartialEq)]
+#[derive(Clone, Copy, Hash, PartialEq, Eq)]
 pub(super) enum Encoding {
     /// Colours, which a shader reads in linear light.
     Srgb,

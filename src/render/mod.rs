@@ -15,6 +15,7 @@ mod interface;
 mod jitter;
 mod kinds;
 mod latest;
+mod marks;
 mod materials;
 mod meshes;
 mod mipmaps;

@@ -12,12 +12,13 @@ use super::{
     instances::{Batch, Instances},
     interface::{Camera, NO_SECTION},
     kinds::UnitMesh,
+    marks::UploadedMarks,
     meshes::{MeshKey, Meshes, Piece},
     shaders::{Faces, Pipe, Step, Variant},
     timer::Timer,
     uniforms::Uniforms,
 };
-use crate::pick::View;
+use crate::pick::{Primitive, View};
 
 /// Records the commands of one frame.
 pub(super) struct Recorder<'a> {
@@ -30,6 +31,8 @@ pub(super) struct Recorder<'a> {
     pub uniforms: Uniforms,
     /// The width of outlines before the scale factor, unless only the shaders know it.
     pub ring_width: Option<f64>,
+    /// One in so many points is drawn.
+    pub point_stride: u32,
     /// What the next render pass looks through.
     pub camera: Camera,
     /// Group 1 of all that shades objects.
@@ -81,7 +84,9 @@ impl<'a> Attach<'a> {
 /// What objects are drawn for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
-    /// The colour, ids and depth of what is opaque.
+    /// The colour, ids and depth of clouds.
+    Points,
+    /// Those of all else that is opaque.
     Opaque,
     /// The colour of what is see-through.
     BlendedColor,
@@ -109,7 +114,17 @@ impl Purpose {
             (Technique::ExactSphere, Self::Mask) => Some(Pipe::SphereMask),
             (Technique::ExactSphere, Self::Shadow) => Some(Pipe::SphereShadow),
             (Technique::Floor, Self::Opaque) => Some(Pipe::Floor),
-            (Technique::ExactSphere | Technique::Floor, _) => None,
+            _ => None,
+        }
+    }
+
+    fn pipe_of_marks(self, primitive: Primitive) -> Option<Pipe> {
+        match (primitive, self) {
+            (Primitive::Point, Self::Points) => Some(Pipe::Points),
+            (Primitive::Point, Self::Mask) => Some(Pipe::PointsMask),
+            (Primitive::Line, Self::Opaque) => Some(Pipe::Lines),
+            (Primitive::Line, Self::Mask) => Some(Pipe::LinesMask),
+            _ => None,
         }
     }
 
@@ -118,6 +133,7 @@ impl Purpose {
             Self::Opaque | Self::Shadow => !piece.is_blended,
             Self::BlendedColor | Self::BlendedIds => piece.is_blended,
             Self::Wireframe | Self::Mask => true,
+            Self::Points => false,
         }
     }
 }
@@ -169,9 +185,40 @@ impl Recorder<'_> {
             if purpose.pipe(batch.key) == Some(Pipe::Floor) {
                 self.floors(pass, instances, batch);
             }
+            if let Some(marks) = self.marks(batch) {
+                self.draw_marks(pass, instances, batch, &marks, purpose);
+            }
             for piece in self.pieces(batch, purpose).iter().filter(|piece| purpose.wants(piece)) {
                 self.piece(pass, instances, batch, piece, purpose);
             }
+        }
+    }
+
+    /// The points or the lines of a batch, if it is of those.
+    pub fn marks(&self, batch: &Batch) -> Option<Arc<UploadedMarks>> {
+        if let Technique::Marks(model) = batch.key.technique { self.meshes.marks.get(model) } else { None }
+    }
+
+    /// A point is one triangle, and a segment two.
+    fn draw_marks(
+        &mut self,
+        pass: &mut RenderPass,
+        instances: &Instances,
+        batch: &Batch,
+        marks: &UploadedMarks,
+        why: Purpose,
+    ) {
+        let Some(pipe) = why.pipe_of_marks(marks.primitive()) else { return };
+        let Some(pipeline) = self.pipeline(pipe, Variant::default()) else { return };
+        pass.set_pipeline(&pipeline);
+        self.set_viewport(pass, pipe, instances);
+        let range = instances.bind(pass, batch);
+        for (group, count) in &marks.chunks {
+            let triangles =
+                if marks.primitive() == Primitive::Line { 2 * count } else { count.div_ceil(self.point_stride) };
+            pass.set_bind_group(2, group, &[]);
+            pass.draw(0..3 * triangles, range.clone());
+            self.draws += 1;
         }
     }
 
@@ -181,7 +228,7 @@ impl Recorder<'_> {
             Technique::Triangles(key) => key,
             Technique::ExactSphere if purpose == Purpose::Wireframe => MeshKey::Unit(UnitMesh::FacetedSphere),
             Technique::ExactSphere => MeshKey::Unit(UnitMesh::SphereHull),
-            Technique::Floor => return Arc::default(),
+            Technique::Floor | Technique::Marks(_) => return Arc::default(),
         };
         self.meshes.pieces(self.gpu, key)
     }
@@ -190,7 +237,7 @@ impl Recorder<'_> {
     pub fn piece(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch, piece: &Piece, why: Purpose) {
         let Some(pipe) = why.pipe(batch.key) else { return };
         let faces = self.faces(instances, batch, piece);
-        let variant = Variant { faces, is_plain: piece.is_plain, ..Variant::default() };
+        let variant = Variant { faces, is_plain: piece.is_plain, is_physical: piece.is_physical, ..Variant::default() };
         let Some(pipeline) = self.pipeline(pipe, variant) else { return };
         pass.set_pipeline(&pipeline);
         self.set_viewport(pass, pipe, instances);

@@ -7,8 +7,9 @@
 
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use glam::DVec3;
-use wgpu::{BindGroup, BufferUsages};
+use wgpu::{BindGroup, BindingResource, BufferUsages};
 
 use super::{
     Frame, Gpu, Settings, Shaders,
@@ -18,7 +19,7 @@ use super::{
     mipmaps::{self, Encoding},
     passes::{Content, shadow_group},
     recorder::Attach,
-    shaders::{Pipe, Step, Successor},
+    shaders::{Pipe, Successor},
     targets::{self, screen_group, target},
     uniforms::{self, Uniforms},
 };
@@ -52,6 +53,7 @@ struct Props {
     frame: BindGroup,
     shadow: BindGroup,
     material: BindGroup,
+    marks: BindGroup,
     cell: Instances,
     /// Three vertices and an instance, all zero.
     vertices: wgpu::Buffer,
@@ -65,7 +67,14 @@ impl Props {
         let frame = Frame::new(&world, &camera, &view);
         let content = Content::new(&frame, shaders, &Settings::default());
         let textures = shaders.textures().map(|texture| small_texture_like(gpu, texture.texture())).collect();
-        let uniforms = Uniforms::new(&frame, &content.params, content.relief, gpu.fixtures.zero_bits.clone(), textures);
+        let uniforms = Uniforms::new(
+            &frame,
+            &content.params,
+            content.relief,
+            Zeroable::zeroed(),
+            gpu.fixtures.zero_bits.clone(),
+            textures,
+        );
         // Most textures of models repeat, and their sides are powers of two.
         let texture = Some(Texture::repeating(Arc::new(Image::new(4, 4))));
         Self {
@@ -75,6 +84,11 @@ impl Props {
                 gpu,
                 &Arc::new(Material { texture, ..Material::plain(true) }),
                 DVec3::ZERO,
+            ),
+            marks: gpu.bind(
+                &gpu.layouts.marks,
+                0,
+                &[BindingResource::TextureView(&target(gpu, SIZE, targets::INSPECTED))],
             ),
             cell: Instances::none(gpu, &view),
             vertices: gpu.buffer(3 * size_of::<Instance>(), BufferUsages::VERTEX),
@@ -96,13 +110,13 @@ impl Props {
         pass.set_blend_constant(wgpu::Color::WHITE);
         pass.set_bind_group(0, &self.frame, &[]);
         if pipe.is_instanced() {
-            pass.set_bind_group(2, &self.material, &[]);
+            pass.set_bind_group(2, if pipe.draws_marks() { &self.marks } else { &self.material }, &[]);
             self.cell.bind_transform(&mut pass, 0);
             (0..2).for_each(|slot| pass.set_vertex_buffer(slot, self.vertices.slice(..)));
         } else {
             pass.set_bind_group(2, &screen_inputs(gpu, targets::HALF_FLOATS), &[]);
         }
-        let inputs = if pipe.step() == Step::Scene { self.shadow.clone() } else { screen_inputs(gpu, source_of(pipe)) };
+        let inputs = if pipe.reads_shadows() { self.shadow.clone() } else { screen_inputs(gpu, source_of(pipe)) };
         pass.set_bind_group(1, &inputs, &[]);
         pass.draw(0..3, 0..1);
         drop(pass);

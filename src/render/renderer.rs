@@ -102,6 +102,7 @@ impl Renderer {
         let textures = shaders.textures().cloned().collect();
         let (meshes, cells) = self.uploads.follow(gpu, frame);
         let content = Content::new(frame, shaders, settings);
+        let marks = meshes.marks.style(frame);
         let mut recorder = Recorder {
             gpu,
             frame,
@@ -109,7 +110,8 @@ impl Renderer {
             meshes,
             cells,
             timer: &mut canvas.timer,
-            uniforms: Uniforms::new(frame, &content.params, content.relief, selection, textures),
+            uniforms: Uniforms::new(frame, &content.params, content.relief, marks, selection, textures),
+            point_stride: marks.stride,
             ring_width,
             camera: bytemuck::Zeroable::zeroed(),
             shadow_map: shadow.group.clone(),

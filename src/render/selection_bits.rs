@@ -29,5 +29,5 @@ fn upload(gpu: &Gpu, selection: &Selection) -> wgpu::TextureView {
     for id in selection.indices().iter().map(|&index| id_of_object(Some(index))) {
         words[word_of(id)] |= 1 << (id % u32::BITS);
     }
-    gpu.texture_of_words(&words, WORDS_PER_ROW as u32)
+    gpu.texture_of(wgpu::TextureFormat::R32Uint, &words, WORDS_PER_ROW as u32)
 }

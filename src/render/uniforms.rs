@@ -9,7 +9,9 @@ use wgpu::{BindingResource, TextureView};
 use super::{
     Frame, Gpu,
     frame::Inspection,
-    interface::{Camera, Extras, MOST_OWN_TEXTURES, NO_SECTION, Pointer, Relief, UNIFORM_SIZES, id_of_object},
+    interface::{
+        Camera, Extras, MOST_OWN_TEXTURES, MarkStyle, NO_SECTION, Pointer, Relief, UNIFORM_SIZES, id_of_object,
+    },
 };
 use crate::pick::View;
 
@@ -34,6 +36,7 @@ impl Uniforms {
         frame: &Frame,
         params: &[u8],
         relief: Relief,
+        marks: MarkStyle,
         selection: TextureView,
         textures: Vec<TextureView>,
     ) -> Self {
@@ -44,7 +47,12 @@ impl Uniforms {
             pointer: pointer(frame),
             time: frame.time as f32,
             relief,
-            extras: Extras { eye: frame.view.eye().as_vec3().extend(0.0).into(), inspected_range, padding: [0; 2] },
+            extras: Extras {
+                eye: frame.view.eye().as_vec3().extend(0.0).into(),
+                inspected_range,
+                padding: [0; 2],
+                marks,
+            },
             hovered: id_of_object(frame.hovered),
             selection,
             textures,

@@ -48,7 +48,8 @@ impl Content {
             relief: Relief {
                 occlusion: number("occlusion").unwrap_or(0.0),
                 creases: number("creases").unwrap_or(0.0),
-                padding: [0; 2],
+                eye_dome: number("eye_dome").unwrap_or(1.0),
+                padding: 0,
             },
         }
     }

@@ -1,5 +1,5 @@
-//! Draws objects, with their colour, ids and depth. What is opaque is drawn first, and then what is see-through, once
-//! for its colour from back to front and once for its ids and depth.
+//! Draws objects, with their colour, ids and depth. Clouds are drawn first, and lit while they are alone. Then comes what
+//! is opaque, and then what is see-through, once for its colour from back to front and once for its ids and depth.
 //!
 //! Those are render passes of their own because OpenGL 3.3 cannot blend one target and leave another alone.
 
@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use wgpu::{RenderPass, TextureView};
 
+use crate::pick::Primitive;
 use crate::render::{
     Show,
     instances::{Batch, Instances},
     meshes::Piece,
     recorder::{Attach, Purpose, Recorder},
-    targets::SceneTargets,
+    shaders::Pipe,
+    targets::{SceneTargets, screen_group},
 };
 
 /// With more see-through instances than this, they are drawn by mesh and not one by one in order.
@@ -36,7 +38,15 @@ pub(super) fn draw(
     waste: &TextureView,
 ) {
     let SceneTargets { color, ids, depth, .. } = into;
+    let is_cloud = |batch: &Batch| recorder.marks(batch).is_some_and(|marks| marks.primitive() == Primitive::Point);
+    let has_clouds = instances.batches.iter().any(is_cloud);
     let mut pass = begin(recorder, name, &[Attach::Clear(&color.view), Attach::Clear(ids)], Attach::Clear(depth));
+    if has_clouds {
+        recorder.objects(&mut pass, instances, Purpose::Points);
+        drop(pass);
+        light_clouds(recorder, name, into);
+        pass = begin(recorder, name, &[Attach::Keep(&color.view), Attach::Keep(ids)], Attach::Keep(depth));
+    }
     recorder.objects(&mut pass, instances, Purpose::Opaque);
     drop(pass);
 
@@ -64,8 +74,15 @@ pub(super) fn draw_nearest(
     into: &SceneTargets,
 ) {
     let mut pass = begin(recorder, name, &[Attach::Clear(color), Attach::Clear(&into.ids)], Attach::Clear(&into.depth));
+    recorder.objects(&mut pass, instances, Purpose::Points);
     recorder.objects(&mut pass, instances, Purpose::Opaque);
     recorder.objects(&mut pass, instances, Purpose::BlendedIds);
+}
+
+fn light_clouds(recorder: &mut Recorder, name: &'static str, into: &SceneTargets) {
+    let inputs = screen_group(recorder.gpu, &into.ids, &recorder.gpu.fixtures.white);
+    let mut pass = recorder.begin(name, &[Attach::Keep(&into.color.view)], None, Some(&inputs));
+    recorder.screen(&mut pass, Pipe::EyeDome, 0);
 }
 
 fn begin(recorder: &mut Recorder, name: &'static str, colors: &[Attach], depth: Attach) -> RenderPass<'static> {

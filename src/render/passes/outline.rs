@@ -86,7 +86,8 @@ impl Outline {
         let has_seams = objects.len() > 1;
         let each_bounds = objects.iter().map(|&index| frame.world.object(index).loose_bounds());
         let width = recorder.ring_width.map_or(WIDEST, |width| (width * frame.scale).clamp(0.0, WIDEST));
-        let area = area_around(frame.view, each_bounds.fold(Bounds::EMPTY, Bounds::union), width + SOFT_EDGE)?;
+        let reach = width + SOFT_EDGE + frame.reach_of_marks();
+        let area = area_around(frame.view, each_bounds.fold(Bounds::EMPTY, Bounds::union), reach)?;
         let placed = Placed::in_view(recorder.gpu, frame, frame.view, objects);
         let instances = Instances::new(recorder.gpu, frame.view, vec![placed]);
 
@@ -108,7 +109,8 @@ fn samples_for(recorder: &mut Recorder, instances: &Instances) -> u32 {
     let mut triangles = 0;
     for batch in &instances.batches {
         let pieces = recorder.pieces(batch, Purpose::Mask);
-        triangles += batch.range.len() * pieces.iter().map(|piece| piece.triangle_count as usize).sum::<usize>();
+        let of_marks = recorder.marks(batch).map_or(0, |marks| marks.count());
+        triangles += batch.range.len() * (of_marks + pieces.iter().map(|it| it.triangle_count as usize).sum::<usize>());
     }
     let is_light = triangles <= FEW_TRIANGLES;
     let has_time = recorder.frame.effort.redraws;

@@ -7,7 +7,7 @@ use wgpu::BindingResource;
 
 use super::inputs::Content;
 use crate::{
-    pick::View,
+    pick::{Primitive, View},
     render::{
         Detail, Gpu, Latest,
         recorder::{Attach, Purpose, Recorder},
@@ -84,7 +84,7 @@ pub(in crate::render) fn shadow_group(gpu: &Gpu, map: &wgpu::TextureView) -> wgp
 
 /// `light` points towards the sun. An empty world has no such view, and nor has one that is too large for shadows.
 fn view_from_sun(world: &World, light: DVec3) -> Option<View> {
-    if world.items.len() > MAX_OBJECTS || world.triangles() > MAX_TRIANGLES {
+    if world.items.len() > MAX_OBJECTS || world.count(Primitive::Surface) > MAX_TRIANGLES {
         return None;
     }
     let bounds = world.scene.loose_bounds();

@@ -5,9 +5,10 @@ macro_rules! shaders {
 }
 
 /// The name and the text of each file.
-pub(super) const FILES: [(&str, &str); 23] = shaders!(
+pub(super) const FILES: [(&str, &str); 27] = shaders!(
     "common",
     "debug",
+    "finish",
     "floor",
     "fragment_state",
     "guard_band",
@@ -15,10 +16,13 @@ pub(super) const FILES: [(&str, &str); 23] = shaders!(
     "inspect_view",
     "instance_cell",
     "lighting",
+    "maps",
     "mesh",
     "object",
     "outline",
     "params",
+    "physical",
+    "points_and_lines",
     "post_pass",
     "post_process",
     "refinement",

@@ -12,7 +12,7 @@ use super::{
 /// All that an entry point notes has a name that starts so.
 const PREFIX: &str = "raypick_";
 /// The files whose entry points call `shade`, and that whose entry points call `ring`.
-const CALLERS: [&[&str]; 2] = [&["mesh.wgsl", "sphere.wgsl", "floor.wgsl"], &["outline.wgsl"]];
+const CALLERS: [&[&str]; 2] = [&["mesh.wgsl", "sphere.wgsl", "floor.wgsl", "points_and_lines.wgsl"], &["outline.wgsl"]];
 
 pub(super) fn check(sources: &Sources, parsed: &Parsed, entry: &FunctionInfo) -> Result<(), ShaderError> {
     let module = &parsed.module;

@@ -19,6 +19,12 @@ pub(in crate::render) enum Pipe {
     SphereMask,
     SphereShadow,
     Floor,
+    Points,
+    PointsMask,
+    Lines,
+    LinesMask,
+    /// Darkens the points that lie behind their neighbours.
+    EyeDome,
     Post,
     Refine,
     Resolve,
@@ -65,6 +71,8 @@ pub(in crate::render) struct Variant {
     pub faces: Faces,
     /// Whether the material is opaque and has no texture.
     pub is_plain: bool,
+    /// Whether the material is one of glTF's, with metal, roughness and maps.
+    pub is_physical: bool,
     /// Whether it writes what `inspect` was given, in place of its colour.
     pub inspects: bool,
 }
@@ -84,6 +92,8 @@ const CULLS_BACK: &str = "culls_back";
 const IS_MIRRORED: &str = "is_mirrored";
 const MISPLACES_FACES: &str = "misplaces_faces_behind_eye";
 const HAS_PLAIN_MATERIAL: &str = "has_plain_material";
+const HAS_PHYSICAL_MATERIAL: &str = "has_physical_material";
+const DRAWS_LINES: &str = "draws_lines";
 pub(super) const KEEPS_LINEAR_LIGHT: &str = "keeps_linear_light";
 
 /// What a file may have or lack and still be drawn with, and what it is drawn for.
@@ -121,13 +131,15 @@ impl Options {
     }
 
     /// The value of each constant that the code declares.
-    pub fn values(&self, gpu: &Gpu, variant: Variant) -> Vec<(&'static str, f64)> {
+    pub fn values(&self, gpu: &Gpu, pipe: Pipe, variant: Variant) -> Vec<(&'static str, f64)> {
         let mut values = vec![
             (guard_band::CONSTANT, f64::from(gpu.max_side())),
             (MISPLACES_FACES, f64::from(self.misplaces_faces)),
             (CULLS_BACK, f64::from(variant.faces != Faces::Both)),
             (IS_MIRRORED, f64::from(variant.faces == Faces::MirroredFront)),
             (HAS_PLAIN_MATERIAL, f64::from(variant.is_plain)),
+            (HAS_PHYSICAL_MATERIAL, f64::from(variant.is_physical)),
+            (DRAWS_LINES, f64::from(matches!(pipe, Lines | LinesMask))),
             (KEEPS_LINEAR_LIGHT, f64::from(self.has_post_process)),
         ];
         values.retain(|(name, _)| self.has_constant(name));
@@ -140,7 +152,7 @@ fn constants_of(module: &naga::Module) -> Vec<String> {
 }
 
 impl Pipe {
-    pub const ALL: [Self; 22] = [
+    pub const ALL: [Self; 27] = [
         Mesh,
         MeshAroundEye,
         MeshBlend,
@@ -151,6 +163,11 @@ impl Pipe {
         SphereMask,
         SphereShadow,
         Floor,
+        Points,
+        PointsMask,
+        Lines,
+        LinesMask,
+        EyeDome,
         Post,
         Refine,
         Resolve,
@@ -176,7 +193,8 @@ impl Pipe {
             Sphere | SphereMask | SphereShadow => "sphere.wgsl",
             Floor => "floor.wgsl",
             Post => POST_PROCESS,
-            Refine => "refinement.wgsl",
+            Points | PointsMask | Lines | LinesMask => "points_and_lines.wgsl",
+            Refine | EyeDome => "refinement.wgsl",
             Resolve => "resolve.wgsl",
             Buffers | Stencil => "debug.wgsl",
             OutlineMeasure | OutlineRows | OutlineOutside | OutlineInside | OutlinePaint | OutlineColumns => {
@@ -189,12 +207,12 @@ impl Pipe {
     pub fn step(self) -> Step {
         match self {
             MeshShadow | SphereShadow => Step::Shadow,
-            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor => Step::Scene,
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Points | Lines | EyeDome => Step::Scene,
             Post => Step::Post,
             Refine => Step::Refine,
             Resolve | Buffers => Step::Resolve,
-            MeshMask | SphereMask | Stencil | OutlineMeasure | OutlineRows | OutlineOutside | OutlineInside
-            | OutlinePaint | OutlineColumns => Step::Outline,
+            MeshMask | SphereMask | PointsMask | LinesMask | Stencil | OutlineMeasure | OutlineRows
+            | OutlineOutside | OutlineInside | OutlinePaint | OutlineColumns => Step::Outline,
             InspectView => Step::Inspect,
         }
     }
@@ -202,8 +220,9 @@ impl Pipe {
     /// The fragment entry point that its file must have.
     pub(super) fn required_fragment_entry(self) -> &'static str {
         match self {
-            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor => "scene",
-            MeshMask | SphereMask => "mask",
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Points | Lines => "scene",
+            MeshMask | SphereMask | PointsMask | LinesMask => "mask",
+            EyeDome => "light_clouds",
             MeshShadow | SphereShadow => "shadow",
             Post => "post_pass",
             Refine => "refine",
@@ -241,9 +260,30 @@ impl Pipe {
         matches!(self.required_fragment_entry(), "scene" | "shadow" | "mask")
     }
 
+    pub fn draws_marks(self) -> bool {
+        matches!(self, Points | PointsMask | Lines | LinesMask)
+    }
+
+    /// Whether its group 1 is the shadow map.
+    pub fn reads_shadows(self) -> bool {
+        self.required_fragment_entry() == "scene"
+    }
+
     /// Whether it gives a pixel of the picture its colour.
     pub(super) fn can_be_inspected(self) -> bool {
-        matches!(self, Mesh | MeshAroundEye | Sphere | Floor | Post | Refine | Resolve | OutlinePaint | OutlineColumns)
+        matches!(
+            self,
+            Mesh | MeshAroundEye
+                | Sphere
+                | Floor
+                | Points
+                | Lines
+                | Post
+                | Refine
+                | Resolve
+                | OutlinePaint
+                | OutlineColumns
+        )
     }
 
     /// Whether its vertices are the ends of edges.
@@ -256,6 +296,7 @@ impl Pipe {
         Variant {
             faces: variant.faces,
             is_plain: variant.is_plain && options.has_constant(HAS_PLAIN_MATERIAL),
+            is_physical: variant.is_physical && options.has_constant(HAS_PHYSICAL_MATERIAL),
             inspects: variant.inspects && self.can_be_inspected(),
         }
     }

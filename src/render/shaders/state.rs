@@ -12,7 +12,7 @@ use super::pipes::{
 };
 use crate::render::{
     Gpu,
-    interface::{EdgeEnd, Instance, Vertex},
+    interface::{Anchor, EdgeEnd, Instance, Vertex},
     targets,
 };
 
@@ -35,10 +35,11 @@ impl Pipe {
         let buffers = match self {
             _ if !self.is_instanced() => &[][..],
             Floor => &[Some(Instance::LAYOUT)],
+            _ if self.draws_marks() => &[Some(Instance::LAYOUT), Some(Anchor::LAYOUT)],
             _ if self.takes_edge_ends(faces, options) => &[Some(Instance::LAYOUT), Some(EdgeEnd::LAYOUT)],
             _ => &[Some(Instance::LAYOUT), Some(Vertex::LAYOUT)],
         };
-        let constants = options.values(gpu, variant);
+        let constants = options.values(gpu, self, variant);
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.file()),
@@ -66,12 +67,13 @@ impl Pipe {
     fn layout(self, gpu: &Gpu) -> wgpu::PipelineLayout {
         let layouts = &gpu.layouts;
         let inputs = match self.step() {
-            Step::Scene => Some(&layouts.shadow),
+            _ if self.reads_shadows() => Some(&layouts.shadow),
             Step::Shadow => None,
             _ => Some(&layouts.screen),
         };
         let more_inputs = match self {
             Mesh | MeshAroundEye | MeshBlend | MeshMask | MeshShadow => Some(&layouts.material),
+            _ if self.draws_marks() => Some(&layouts.marks),
             Post | OutlineRows | OutlineOutside | OutlineInside | OutlinePaint => Some(&layouts.screen),
             _ => None,
         };
@@ -112,9 +114,17 @@ impl Pipe {
             BlendState { color: each, alpha: each }
         };
         match self {
-            Mesh | MeshAroundEye | Sphere | Floor => vec![written(scene_color), written(targets::IDS)],
+            Mesh | MeshAroundEye | Sphere | Floor | Points | Lines => vec![written(scene_color), written(targets::IDS)],
             MeshShadow | SphereShadow => vec![],
-            MeshMask | SphereMask => vec![blended(targets::MASK, weighted(BlendFactor::One))],
+            EyeDome => {
+                let color = BlendComponent {
+                    src_factor: BlendFactor::Zero,
+                    dst_factor: BlendFactor::Src,
+                    operation: BlendOperation::Add,
+                };
+                vec![blended(scene_color, BlendState { color, alpha: color })]
+            }
+            MeshMask | SphereMask | PointsMask | LinesMask => vec![blended(targets::MASK, weighted(BlendFactor::One))],
             Refine => vec![blended(targets::HALF_FLOATS, weighted(BlendFactor::OneMinusConstant))],
             MeshBlend | Wireframe => vec![over(scene_color)],
             OutlinePaint | OutlineColumns => vec![over(targets::COLOR)],
@@ -137,12 +147,14 @@ impl Pipe {
             DepthStencilState::stencil(targets::STENCIL, stencil)
         };
         Some(match self {
-            Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor => depth(true),
+            Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor | Points | Lines => depth(true),
             MeshBlend | Wireframe => depth(false),
-            MeshMask | SphereMask => stencil(CompareFunction::NotEqual, StencilOperation::Replace),
+            MeshMask | SphereMask | PointsMask | LinesMask => {
+                stencil(CompareFunction::NotEqual, StencilOperation::Replace)
+            }
             OutlineOutside | OutlineColumns => stencil(CompareFunction::NotEqual, StencilOperation::Keep),
             Stencil | OutlineInside => stencil(CompareFunction::Equal, StencilOperation::Keep),
-            Post | Refine | Resolve | Buffers | OutlineMeasure | OutlineRows | OutlinePaint | InspectView => {
+            EyeDome | Post | Refine | Resolve | Buffers | OutlineMeasure | OutlineRows | OutlinePaint | InspectView => {
                 return None;
             }
         })
