@@ -76,7 +76,11 @@ impl Checker {
         self.is_due = false;
         self.watch = Some(watch(ctx, &self.request));
         let camera = *self.own_camera.get_or_insert(camera);
-        let (world, request, correction) = (world.clone(), self.request.clone(), self.correction.clone());
+        let request = self.request.clone();
+        let correction = self.correction.clone();
+        let mut world = world.clone();
+        // A dump has pixels of its own.
+        world.set_pixel_scale(1.0);
         self.job.start(ctx, move || Dump::check(&world, request, |_| camera, correction.as_ref()));
     }
 

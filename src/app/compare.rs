@@ -15,7 +15,7 @@ use super::{
     verdict::{Answers, Seen, Verdict, WORST},
 };
 use crate::{
-    pick::{Cull, Scene, View},
+    pick::{Cull, MarkSizes, Query, Scene, View},
     render::{Canvas, Gpu, Latest, Readback, Settings, Spheres, object_of_id},
     verify::{Comparison, Drawn, classify},
     world::World,
@@ -81,6 +81,7 @@ struct Asked {
 struct Snapshot {
     scene: Arc<Scene>,
     cull: Cull,
+    sizes: MarkSizes,
     revision: u64,
 }
 
@@ -108,7 +109,11 @@ struct Judged {
 
 impl Snapshot {
     fn of(world: &World) -> Self {
-        Self { scene: world.scene.clone(), cull: world.cull, revision: world.revision }
+        Self { scene: world.scene.clone(), cull: world.cull, sizes: world.mark_sizes(), revision: world.revision }
+    }
+
+    fn query(&self) -> Query<'_> {
+        self.scene.query().cull(self.cull).sized(self.sizes)
     }
 }
 
@@ -117,7 +122,7 @@ impl Probe {
         let pixel = self.asked.pixel;
         let capture = self.readback.wait(gpu).ok()?;
         let view = &capture.view;
-        let query = self.world.scene.query().cull(self.world.cull);
+        let query = self.world.query();
         let hit = query.pick(view, pixel);
         let picked =
             Seen { object: hit.map(|hit| hit.object().index()), distance: hit.map_or(f64::INFINITY, |hit| hit.t()) };
@@ -130,9 +135,8 @@ impl Probe {
 impl Reading {
     fn judge(self, ctx: &egui::Context, gpu: &Gpu) -> Option<Judged> {
         let capture = self.readback.wait(gpu).ok()?;
-        let Snapshot { scene, cull, revision } = self.world;
-        let query = scene.query().cull(cull);
-        let comparison = Comparison::of_frame(&query, &capture.view, &capture.ids, &capture.distances);
+        let comparison = Comparison::of_frame(&self.world.query(), &capture.view, &capture.ids, &capture.distances);
+        let Snapshot { scene, revision, .. } = self.world;
         Some(Judged { verdict: Verdict::new(ctx, &scene, comparison, capture.ids), revision, is_check: self.is_check })
     }
 }

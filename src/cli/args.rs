@@ -11,7 +11,7 @@ use crate::{
     pick::{BoxMode, Cull},
     render::{Show, Spheres},
     verify::DepthKind,
-    world::CULL_WORDS,
+    world::{CULL_WORDS, Coloring, MarkStyle},
 };
 
 const EXAMPLES: &str = "\
@@ -65,7 +65,7 @@ pub(super) enum Command {
     Render(RenderArgs),
     /// Compare the pick of every pixel with a depth buffer
     Verify(VerifyArgs),
-    /// Print a scene's objects, triangles and bounds
+    /// Print a scene's objects, their counts and bounds
     Info(InfoArgs),
     /// Export or check WGSL shaders
     #[command(subcommand)]
@@ -93,7 +93,7 @@ pub(super) enum ShadersCommand {
 #[derive(Args)]
 #[command(next_help_heading = "Scene and camera")]
 pub(super) struct SceneArgs {
-    /// Scene files (.json) and models (glTF, GLB, OBJ, PLY, STL, OFF, 3MF); with none, the demo
+    /// Scene files (.json) and models (glTF, GLB, OBJ, PLY, STL, OFF, 3MF, PCD, LAS, LAZ, XYZ, PTS); with none, the demo
     #[arg(value_name = "FILE", help_heading = None)]
     pub files: Vec<PathBuf>,
     /// A seeded scene of N boxes and spheres, in place of a file
@@ -117,6 +117,9 @@ pub(super) struct SceneArgs {
     /// An orthographic view of this height, in world units
     #[arg(long, value_name = "HEIGHT", value_parser = positive, allow_hyphen_values = true, conflicts_with = "fov")]
     pub ortho: Option<f64>,
+    /// Look through the camera of a glTF that has this name, or this number from 0
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub file_camera: Option<String>,
     /// Keep only where ax + by + cz + d >= 0
     #[arg(long, value_name = "A,B,C,D", value_parser = numbers::<4>, allow_hyphen_values = true)]
     pub section: Option<[f64; 4]>,
@@ -135,6 +138,15 @@ pub(super) struct SceneArgs {
     /// The time of the animation, and the one that shaders are given; the window starts paused there [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = number, allow_hyphen_values = true)]
     pub time: Option<f64>,
+    /// The side of the square that a point is drawn and picked as [default: 3]
+    #[arg(long, value_name = "PIXELS", value_parser = mark_size, allow_hyphen_values = true)]
+    pub point_size: Option<f64>,
+    /// How wide lines are drawn and picked [default: 2]
+    #[arg(long, value_name = "PIXELS", value_parser = mark_size, allow_hyphen_values = true)]
+    pub line_width: Option<f64>,
+    /// What gives clouds their colours [default: auto, which is rgb, or height for a cloud with none]
+    #[arg(long, value_enum, hide_possible_values = true, value_name = "auto|rgb|height|intensity|class")]
+    pub color_by: Option<Coloring>,
     /// How spheres are drawn
     #[arg(long, value_enum, default_value_t, hide_possible_values = true, value_name = "exact|faceted")]
     pub spheres: Spheres,
@@ -156,7 +168,7 @@ pub(super) struct DumpArgs {
     #[arg(long, value_name = "DUMP")]
     pub depth: Option<PathBuf>,
     /// Its camera: matrices, K with a pose, Open3D's file, transforms.json, BOP's scene_camera.json or a COLMAP folder
-    #[arg(long, value_name = "JSON", conflicts_with_all = ["eye", "target", "fov", "ortho"])]
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["eye", "target", "fov", "ortho", "file_camera"])]
     pub camera: Option<PathBuf>,
     /// One frame of the camera file [default: the one that the dump is named after]
     #[arg(long, value_name = "NAME|INDEX", requires = "camera")]
@@ -334,6 +346,10 @@ fn positive(text: &str) -> Result<f64, String> {
 fn pixels(text: &str) -> Result<f64, String> {
     let value = number(text)?;
     if value >= 0.0 { Ok(value) } else { Err("it must not be negative".into()) }
+}
+
+fn mark_size(text: &str) -> Result<f64, String> {
+    MarkStyle::checked_size(number(text)?)
 }
 
 fn list(text: &str) -> Result<Vec<f64>, String> {

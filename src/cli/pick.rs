@@ -11,8 +11,8 @@ use super::{args::PickArgs, arrays::HitArrays, failure::Failure, json, numbers::
 use crate::{
     app::{log, printable},
     load::rays::RayList,
-    pick::{Hit, Query, Ray, Snap, View},
-    world::World,
+    pick::{Hit, Primitive, Query, Ray, Snap, View},
+    world::{World, format_color},
 };
 
 /// At most so many rays of a list are cast at once, which bounds the memory of their hits.
@@ -82,6 +82,15 @@ struct PrintedHit<'a> {
     primitive: &'static str,
     /// The primitive's number within its part. A solid has none.
     index: Option<usize>,
+    #[serde(flatten)]
+    of_point: Option<PrintedPoint>,
+}
+
+/// What a file records of one point of a cloud.
+#[derive(Serialize)]
+struct PrintedPoint {
+    color: Option<String>,
+    attributes: serde_json::Map<String, serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -157,7 +166,10 @@ impl<'a> Picker<'a> {
             log(&format!("warning: the pixel lies outside the viewport of {width}x{height}: {x},{y}"));
         }
         let ray = view.ray(pixel)?;
-        let mut answer = self.along(&ray, self.query.nearest(&ray));
+        let mut answer = self.along(&ray, self.query.pick(view, pixel));
+        if self.args.all {
+            answer.hits = Some(self.query.pick_all(view, pixel).into_iter().map(|hit| self.printed_hit(hit)).collect());
+        }
         if let Some(radius) = self.args.radius
             && let Some(hit) = self.query.pick_near(view, pixel, radius)
         {
@@ -185,9 +197,20 @@ impl<'a> Picker<'a> {
             barycentrics: hit.barycentrics(),
             front: hit.front(),
             uv: hit.uv(),
-            primitive: "surface",
-            index: hit.triangle(),
+            primitive: hit.primitive().name(),
+            index: hit.index(),
+            of_point: self.printed_point(hit),
         }
+    }
+
+    fn printed_point(&self, hit: Hit) -> Option<PrintedPoint> {
+        let point = hit.index().filter(|_| hit.primitive() == Primitive::Point)?;
+        let appearance = &self.world.model_of(hit.object().index())?.appearance;
+        let number = |value: f64| if value as i64 as f64 == value { (value as i64).into() } else { value.into() };
+        Some(PrintedPoint {
+            color: appearance.color(point).map(|color| format_color(&color)),
+            attributes: appearance.attributes_of(point).map(|(name, value)| (name.into(), number(value))).collect(),
+        })
     }
 
     fn printed_snap(&self, snap: Snap) -> PrintedSnap<'a> {
@@ -221,11 +244,18 @@ impl<'a> Picker<'a> {
 impl PrintedHit<'_> {
     fn text(&self) -> String {
         let name = printable(self.name);
-        let text =
-            format!("{name}  t {}  point {}  normal {}", listed([self.t]), listed(self.point), listed(self.normal));
-        match self.triangle {
-            Some(triangle) => format!("{text}  triangle {triangle}"),
-            None => text,
+        let mut text = format!("{name}  t {}  point {}", listed([self.t]), listed(self.point));
+        match (self.triangle, self.index) {
+            (Some(triangle), _) => text += &format!("  normal {}  triangle {triangle}", listed(self.normal)),
+            (None, Some(index)) => {
+                text += &format!("  {} {index}", if self.of_point.is_some() { "index" } else { "segment" })
+            }
+            (None, None) => text += &format!("  normal {}", listed(self.normal)),
         }
+        if let Some(PrintedPoint { color, attributes }) = &self.of_point {
+            text.extend(color.iter().map(|color| format!("  color {color}")));
+            text.extend(attributes.iter().map(|(name, value)| format!("  {} {value}", printable(name))));
+        }
+        text
     }
 }

@@ -13,10 +13,10 @@ use crate::{
     app::log,
     foreign::{self, Request},
     load::NoMatch,
-    pick::{Bounds, View},
+    pick::{Bounds, MarkSizes, View},
     render::{Gpu, Renderer, SETTINGS_FILE, Settings, Shaders, Sources},
     verify::USUAL_SENSOR_BOUND,
-    world::{Camera, Lens, Pose, World},
+    world::{Camera, Lens, MarkStyle, Pose, World},
 };
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -50,9 +50,12 @@ impl Setup {
         if args.section.is_some() {
             world.set_section(args.section)?;
         }
+        let MarkStyle { sizes, coloring } = world.marks;
+        let sizes =
+            MarkSizes { point: args.point_size.unwrap_or(sizes.point), line: args.line_width.unwrap_or(sizes.line) };
+        world.set_marks(MarkStyle { sizes, coloring: args.color_by.unwrap_or(coloring) });
         let size = args.size.unwrap_or(DEFAULT_SIZE);
-        let camera = camera(args, &world, size);
-        camera.check()?;
+        let mut camera = camera(args, &world, size);
         // The camera frames the scene at rest, so that it stands still from one time to the next.
         if let Some(name) = &args.animation {
             let unknown = || match world.animations.clips.len() {
@@ -62,6 +65,13 @@ impl Setup {
             let clip = world.animations.find(name).ok_or_else(unknown)?;
             world.set_pose(Some(Pose { clip, seconds: args.time.unwrap_or(0.0) }))?;
         }
+        if let Some(name) = &args.file_camera {
+            let unknown = || format!("--file-camera: no camera is named {name:?}; `raypick info` lists them");
+            let own = world.camera_at(world.find_viewpoint(name).ok_or_else(unknown)?);
+            world.camera = Some(own.map_err(|cause| format!("--file-camera {name}: {cause}"))?);
+            camera = self::camera(args, &world, size);
+        }
+        camera.check()?;
         world.show_floor_to(camera.eye);
         Ok(Self { world, camera, size })
     }

@@ -46,6 +46,10 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
         state.keep_framed();
     }
     state.apply(Input::Pose(pose));
+    if let Some(viewpoint) = args.scene.file_camera.as_ref().filter(|_| !is_placed_by_flags && args.scene.fov.is_none())
+    {
+        state.apply(Input::Command(Command::Viewpoint(state.world.find_viewpoint(viewpoint))));
+    }
     if let Some(view) = pinned_view {
         state.apply(Input::Command(Command::Pin(Box::new(view))));
     }

@@ -43,7 +43,19 @@ pub(super) struct AnimatedModel {
     pub objects: Vec<(usize, usize)>,
 }
 
+impl AnimatedModel {
+    /// The number of its own animation that a pose plays, if it has one, and the time.
+    pub fn own_pose(&self, pose: Option<Pose>) -> Option<(usize, f64)> {
+        let Pose { clip, seconds } = pose?;
+        Some((self.clips.iter().position(|&own| own == clip)?, seconds))
+    }
+}
+
 impl Animations {
+    pub(super) fn place_of(&self, model: &Model) -> Option<usize> {
+        self.models.iter().rposition(|known| std::ptr::eq(known.model.animations(), model.animations()))
+    }
+
     pub fn pose(&self) -> Option<Pose> {
         self.pose
     }
@@ -59,8 +71,7 @@ impl Animations {
         if model.animations().is_empty() {
             return;
         }
-        let is_same = |known: &Arc<AnimatedModel>| std::ptr::eq(known.model.animations(), model.animations());
-        let place = self.models.iter().rposition(is_same).unwrap_or_else(|| {
+        let place = self.place_of(model).unwrap_or_else(|| {
             let clips = self.add_clips(model);
             self.models.push(Arc::new(AnimatedModel { model: model.clone(), clips, objects: Vec::new() }));
             self.models.len() - 1

@@ -4,7 +4,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::document::World;
-use crate::pick::{Bounds, Object};
+use crate::pick::{Bounds, Marks, Object};
 
 /// A scene is cut into this many slices to look for a void. One slice is about one pixel of a view of it all.
 const SLICES: usize = 1000;
@@ -37,12 +37,14 @@ impl World {
     }
 }
 
-/// Bounds around one point within an object's tight bounds: a corner of a mesh, or the centre of a solid.
+/// Bounds around one point within an object's tight bounds: a vertex, or the centre of a solid.
 fn one_point_of(object: &Object) -> Bounds {
     if object.is_endless() {
         return Bounds::EMPTY;
     }
-    let point = object.shape().triangles().next().map_or(DVec3::ZERO, |corners| corners[0].into());
+    let shape = object.shape();
+    let of_marks = shape.as_marks().and_then(|marks| marks.ends().next());
+    let point = shape.triangles().next().map(|corners| corners[0].into()).or(of_marks).unwrap_or(DVec3::ZERO);
     Bounds::of([object.world_from_object().transform_point3(point)])
 }
 
@@ -77,11 +79,30 @@ pub(super) fn main_cluster<'a>(objects: impl Iterator<Item = &'a Object>) -> Opt
 
 fn add_pieces(object: &Object, pieces: &mut Vec<Piece>) {
     let shape = object.shape();
+    if let Some(marks) = shape.as_marks() {
+        return add_pieces_of_marks(object, marks, pieces);
+    }
     let Some(mesh) = shape.as_mesh() else {
         return pieces.push(Piece::new(object.loose_bounds(), TRIANGLES_OF_SOLID));
     };
     for island in mesh.islands().iter().filter(|island| !island.bounds().is_empty()) {
         pieces.push(Piece::new(island.bounds().transformed(&object.world_from_object()), island.triangle_count));
+    }
+}
+
+/// Scans have stray points, often at the origin. Where those lie far off, the rest is a piece by itself.
+fn add_pieces_of_marks(object: &Object, marks: &Marks, pieces: &mut Vec<Piece>) {
+    /// So large a share on each side may be strays.
+    const STRAYS: f64 = 0.02;
+    let whole = object.loose_bounds();
+    let [min, max] = [STRAYS, 1.0 - STRAYS].map(|share| marks.quantile(share));
+    let core = Bounds { min, max }.transformed(&object.world_from_object());
+    let is_speck = core.half().length() * (SLICES as f64) < whole.half().length() * MOST_SLICES_OF_SPECKS as f64 / 2.0;
+    if is_speck && min != max {
+        pieces.push(Piece::new(core, marks.len()));
+        pieces.extend([whole.min, whole.max].map(|stray| Piece::new(Bounds::of([stray]), 0)));
+    } else {
+        pieces.push(Piece::new(whole, marks.len()));
     }
 }
 

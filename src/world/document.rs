@@ -5,10 +5,13 @@ use std::{path::PathBuf, sync::Arc};
 use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value};
 
-use super::{animation::Animations, camera::Camera, entry::Entry, revision::next_revision, stamp::Stamp};
+use super::{
+    animation::Animations, camera::Camera, entry::Entry, mark_style::MarkStyle, revision::next_revision, stamp::Stamp,
+    viewpoints::Viewpoint,
+};
 use crate::{
     load::ModelMesh,
-    pick::{Cull, Error, Object, ObjectId, Query, Scene},
+    pick::{Cull, Error, MarkSizes, Object, ObjectId, Primitive, Query, Scene},
 };
 
 /// Objects are never removed, so one index serves `scene`, `items` and the GPU's ids.
@@ -24,6 +27,11 @@ pub(crate) struct World {
     pub camera: Option<Camera>,
     /// Which faces are neither drawn nor picked. Change it with [`World::set_cull`].
     pub cull: Cull,
+    /// Change it with [`World::set_marks`].
+    pub marks: MarkStyle,
+    /// The scale factor of the window that shows it, by which points and lines grow.
+    pub(super) pixel_scale: f64,
+    pub viewpoints: Vec<Viewpoint>,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
     /// Differs between any two states of any two worlds.
@@ -73,6 +81,9 @@ impl World {
             animations: Animations::default(),
             camera: None,
             cull: Cull::None,
+            marks: MarkStyle::USUAL,
+            pixel_scale: 1.0,
+            viewpoints: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
             revision: next_revision(),
@@ -88,7 +99,17 @@ impl World {
 
     /// Every question about the scene goes through this, so that picks cull as the renderer does.
     pub fn query(&self) -> Query<'_> {
-        self.scene.query().cull(self.cull)
+        self.scene.query().cull(self.cull).sized(self.mark_sizes())
+    }
+
+    /// In the pixels that are picked.
+    pub fn mark_sizes(&self) -> MarkSizes {
+        self.marks.sizes.scaled(self.pixel_scale)
+    }
+
+    /// The mesh of an object, if it is a part of a model.
+    pub fn model_of(&self, index: usize) -> Option<&ModelMesh> {
+        Some(&self.models[self.items[index].model?])
     }
 
     pub fn name(&self, id: ObjectId) -> &str {
@@ -106,10 +127,10 @@ impl World {
         self.scene.object(self.id(index)).expect("the id is this scene's")
     }
 
-    /// The triangles of the models, counted once for each instance.
-    pub fn triangles(&self) -> usize {
-        let meshes = self.items.iter().filter_map(|item| item.model);
-        meshes.map(|mesh| self.models[mesh].shape.triangles().len()).sum()
+    /// The triangles, segments or points of the models, counted once for each instance.
+    pub fn count(&self, primitive: Primitive) -> usize {
+        let shapes = self.items.iter().filter_map(|item| Some(&self.models[item.model?].shape));
+        shapes.filter(|shape| shape.primitive() == primitive).map(|shape| shape.primitive_count()).sum()
     }
 
     /// Whether it holds only models, and was not read from one scene file.
@@ -144,6 +165,17 @@ impl World {
         self.cull = cull;
         self.is_cull_chosen = true;
         self.revision = next_revision();
+    }
+
+    pub fn set_marks(&mut self, style: MarkStyle) {
+        self.marks = style;
+        self.revision = next_revision();
+    }
+
+    pub fn set_pixel_scale(&mut self, scale: f64) {
+        if std::mem::replace(&mut self.pixel_scale, scale) != scale {
+            self.revision = next_revision();
+        }
     }
 
     /// Culls a bare model as its file says, unless something else has been chosen. The window starts so.

@@ -156,8 +156,17 @@ fn end_of_path(tree: &NodeTree, node: usize, steps: usize) -> String {
     names.join("/")
 }
 
+/// As [`make_unique`], but the names that are marked have their turn last, and so change no other.
+pub(super) fn make_unique_in_turns<'a>(names: impl Iterator<Item = (&'a mut String, bool)>) {
+    let (last, mut first): (Vec<_>, Vec<_>) = names.partition(|&(_, is_last)| is_last);
+    make_unique(first.iter_mut().map(|(name, _)| &mut **name));
+    if !last.is_empty() {
+        make_unique(first.into_iter().chain(last).map(|(name, _)| name));
+    }
+}
+
 /// Gives repeats `#2`, `#3` and so on, past any number that another name already has.
-pub(super) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
+fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
     let names = Vec::from_iter(names);
     // For each name as it was given, the number of its latest use.
     let mut latest: HashMap<String, usize> = names.iter().map(|name| (name.to_string(), 0)).collect();

@@ -15,14 +15,16 @@ use super::{
     document::{Item, ItemSource, World},
     entry::{Entry, EntryModel, EntryPart},
     inputs::{self, Inputs, ModelKey, Models, SceneFile},
-    names::make_unique,
+    names::make_unique_in_turns,
     schema::{
-        self, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VersionKey,
+        self, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, Pixels, SceneKeys,
+        VersionKey,
     },
     shapes::{self, MODEL, SHAPE_KEYS},
+    viewpoints::Viewpoint,
 };
 use crate::{
-    load::{Appearance, LoadError, Model, ModelMesh, Names, NoMatch, Progress},
+    load::{Appearance, LoadError, Model, ModelMesh, Names, NoMatch, Part, Progress},
     pick::{Bounds, Error, Object, Shape},
 };
 
@@ -70,6 +72,8 @@ struct Builder<'a> {
     world: World,
     /// The geometry of each of the world's items.
     objects: Vec<Object>,
+    /// For each of them, whether it [is named last](Part::is_named_last).
+    is_named_last: Vec<bool>,
     hidden: Vec<usize>,
     models: &'a Models<Model>,
     /// The models whose warnings have been passed on.
@@ -108,6 +112,7 @@ impl<'a> Builder<'a> {
         Self {
             world: World::empty(),
             objects: Vec::new(),
+            is_named_last: Vec::new(),
             hidden: Vec::new(),
             models,
             reported: HashSet::new(),
@@ -130,6 +135,10 @@ impl<'a> Builder<'a> {
         if let Some(CullWord(cull)) = keys.cull {
             self.world.set_cull(cull);
         }
+        let marks = &mut self.world.marks;
+        marks.sizes.point = keys.point_size.map_or(marks.sizes.point, |Pixels(size)| size);
+        marks.sizes.line = keys.line_width.map_or(marks.sizes.line, |Pixels(size)| size);
+        marks.coloring = keys.color_by.unwrap_or(marks.coloring);
 
         let Some(Value::Array(entries)) = objects else { return Err("a scene file needs \"objects\", a list".into()) };
         for (index, entry) in entries.into_iter().enumerate() {
@@ -217,7 +226,7 @@ impl<'a> Builder<'a> {
         let is_entry_hidden = keys.hidden.unwrap_or(false);
         let entry_name = keys.name.unwrap_or_else(|| MODEL.into());
         let mut part_names = Vec::from_iter(model.parts().iter().map(|part| part.name().to_owned()));
-        make_unique(part_names.iter_mut());
+        make_unique_in_turns(part_names.iter_mut().zip(model.parts().iter().map(|part| part.is_named_last)));
         let mut changes = self.part_changes(file, model_file, listed_parts, &part_names)?;
 
         let mut parts = Vec::with_capacity(part_names.len());
@@ -228,7 +237,7 @@ impl<'a> Builder<'a> {
             parts.push(EntryPart { key: change.key, node: part.node, world_from_part: world_from_object, is_hidden });
 
             let item = Item {
-                name: name_of_part(&entry_name, part.name(), model),
+                name: name_of_part(&entry_name, part, model),
                 color: keys.color.map(|Color(color)| color),
                 model: Some(self.place_of_mesh(&part.mesh)),
                 source: Some(ItemSource { entry: self.world.entries.len(), part: Some(number) }),
@@ -238,8 +247,12 @@ impl<'a> Builder<'a> {
             self.add_object(file, NewObject { item, shape, world_from_object, is_hidden, is_marked_as_floor: false })?;
             if index < self.objects.len() {
                 self.world.animations.add(model, index, number);
+                self.is_named_last[index] = part.is_named_last;
             }
         }
+        let animated_model = self.world.animations.place_of(model).filter(|_| !model.animations().is_empty());
+        let viewpoint = |own| Viewpoint { own, world_from_model: world_from_entry, animated_model };
+        self.world.viewpoints.extend(model.cameras.iter().cloned().map(viewpoint));
 
         let model = EntryModel {
             name: entry_name,
@@ -321,6 +334,7 @@ impl<'a> Builder<'a> {
             self.world.mark_as_floor(index);
         }
         self.objects.push(object);
+        self.is_named_last.push(false);
         self.world.items.push(new.item);
         Ok(())
     }
@@ -347,7 +361,7 @@ impl<'a> Builder<'a> {
 
     fn finish(self) -> World {
         let mut world = self.world;
-        make_unique(world.items.iter_mut().map(|item| &mut item.name));
+        make_unique_in_turns(world.items.iter_mut().map(|item| &mut item.name).zip(self.is_named_last));
         let shapes_and_matrices = self
             .objects
             .into_iter()
@@ -360,13 +374,15 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The only part of a model takes its entry's name, and those of a larger model are `entry/part`.
-fn name_of_part(entry_name: &str, part_name: &str, model: &Model) -> String {
+/// The only part of a model takes its entry's name, and those of a larger model are `entry/part`. For that, a part that
+/// is named last counts only if it is alone.
+fn name_of_part(entry_name: &str, part: &Part, model: &Model) -> String {
+    let is_only_part = model.parts().get(1).is_none_or(|second| second.is_named_last && !part.is_named_last);
     if entry_name.is_empty() {
-        part_name.into()
-    } else if model.parts().len() == 1 {
+        part.name().into()
+    } else if is_only_part {
         entry_name.into()
     } else {
-        format!("{entry_name}/{part_name}")
+        format!("{entry_name}/{}", part.name())
     }
 }

@@ -54,9 +54,7 @@ impl World {
     fn posed_objects(&self, pose: Option<Pose>) -> Result<Vec<PosedObject>, String> {
         let mut objects = Vec::new();
         for animated in &self.animations.models {
-            let own =
-                pose.and_then(|pose| Some((animated.clips.iter().position(|&clip| clip == pose.clip)?, pose.seconds)));
-            let posed = own.map(|(animation, seconds)| animated.model.posed(animation, seconds));
+            let posed = animated.own_pose(pose).map(|(animation, seconds)| animated.model.posed(animation, seconds));
             let posed = posed.transpose().map_err(|error| error.to_string())?;
             let resting = animated.model.parts();
             for &(index, part) in &animated.objects {

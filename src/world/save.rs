@@ -9,10 +9,11 @@ use super::{
     camera::Camera,
     document::{ItemSource, World},
     entry::Entry,
+    mark_style::MarkStyle,
     origin::in_real_folder,
     schema::{
-        self, CameraKeys, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys,
-        VERSION,
+        self, CameraKeys, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, Pixels,
+        SceneKeys, VERSION,
     },
     shapes,
     stamp::{Stamp, has_changed},
@@ -98,11 +99,20 @@ impl World {
         let mut json = self.other_keys.clone();
         schema::write(SceneKeys { version: Some(VERSION.into()), ..SceneKeys::default() }, &mut json);
         CameraKeys::write(camera, object_at(&mut json, "camera"));
-        json.shift_remove("section");
-        json.shift_remove("cull");
-        let section = self.scene.section.map(|plane| Numbers(plane.to_array()));
-        let cull = (self.cull != Cull::None).then_some(CullWord(self.cull));
-        schema::write(SceneKeys { section, cull, ..SceneKeys::default() }, &mut json);
+        for key in ["section", "cull", "point_size", "line_width", "color_by"] {
+            json.shift_remove(key);
+        }
+        let MarkStyle { sizes, coloring } = self.marks;
+        let usual = MarkStyle::USUAL;
+        let keys = SceneKeys {
+            section: self.scene.section.map(|plane| Numbers(plane.to_array())),
+            cull: (self.cull != Cull::None).then_some(CullWord(self.cull)),
+            point_size: (sizes.point != usual.sizes.point).then_some(Pixels(sizes.point)),
+            line_width: (sizes.line != usual.sizes.line).then_some(Pixels(sizes.line)),
+            color_by: (coloring != usual.coloring).then_some(coloring),
+            ..SceneKeys::default()
+        };
+        schema::write(keys, &mut json);
         json
     }
 

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::{
     camera::{Camera, Lens},
     color::{format_color, parse_color},
+    mark_style::{Coloring, MarkStyle},
 };
 use crate::pick::Cull;
 
@@ -54,6 +55,9 @@ pub(super) struct SceneKeys {
     pub camera: Option<CameraKeys>,
     pub section: Option<Numbers<4>>,
     pub cull: Option<CullWord>,
+    pub point_size: Option<Pixels>,
+    pub line_width: Option<Pixels>,
+    pub color_by: Option<Coloring>,
     #[serde(flatten)]
     pub unknown: JsonObject,
 }
@@ -185,6 +189,19 @@ impl TryFrom<Value> for Number {
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         value.as_f64().map(Self).ok_or("it must be a number")
+    }
+}
+
+/// The size of points or of lines.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(try_from = "Number")]
+pub(super) struct Pixels(pub f64);
+
+impl TryFrom<Number> for Pixels {
+    type Error = String;
+
+    fn try_from(Number(pixels): Number) -> Result<Self, String> {
+        MarkStyle::checked_size(pixels).map(Self)
     }
 }
 

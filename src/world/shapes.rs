@@ -57,7 +57,7 @@ pub(super) fn write_shape(shape: &Shape, entry: &mut JsonObject) {
         Kind::Plane(_) => {
             entry.insert("shape".into(), "plane".into());
         }
-        Kind::Mesh(_) => unreachable!("a mesh comes from a model, whose entry is saved as it was read"),
+        Kind::Mesh(_) | Kind::Marks(_) => unreachable!("this comes from a model, whose entry is saved as it was read"),
     }
 }
 

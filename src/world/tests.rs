@@ -71,7 +71,7 @@ fn names_are_unique_and_entries_share_their_meshes() {
         names(&world),
         ["box", "box#3", "box#2", "crate/lid", "crate/lid#2", "other/lid", "other/lid#2", "whole"]
     );
-    assert_eq!((world.models.len(), world.triangles()), (3, 6));
+    assert_eq!((world.models.len(), world.count(crate::Primitive::Surface)), (3, 6));
     assert_eq!((world.bounds().min, world.bounds().max), (DVec3::NEG_ONE, DVec3::new(1.0, 6.0, 1.0)));
 }
 

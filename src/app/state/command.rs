@@ -43,6 +43,13 @@ impl State {
             Command::SwitchNodes => self.shows_nodes = !self.shows_nodes,
             Command::Show(show) => self.show = show,
             Command::Cull(cull) => self.world.set_cull(cull),
+            Command::Marks(style) => self.world.set_marks(style),
+            Command::Viewpoint(viewpoint) => {
+                self.steer();
+                self.viewpoint = viewpoint;
+                self.pivot = None;
+                self.follow_viewpoint();
+            }
             Command::Section(plane) => {
                 self.notice = self.world.set_section(plane).err().map(|error| Notice::Failure(error.to_string()))
             }
@@ -63,6 +70,18 @@ impl State {
         if let Err(cause) = self.world.set_pose(pose) {
             self.world.rest();
             self.notice = Some(Notice::Failure(cause));
+        }
+        self.follow_viewpoint();
+    }
+
+    fn follow_viewpoint(&mut self) {
+        match self.viewpoint.map(|viewpoint| self.world.camera_at(viewpoint)) {
+            Some(Ok(camera)) => self.camera = camera,
+            Some(Err(cause)) => {
+                self.viewpoint = None;
+                self.notice = Some(Notice::Failure(cause));
+            }
+            None => {}
         }
     }
 

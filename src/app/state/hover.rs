@@ -14,7 +14,7 @@ pub(crate) struct Hover {
     /// The centre of the cursor's pixel, while it is over the scene.
     pub pixel: Option<DVec2>,
     pub hit: Option<Hit>,
-    /// Every object on the cursor's ray, nearest first.
+    /// Every object under the cursor, nearest first.
     pub through: Vec<Hit>,
     pub snap: Option<Snap>,
     pub trace: Trace,
@@ -48,7 +48,7 @@ impl Hover {
         Self {
             pixel: Some(*pixel),
             hit,
-            through: query.all(&ray),
+            through: query.pick_all(view, *pixel),
             snap: aim.snap_radius.and_then(|radius| query.snap(view, *pixel, radius)),
             trace: query.trace(&ray),
             pick_time,

@@ -6,7 +6,7 @@ use super::handles::Motion;
 use crate::{
     pick::{BoxMode, Cull, View},
     render::Show,
-    world::Pose,
+    world::{MarkStyle, Pose},
 };
 
 /// Positions are physical pixels from the viewport's top left corner.
@@ -101,6 +101,9 @@ pub(crate) enum Command {
     SwitchNodes,
     Show(Show),
     Cull(Cull),
+    Marks(MarkStyle),
+    /// Looks through one of the models' own cameras, and follows it until the user moves the view.
+    Viewpoint(Option<usize>),
     Section(Option<[f64; 4]>),
     /// Looks through another renderer's view.
     Pin(Box<View>),

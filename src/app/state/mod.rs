@@ -41,6 +41,8 @@ pub(crate) struct State {
     pub camera: Camera,
     /// Another renderer's view, which stands in for the camera until that moves.
     pub pinned: Option<View>,
+    /// The model's own camera that the camera follows, until the user moves it.
+    pub viewpoint: Option<usize>,
     /// It is `None` while the viewport has no area.
     pub view: Option<View>,
     /// The window's scale factor.
@@ -99,6 +101,7 @@ impl State {
             world,
             camera,
             pinned: None,
+            viewpoint: None,
             view: None,
             scale: 1.0,
             selection: Selection::default(),
@@ -231,12 +234,14 @@ impl State {
     /// The camera, to be moved. That ends a pinned view.
     fn steer(&mut self) -> &mut Camera {
         self.pinned = None;
+        self.viewpoint = None;
         self.framed = None;
         &mut self.camera
     }
 
     /// Brings the view and the hover up to date with whatever has moved.
     fn refresh(&mut self) {
+        self.world.set_pixel_scale(self.scale);
         self.view = match &self.pinned {
             Some(view) => {
                 self.world.hide_floor();

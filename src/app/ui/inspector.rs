@@ -15,9 +15,9 @@ use crate::{
         printable,
         verdict::{Answers, Seen},
     },
-    pick::{Bounds, Hit},
+    pick::{Bounds, Hit, Primitive},
     verify::Class,
-    world::World,
+    world::{World, format_color},
 };
 
 /// In points.
@@ -28,6 +28,8 @@ const LARGE_ROWS: f32 = 4.0;
 /// Those of the GPU, the difference and the normal, and then those of a model's triangle and material.
 const SMALL_ROWS: f32 = 3.0;
 const MODEL_ROWS: f32 = 2.0;
+/// A point has its index and its colour in place of the normal and the triangle, and then at most so many attributes.
+const MOST_ATTRIBUTES: usize = 6;
 /// Two distances that agree and yet differ by more than this share get a word of explanation. That happens on a face
 /// that is seen nearly edge on.
 const NOTICEABLE_DIFFERENCE: f64 = 1e-3;
@@ -36,10 +38,29 @@ const NOTICEABLE_DIFFERENCE: f64 = 1e-3;
 pub(super) struct Census {
     pub bounds: Bounds,
     pub triangles: usize,
+    pub segments: usize,
+    pub points: usize,
+    /// The most attributes that any cloud has.
+    attributes: usize,
+}
+
+impl Census {
+    pub const EMPTY: Self = Self { bounds: Bounds::EMPTY, triangles: 0, segments: 0, points: 0, attributes: 0 };
+
+    pub fn of(world: &World) -> Self {
+        Self {
+            bounds: world.framing_bounds(),
+            triangles: world.count(Primitive::Surface),
+            segments: world.count(Primitive::Line),
+            points: world.count(Primitive::Point),
+            attributes: world.models.iter().map(|model| model.appearance.attributes.len()).max().unwrap_or(0),
+        }
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, state: &State, compare: &Compare, census: &Census) {
-    let small_rows = SMALL_ROWS + if state.world.models.is_empty() { 0.0 } else { MODEL_ROWS };
+    let model_rows = MODEL_ROWS.max(1.0 + census.attributes.min(MOST_ATTRIBUTES) as f32);
+    let small_rows = SMALL_ROWS + if state.world.models.is_empty() { 0.0 } else { model_rows };
     let rect = strip(ui, text::HEADING_HEIGHT + LARGE_ROWS * LARGE_ROW_HEIGHT + GAP + small_rows * ROW_HEIGHT);
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -71,7 +92,11 @@ fn show_hit(ui: &mut Ui, state: &State, hit: Hit) {
     heading(ui, &printable(state.world.name(hit.object())), color);
 
     // A point is shown as finely as a pixel resolves it.
-    let resolution = hit.t().min(state.camera.distance()) / 2.0;
+    let mut resolution = hit.t().min(state.camera.distance()) / 2.0;
+    if hit.primitive() == Primitive::Point {
+        // That of a cloud is exact, and is shown to a thousandth at least.
+        resolution = resolution.min(10.0);
+    }
     let coordinates = hit.point().map(|coordinate| number(coordinate, resolution));
     large_numbers(ui, "Distance", &[("t", ui.visuals().weak_text_color(), distance(hit.t()))]);
     large_numbers(ui, "Point", &[0, 1, 2].map(|axis| (AXIS_NAMES[axis], AXIS_COLORS[axis], coordinates[axis].clone())));
@@ -116,7 +141,11 @@ fn show_comparison(ui: &mut Ui, state: &State, compare: &Compare) {
 fn show_details(ui: &mut Ui, world: &World, hit: Hit) {
     /// A normal is shown to three decimals.
     const NORMAL_SCALE: f64 = 10.0;
-    row(ui, "Normal", &numbers(&hit.normal(), NORMAL_SCALE));
+    match (hit.primitive(), hit.index()) {
+        (Primitive::Point, Some(point)) => return show_point(ui, world, hit, point),
+        (Primitive::Line, Some(segment)) => row(ui, "Segment", &segment.to_string()),
+        _ => row(ui, "Normal", &numbers(&hit.normal(), NORMAL_SCALE)),
+    }
     if let Some(triangle) = hit.triangle() {
         let uv = hit.uv().map(|uv| format!("    UV {}", numbers(&uv, 1.0)));
         row(ui, "Triangle", &format!("{triangle}{}", uv.unwrap_or_default()));
@@ -126,17 +155,31 @@ fn show_details(ui: &mut Ui, world: &World, hit: Hit) {
     }
 }
 
+fn show_point(ui: &mut Ui, world: &World, hit: Hit, point: usize) {
+    let Some(model) = world.model_of(hit.object().index()) else { return };
+    row(ui, "Index", &point.to_string());
+    if let Some([red, green, blue]) = model.appearance.color(point) {
+        row(ui, "Colour", &format!("{}    {red}, {green}, {blue}", format_color(&[red, green, blue])));
+    }
+    for (name, value) in model.appearance.attributes_of(point).take(MOST_ATTRIBUTES) {
+        // A file's f32 would show the digits that it gains as an f64.
+        let value = if f64::from(value as f32) == value { (value as f32).to_string() } else { value.to_string() };
+        row(ui, "", &format!("{}   {value}", printable(name)));
+    }
+}
+
 fn material(world: &World, hit: Hit) -> Option<String> {
-    let appearance = &world.models[world.items[hit.object().index()].model?].appearance;
-    let name = &appearance.material(hit.triangle()?).name;
+    let name = &world.model_of(hit.object().index())?.appearance.material(hit.index()?).name;
     (!name.is_empty()).then(|| printable(name))
 }
 
 fn show_scene(ui: &mut Ui, world: &World, census: &Census) {
     heading(ui, &printable(&world.origin().label()), ui.visuals().text_color());
     row(ui, "Objects", &grouped(world.items.len()));
-    if census.triangles > 0 {
-        row(ui, "Triangles", &grouped(census.triangles));
+    for (name, count) in [("Triangles", census.triangles), ("Segments", census.segments), ("Points", census.points)] {
+        if count > 0 {
+            row(ui, name, &grouped(count));
+        }
     }
     show_size(ui, census.bounds);
     ui.add_space(2.0 * GAP);

@@ -40,7 +40,7 @@ pub(super) use style::context;
 pub(crate) use tabs::Tab;
 
 use super::{Input, State, action::Action, backup::Backup, compare::Compare, question::Question, state::Tool};
-use crate::{load::Progress, pick::Bounds, render::Latest};
+use crate::{load::Progress, render::Latest};
 
 /// The width of the strip by which the side panel is resized, in points.
 const EDGE: f32 = 7.0;
@@ -94,7 +94,7 @@ impl Panels {
             pinned_share: 0.5,
             shaders: Default::default(),
             move_card: Default::default(),
-            census: inspector::Census { bounds: Bounds::EMPTY, triangles: 0 },
+            census: inspector::Census::EMPTY,
             revision: Latest::default(),
             from_above: None,
         }
@@ -107,8 +107,7 @@ impl Panels {
         self.move_card.has_focus = false;
         // Finding the bounds takes time in a large world, so they wait for the end of a drag.
         if !state.is_dragging() && self.revision.update(state.world.revision) {
-            self.census =
-                inspector::Census { bounds: state.world.framing_bounds(), triangles: state.world.triangles() };
+            self.census = inspector::Census::of(&state.world);
         }
         self.show_scene(ui, viewport, &shown);
         overlay::show(ui, viewport, state, shown.compare);
@@ -183,7 +182,9 @@ impl Panels {
         match self.layout.tab {
             Tab::Ray => self.from_above = overview::show(ui, shown.overview_texture, state, bounds, from_above),
             Tab::Parts => hovered_row = self.parts.show(ui, state, actions),
-            Tab::View => _ = scrolling.show(ui, |ui| view::show(ui, state, bounds, &mut shown.workbench, actions)),
+            Tab::View => {
+                _ = scrolling.show(ui, |ui| view::show(ui, state, &self.census, &mut shown.workbench, actions))
+            }
             Tab::Shaders => _ = scrolling.show(ui, |ui| self.shaders.show(ui, &mut shown.workbench, actions)),
             Tab::Stats => _ = scrolling.show(ui, |ui| statistics::show(ui, &shown.statistics, state, actions)),
         }

@@ -1,15 +1,15 @@
 //! The View tab: where the camera looks from, what the picture shows, and what is culled or cut away.
 
 use clap::ValueEnum;
-use egui::{Response, Slider, SliderClamping, Ui};
+use egui::{ComboBox, Response, Slider, SliderClamping, Ui};
 use glam::{DVec3, DVec4};
 
-use super::shaders::Workbench;
+use super::{inspector::Census, shaders::Workbench};
 use crate::{
-    app::{Command, State, action::Action},
+    app::{Command, State, action::Action, printable},
     pick::{Bounds, Cull},
     render::{Control, Show, Spheres},
-    world::Lens,
+    world::{Coloring, Lens, MarkStyle},
 };
 
 /// The shaders' parameters that have a slider here too, by their names there and here.
@@ -17,14 +17,21 @@ const EFFECTS: [(&str, &str); 2] = [("occlusion", "Ambient occlusion"), ("crease
 /// The room beside a slider for its number, in points.
 const NUMBER_WIDTH: f32 = 96.0;
 
-/// The section can be moved through `bounds`.
-pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, bench: &mut Workbench, actions: &mut Vec<Action>) {
+pub(super) fn show(ui: &mut Ui, state: &State, census: &Census, bench: &mut Workbench, actions: &mut Vec<Action>) {
+    let style = marks(ui, state.world.marks, census, bench);
+    if style != state.world.marks {
+        actions.push(Command::Marks(style).into());
+    }
+    topic(ui, "Camera");
+    let viewpoint = viewpoints(ui, state);
+    if viewpoint != state.viewpoint {
+        actions.push(Command::Viewpoint(viewpoint).into());
+    }
     let mut on_click = |response: Response, command: Command| {
         if response.clicked() {
             actions.push(command.into());
         }
     };
-    topic(ui, "Camera");
     ui.horizontal(|ui| {
         for (name, side) in [("Front", DVec3::Z), ("Side", DVec3::X), ("Top", DVec3::Y)] {
             on_click(ui.button(name), Command::LookFrom(side));
@@ -57,13 +64,62 @@ pub(super) fn show(ui: &mut Ui, state: &State, bounds: Bounds, bench: &mut Workb
         }
     });
     topic(ui, "Section");
-    let plane = section(ui, state, bounds);
+    let plane = section(ui, state, census.bounds);
     if plane.is_some() && state.world.cull != Cull::None {
         ui.weak("Cull nothing to see the insides of what is cut open.");
     }
     if plane != state.world.scene.section {
         actions.push(Command::Section(plane.map(Into::into)).into());
     }
+}
+
+/// Returns the style as the user wants it now. A scene with neither points nor lines has nothing here.
+fn marks(ui: &mut Ui, mut style: MarkStyle, census: &Census, bench: &mut Workbench) -> MarkStyle {
+    if census.points > 0 {
+        topic(ui, "Points");
+        ui.horizontal_wrapped(|ui| {
+            for &coloring in Coloring::value_variants() {
+                let name = if coloring == Coloring::Rgb { "RGB".into() } else { format!("{coloring:?}") };
+                if choice(ui, style.coloring == coloring, &name).clicked() {
+                    style.coloring = coloring;
+                }
+            }
+        });
+        ui.add(size_slider(&mut style.sizes.point, "Size"));
+        effect(ui, bench, "eye_dome", "Eye-dome lighting");
+    }
+    if census.segments > 0 {
+        topic(ui, "Lines");
+        ui.add(size_slider(&mut style.sizes.line, "Width"));
+    }
+    style
+}
+
+fn size_slider<'a>(pixels: &'a mut f64, name: &str) -> Slider<'a> {
+    Slider::new(pixels, MarkStyle::SIZES)
+        .logarithmic(true)
+        .clamping(SliderClamping::Edits)
+        .max_decimals(1)
+        .suffix(" px")
+        .text(name)
+}
+
+/// Returns the model's own camera that the user wants to look through now.
+fn viewpoints(ui: &mut Ui, state: &State) -> Option<usize> {
+    let mut chosen = state.viewpoint;
+    let viewpoints = &state.world.viewpoints;
+    let name_of = |number: usize| match viewpoints[number].name() {
+        "" => format!("Camera {number}"),
+        name => printable(name),
+    };
+    if !viewpoints.is_empty() {
+        let list = ComboBox::from_id_salt("viewpoints").width(ui.available_width()).truncate();
+        list.selected_text(chosen.map_or("The file's cameras".into(), name_of)).show_ui(ui, |ui| {
+            (0..viewpoints.len())
+                .for_each(|number| _ = ui.selectable_value(&mut chosen, Some(number), name_of(number)));
+        });
+    }
+    chosen
 }
 
 fn topic(ui: &mut Ui, name: &str) {
@@ -82,14 +138,16 @@ fn effects(ui: &mut Ui, bench: &mut Workbench) {
         ui.weak("For smooth edges, ambient occlusion and creases, export params.wgsl again");
     }
     for (field, name) in EFFECTS {
-        let Some(param) = bench.shaders.params().iter().find(|param| param.name == field) else { continue };
-        let (Control::Slider { low, high, .. }, &[mut strength]) = (param.control, &bench.settings.get(param)[..])
-        else {
-            continue;
-        };
-        if ui.add(Slider::new(&mut strength, low..=high).show_value(false).text(name)).changed() {
-            bench.settings.set(param, &[strength]);
-        }
+        effect(ui, bench, field, name);
+    }
+}
+
+fn effect(ui: &mut Ui, bench: &mut Workbench, field: &str, name: &str) {
+    let Some(param) = bench.shaders.params().iter().find(|param| param.name == field) else { return };
+    if let (Control::Slider { low, high, .. }, &[mut strength]) = (param.control, &bench.settings.get(param)[..])
+        && ui.add(Slider::new(&mut strength, low..=high).show_value(false).text(name)).changed()
+    {
+        bench.settings.set(param, &[strength]);
     }
 }
 
