@@ -93,15 +93,22 @@ impl PixelSpace {
         Some(OnScreen { ends, points, divisors, shares })
     }
 
+    /// Whether a square that reaches `half` pixels from a point of this space covers the pixel's centre.
+    #[inline(always)]
+    pub(super) fn square_covers(&self, point: DVec3, half: f64) -> bool {
+        let divisor = self.divisor(point);
+        let offset = (point.truncate() + TIE_BREAK * divisor).abs();
+        (offset.x <= half * divisor) & (offset.y <= half * divisor)
+    }
+
     /// `mark` is in this space.
     #[inline(always)]
     pub(super) fn covering(&self, mark: &Mark, kept: &Convex, sizes: MarkSizes) -> Option<Covering> {
         let half = sizes.half(mark.primitive);
         if mark.primitive == Primitive::Point {
             let point = mark.ends[0];
-            let divisor = self.divisor(point);
-            let is_within = (point.truncate() + TIE_BREAK * divisor).abs().max_element() <= half * divisor;
-            return (is_within && kept.contains(point)).then_some(Covering { t: point.z, share: 0.0 });
+            let is_drawn = self.square_covers(point, half) && kept.contains(point);
+            return is_drawn.then_some(Covering { t: point.z, share: 0.0 });
         }
         let seen = self.on_screen(mark, kept)?;
         let nearest = seen.nearest_share();

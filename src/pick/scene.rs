@@ -103,7 +103,8 @@ impl Scene {
     /// Each time the scene has grown by half, this builds its tree afresh.
     ///
     /// # Errors
-    /// If the matrix is not finite, not affine or has no inverse. Only a mesh, lines or points may be flattened by one zero scale.
+    /// If the matrix is not finite, not affine or has no inverse. Only a mesh, lines or points may be flattened by one
+    /// zero scale.
     pub fn insert(&mut self, shape: Shape, world_from_object: &impl Matrix) -> Result<ObjectId, Error> {
         let id = self.occupy(Object::new(shape, input::affine(world_from_object, "transform")?)?)?;
         self.settle(&[id]);

@@ -12,11 +12,11 @@ use super::interface::{Content, Crossing, Geometry, Group, Mark, Piece};
 use crate::pick::{
     Bounds, Cull, Error, Primitive, Ray,
     bounds::MAX_REACH,
-    bvh::{self, Bvh, Child, Item, Leaves, Watcher},
+    bvh::{self, Bits, Bvh, Child, Item, Leaves, Watcher},
 };
 
 /// So many share a leaf of the tree. Segments cost more to test, and overlap more.
-const POINTS_PER_BUCKET: usize = 32;
+const POINTS_PER_BUCKET: usize = 16;
 const SEGMENTS_PER_BUCKET: usize = 8;
 /// What is typical of the marks is judged by about this many.
 const SAMPLE: usize = 1024;
@@ -105,9 +105,37 @@ impl Marks {
     }
 
     /// The marks of a leaf of the tree.
-    #[inline(always)]
-    pub(in crate::pick) fn bucket(&self, leaf: usize) -> impl Iterator<Item = Mark> {
+    fn bucket(&self, leaf: usize) -> impl Iterator<Item = Mark> {
         self.order[leaf * self.bucket_size()..].iter().take(self.bucket_size()).map(|&number| self.mark(number))
+    }
+
+    /// The numbers in each full bucket of points, for a walk to prefetch. Segments have none.
+    #[inline(always)]
+    pub(in crate::pick) fn full_buckets(&self) -> &[[u32; POINTS_PER_BUCKET]] {
+        if self.segments.is_some() { &[] } else { self.order.as_chunks().0 }
+    }
+
+    /// The marks of a leaf, less some of the points that `may_matter` refuses. It is given them relative to the pivot.
+    ///
+    /// A bucket's positions lie all over memory. With no branch between the reads, they are all under way at once.
+    #[inline(always)]
+    pub(in crate::pick) fn screened_bucket(
+        &self,
+        leaf: usize,
+        may_matter: impl Fn(DVec3) -> bool,
+    ) -> impl Iterator<Item = Mark> {
+        let numbers = &self.order[leaf * self.bucket_size()..];
+        let mut kept = (1 << numbers.len().min(self.bucket_size())) - 1;
+        if let Some(full) = self.full_buckets().get(leaf) {
+            let mut axes = [[0.0; POINTS_PER_BUCKET]; 3];
+            for (place, &number) in full.iter().enumerate() {
+                [axes[0][place], axes[1][place], axes[2][place]] = self.positions[number as usize].into();
+            }
+            for (place, ((&x, &y), &z)) in axes[0].iter().zip(&axes[1]).zip(&axes[2]).enumerate() {
+                kept ^= u64::from(!may_matter(DVec3::new(x, y, z) - self.pivot)) << place;
+            }
+        }
+        Bits(kept).map(move |place| self.mark(numbers[place]))
     }
 
     #[inline(always)]

@@ -48,8 +48,8 @@ impl Query<'_> {
     /// The point of any surface that is closest to `point`, as the hit of a ray from `point` straight to it. So its
     /// `t` is the distance, and its normal faces `point`.
     ///
-    /// Solids count as their surfaces, and a mask's holes, points and lines are not seen. Under culling, the faces that turn their backs
-    /// to `point` are left out. There is none for a point that is not finite.
+    /// Solids count as their surfaces, and a mask's holes, points and lines are not seen. Under culling, the faces that
+    /// turn their backs to `point` are left out. There is none for a point that is not finite.
     pub fn closest_point<T: Real>(&self, point: impl Into<[T; 3]>) -> Option<Hit> {
         let point = input::vector(point.into(), "point").ok()?;
         // The plane is scaled, so that the square of its normal stays in range.

@@ -3,7 +3,10 @@
 //! Pieces are opened nearest first, and only as far as the best candidate so far. Where candidates keep turning out
 //! to be hidden, what hides them is remembered, and whole branches behind it are passed over.
 
-use std::collections::{BinaryHeap, VecDeque};
+use std::{
+    collections::{BinaryHeap, VecDeque},
+    f64::consts::SQRT_2,
+};
 
 use glam::{DAffine3, DVec2, DVec3};
 
@@ -35,6 +38,8 @@ pub(super) struct Cursor<'a> {
     pub radius: f64,
     /// What is seen in the square around the disc, within the viewport.
     pub region: Convex,
+    /// In a search for marks alone, how many pixels from its middle one may still be drawn.
+    mark_reach: Option<f64>,
     pixel_from_offset: DAffine3,
     hidden_candidates: usize,
     /// The latest first.
@@ -75,10 +80,20 @@ impl<'a> Cursor<'a> {
             centre,
             radius,
             region: view.frustum(low, high).cut(query.scene.section),
+            mark_reach: None,
             pixel_from_offset: view.pixel_from_offset(centre),
             hidden_candidates: 0,
             occluders: VecDeque::new(),
         })
+    }
+
+    /// Looks for marks alone, also for those of which only the rim is drawn within the disc.
+    pub fn for_marks(self) -> Self {
+        let reach = self.query.sizes.greatest_half().max(0.0) * SQRT_2;
+        let half_side = self.radius + reach;
+        let low = (self.centre - half_side).max(DVec2::splat(-reach));
+        let high = (self.centre + half_side).min(self.view.extent() + reach);
+        Self { region: self.view.frustum(low, high).cut(self.query.scene.section), mark_reach: Some(reach), ..self }
     }
 
     /// Tests the candidates nearest first, and returns the first answer.
@@ -137,10 +152,7 @@ impl<'a> Cursor<'a> {
     /// Whether a surface or a cloud is drawn in front of a world point. A line is too thin to hide it.
     pub fn is_hidden(&mut self, point: DVec3) -> bool {
         let ray = self.ray_short_of(point);
-        let is_behind_cloud = || {
-            let mark = self.query.mark_before(self.view, self.pixel(point), None);
-            mark.is_some_and(|hit| hit.primitive() == Primitive::Point && hit.t < ray.far)
-        };
+        let is_behind_cloud = || self.query.has_point_before(self.view, self.pixel(point), ray.far);
         let surface = self.query.nearest(&ray);
         let is_hidden = surface.is_some() || self.query.scene.has_marks() && is_behind_cloud();
         surface.inspect(|hit| self.note_occluder(hit));
@@ -190,14 +202,18 @@ impl Measure for Cursor<'_> {
     }
 
     fn distance(&self, length: f64, most_z: f64) -> f64 {
-        match self.view.is_perspective() {
+        let to_middle = match self.view.is_perspective() {
             true if most_z <= 0.0 => f64::INFINITY,
             true => length / most_z,
             false => length,
-        }
+        };
+        self.mark_reach.map_or(to_middle, |reach| to_middle - reach)
     }
 
     fn excludes(&self, bounds: Bounds, object: Option<&Object>) -> bool {
+        if self.mark_reach.is_some() && object.is_some_and(|object| object.shape().as_marks().is_none()) {
+            return true;
+        }
         let world_from_local = object.map_or(DAffine3::IDENTITY, Object::world_from_object);
         let is_behind = |&occluder: &Occluder| {
             bounds.corners().into_iter().all(|corner| self.hides(occluder, world_from_local.transform_point3(corner)))

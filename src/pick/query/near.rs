@@ -10,7 +10,8 @@ use super::{
     options::Query,
 };
 use crate::pick::{
-    Hit, Object, Piece, Real, View, input,
+    Hit, Mark, Object, Piece, Primitive, Real, View, input,
+    pixel_space::TIE_BREAK,
     polygon::{Polygon, edges},
 };
 
@@ -28,10 +29,25 @@ impl Query<'_> {
         if exact.is_some_and(|hit| !self.scene.is_background(hit.object.index())) {
             return exact;
         }
-        let Some(mut cursor) = Cursor::new(self, view, pixel, radius) else { return exact };
-        exact.inspect(|hit| cursor.note_occluder(hit));
-        cursor.find(NearbyObject::default()).or(exact)
+        let search = |mut cursor: Cursor| {
+            exact.inspect(|hit| cursor.note_occluder(hit));
+            cursor.find(NearbyObject::default())
+        };
+        let mut nearest = Cursor::new(self, view, pixel, radius).and_then(search);
+        // A mark is drawn nearer than it lies. To allow for that in the first search would open far more of a fine mesh.
+        if self.scene.has_marks() {
+            let radius = nearest.map_or(radius, |nearby| nearby.distance);
+            nearest = Cursor::new(self, view, pixel, radius).map(Cursor::for_marks).and_then(search).or(nearest);
+        }
+        nearest.map(|nearby| nearby.hit).or(exact)
     }
+}
+
+#[derive(Clone, Copy)]
+struct Nearby {
+    hit: Hit,
+    /// From the cursor, in pixels.
+    distance: f64,
 }
 
 /// Tries rays just within each face's outline. It also tries the pixels' centres, which find what a floor or a mask
@@ -44,7 +60,7 @@ struct NearbyObject {
 impl<'a> Goal<'a> for NearbyObject {
     /// The bits of the pixel to aim at.
     type Candidate = [u64; 2];
-    type Answer = Hit;
+    type Answer = Nearby;
 
     fn candidates(&mut self, cursor: &Cursor, placed: &PlacedPiece<'a>, add: &mut dyn FnMut(DVec2, [u64; 2])) {
         if cursor.query.scene.is_background(placed.id.index()) {
@@ -67,22 +83,19 @@ impl<'a> Goal<'a> for NearbyObject {
                     aim_within_edges(cursor, &[start, end, world_from_object.translation], &mut aim_at);
                 }
             }
-            Piece::Mark(mark) => {
-                if let Some([start, end]) = cursor.region.clip_segment(mark.transformed(&world_from_object).ends) {
-                    cursor.points_along(start, end).take(1).for_each(|point| aim_at(cursor.pixel(point)));
-                }
-            }
+            Piece::Mark(mark) => aim_within_mark(cursor, &mark.transformed(&world_from_object), &mut aim_at),
             Piece::Plane => {}
         }
     }
 
-    fn test(&mut self, cursor: &mut Cursor, pixel: [u64; 2]) -> Option<Hit> {
-        let hit = cursor.query.pick(cursor.view, pixel.map(f64::from_bits))?;
+    fn test(&mut self, cursor: &mut Cursor, pixel: [u64; 2]) -> Option<Nearby> {
+        let pixel = DVec2::from(pixel.map(f64::from_bits));
+        let hit = cursor.query.pick(cursor.view, pixel)?;
         if cursor.query.scene.is_background(hit.object.index()) {
             cursor.note_occluder(&hit);
             return None;
         }
-        Some(hit)
+        Some(Nearby { hit, distance: pixel.distance(cursor.centre) })
     }
 }
 
@@ -99,6 +112,20 @@ fn aim_within_edges(cursor: &Cursor, corners: &[DVec3], aim_at: &mut impl FnMut(
     for nearest in edges(&seen).filter_map(|(start, end)| cursor.points_along(start, end).next()) {
         aim_at(cursor.pixel(nearest.lerp(middle, INWARDS)));
     }
+}
+
+/// Aims just within the border of a world-space mark where that is nearest to the cursor, and at its middle there.
+fn aim_within_mark(cursor: &Cursor, mark: &Mark, aim_at: &mut impl FnMut(DVec2)) {
+    let Some([start, end]) = cursor.region.clip_segment(mark.ends) else { return };
+    let Some(middle) = cursor.points_along(start, end).next().map(|point| cursor.pixel(point)) else { return };
+    let half = (cursor.query.sizes.half(mark.primitive) - 2.0 * TIE_BREAK).max(0.0);
+    let to_cursor = cursor.centre - middle;
+    let to_border = match mark.primitive {
+        Primitive::Point => to_cursor.clamp(DVec2::splat(-half), DVec2::splat(half)),
+        Primitive::Line | Primitive::Surface => to_cursor.clamp_length_max(half),
+    };
+    aim_at(middle + to_border);
+    aim_at(middle);
 }
 
 /// A world-space polygon just within the outline of a ball. One that the eye is in has none.

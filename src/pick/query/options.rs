@@ -48,11 +48,13 @@ impl<'a> Query<'a> {
     }
 
     /// Picks each [point](crate::Shape::points) as a square of this many pixels a side. It starts as 3.
+    /// Unless it is positive, no point is picked.
     pub fn point_size(self, pixels: f64) -> Self {
         Self { sizes: MarkSizes { point: pixels, ..self.sizes }, ..self }
     }
 
-    /// Picks [lines](crate::Shape::lines) as this many pixels wide. It starts as 2.
+    /// Picks [lines](crate::Shape::lines) as this many pixels wide. It starts as 2. Unless it is positive, no line
+    /// is picked.
     pub fn line_width(self, pixels: f64) -> Self {
         Self { sizes: MarkSizes { line: pixels, ..self.sizes }, ..self }
     }

@@ -53,10 +53,21 @@ impl Query<'_> {
         nearest
     }
 
+    /// Whether a point covers a pixel before the distance `far`, whatever else is drawn there.
+    pub(super) fn has_point_before(&self, view: &View, pixel: DVec2, far: f64) -> bool {
+        let mut is_found = false;
+        self.search_marks(view, pixel, far, &mut |hit| {
+            is_found |= hit.primitive() == Primitive::Point && hit.t < far;
+            far
+        });
+        is_found
+    }
+
     /// Gives `each` the nearest mark of each object that has one within `far`. It returns the `far` from then on.
-    fn search_marks(&self, view: &View, pixel: DVec2, mut far: f64, each: &mut dyn FnMut(Hit) -> f64) {
+    fn search_marks(&self, view: &View, pixel: DVec2, far: f64, each: &mut dyn FnMut(Hit) -> f64) {
         let space = PixelSpace::new(self.scene, view, pixel);
         let kept = space.kept(0.0, 0.0);
+        let mut far = far.min(space.ray.far);
         let tree = &self.scene.tree;
         let beam = beam(&space, DAffine3::IDENTITY, self.sizes.greatest_half(), tree.reach());
         dispatch!(self.scene.level, simd => {
@@ -87,18 +98,28 @@ impl Query<'_> {
         let world_from_object = object.world_from_object();
         let world_from_tree = world_from_object * DAffine3::from_translation(marks.pivot);
         let pixel_from_tree = space.pixel_from(world_from_tree);
-        let beam = beam(space, world_from_tree, self.sizes.half(marks.primitive()), marks.tree.reach());
+        let half = self.sizes.half(marks.primitive());
+        let beam = beam(space, world_from_tree, half, marks.tree.reach());
 
         let mut best: Option<(Covering, u32)> = None;
         marks.tree.walk(
             simd,
             &beam,
             far,
-            &marks.positions,
+            marks.full_buckets(),
             &mut (),
             #[inline(always)]
             |leaf, ()| {
-                for mut mark in marks.bucket(leaf) {
+                let limit = best.as_ref().map_or(far, |(covering, _)| covering.t);
+                let screened = marks.screened_bucket(
+                    leaf,
+                    #[inline(always)]
+                    |point| {
+                        let point = pixel_from_tree.transform_point3(point);
+                        space.square_covers(point, half) & (point.z <= limit)
+                    },
+                );
+                for mut mark in screened {
                     mark.ends = [mark.ends[0] - marks.pivot, mark.ends[1] - marks.pivot];
                     if let Some(covering) = space.covering(&mark.transformed(&pixel_from_tree), kept, self.sizes)
                         && (covering.t, mark.number) < best.as_ref().map_or((far, u32::MAX), |best| (best.0.t, best.1))
