@@ -1,6 +1,7 @@
 mod closest;
 mod edits;
 mod filters;
+mod marks;
 mod meshes;
 mod options;
 mod oracle;
