@@ -35,3 +35,14 @@ impl Separator {
         self.cells(line).collect()
     }
 }
+
+pub(super) fn first_cell(line: &str) -> &str {
+    line.trim_start_matches([' ', '\t', '"']).split([' ', '\t', '"', ',', ';']).next().unwrap_or_default()
+}
+
+/// Whether a cell is like `#N/A`, `#DIV/0!` or `#NAME?`.
+pub(super) fn is_spreadsheet_error(cell: &str) -> bool {
+    let Some(name) = cell.strip_prefix('#') else { return false };
+    let is_in_capitals = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
+    name == "N/A" || is_in_capitals && name.ends_with(['!', '?'])
+}

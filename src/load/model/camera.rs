@@ -20,3 +20,12 @@ pub(crate) enum Opening {
     /// Of an orthographic camera, in the model's units.
     Height(f64),
 }
+
+impl Opening {
+    pub(super) fn is_usable(self) -> bool {
+        match self {
+            Self::Radians(angle) => 0.0 < angle && angle < std::f64::consts::PI,
+            Self::Height(height) => 0.0 < height && height.is_finite(),
+        }
+    }
+}

@@ -65,6 +65,9 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
 
     if first.eq_ignore_ascii_case("ply") {
         Ok(Format::Ply)
+    } else if first == "version" && start.contains("git-lfs.github.com") {
+        // It starts with the same word as a PCD.
+        Err("this is a Git LFS pointer; run `git lfs pull`".into())
     } else if pcd::is_first_keyword(first) {
         Ok(Format::Pcd)
     } else if text::strip_keyword(first, "solid").is_some() && (!is_binary || start.contains("outer loop")) {
@@ -81,8 +84,6 @@ pub(super) fn detect(path: &Path, head: &[u8], length: u64) -> Parsed<Format> {
             true => Ok(Format::Obj),
             false => Err("the file is empty".into()),
         }
-    } else if start.contains("git-lfs.github.com") {
-        Err("this is a Git LFS pointer; run `git lfs pull`".into())
     } else if !is_binary && keywords.any(|word| matches!(word, "v" | "vn" | "vt" | "f")) {
         Ok(Format::Obj)
     } else if let Some(format) = Unread::of(&text) {

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     load::{
         error::Parsed,
-        separator::Separator,
+        separator::{Separator, first_cell, is_spreadsheet_error},
         source::Limit,
         text::{self, Lines},
     },
@@ -21,21 +21,31 @@ const NORMAL_NAMES: [&str; 3] = ["nx", "ny", "nz"];
 /// A normal's squared length is off 1 by less than this, however few digits it is written with.
 const UNIT_TOLERANCE: f64 = 0.05;
 
-/// Whether a point stands on one of the first lines, after at most a header and a count.
+/// A point stands on one of so many first lines, after a title, a header and a count.
+const FIRST_LINES: usize = 8;
+
+/// Whether a point stands on one of the first lines. Decimal commas count, so that the reader can report them.
 pub(super) fn starts_with_points(text: &str) -> bool {
-    let is_point = |line: &str| text::position(&mut separator_of(line).cells(line)).is_ok();
-    Lines::new(text).filter(|line| !line.is_empty() && comment_in(line).is_none()).take(3).any(is_point)
+    let is_point = |line: &str| separator_of(line).cells(line).filter(|cell| is_numeric(cell)).count() >= AXES;
+    Lines::new(text).filter(|line| !line.is_empty() && comment_in(line).is_none()).take(FIRST_LINES).any(is_point)
+}
+
+/// Whether a cell is a number, with a decimal point or a decimal comma.
+fn is_numeric(cell: &str) -> bool {
+    text::number(&cell.replacen(',', ".", 1)).is_ok()
 }
 
 fn comment_in(line: &str) -> Option<&str> {
     let line = line.trim_start_matches('"');
-    line.strip_prefix('#').or(line.strip_prefix("//"))
+    let is_error_cell = is_spreadsheet_error(first_cell(line));
+    line.strip_prefix('#').filter(|_| !is_error_cell).or(line.strip_prefix("//"))
 }
 
 /// Commas between blanks are decimal ones, which a cell then reports.
 fn separator_of(line: &str) -> Separator {
     let words = Separator::Blanks.split(line);
-    let has_decimal_commas = words.len() >= AXES && !words.iter().any(|word| word.ends_with([',', ';']));
+    let is_whole_cell = |word: &&str| is_numeric(word) && !word.starts_with(',') && !word.ends_with(',');
+    let has_decimal_commas = words.get(..AXES).is_some_and(|first| first.iter().all(is_whole_cell));
     match Separator::of(line, AXES) {
         Separator::Each(',') if has_decimal_commas => Separator::Blanks,
         separator => separator,
@@ -70,10 +80,12 @@ struct Reader<'a> {
 struct Table {
     /// The places of x, y and z among the columns.
     position: [usize; AXES],
+    /// Those of the attributes. A named column that starts with text, such as a remark, is not among them.
+    attributes: Vec<usize>,
     has_names: bool,
     separator: Separator,
-    /// The values of the row at hand.
-    row: Vec<f64>,
+    /// The values of the row at hand. It has `None` for each column that is passed over.
+    row: Vec<Option<f64>>,
     rows: u64,
 }
 
@@ -84,7 +96,7 @@ impl<'a> Reader<'a> {
         if line.is_empty() {
             return Ok(());
         }
-        let is_header = || !separator_of(line).cells(line).any(|cell| text::number(cell).is_ok() || cell.contains(','));
+        let is_header = || !separator_of(line).cells(line).any(is_numeric) && !line.starts_with(char::is_numeric);
         if let Some(comment) = comment_in(line) {
             self.header = Some(comment.trim_start());
         } else if let Ok(count) = line.trim_matches('"').parse::<u32>() {
@@ -99,18 +111,23 @@ impl<'a> Reader<'a> {
 
     fn begin_table(&mut self, line: &str) -> Table {
         let separator = separator_of(line);
-        let width = separator.cells(line).count().max(AXES);
+        let cells = Vec::from_iter(separator.cells(line).take_while(|cell| comment_in(cell).is_none()));
+        let width = cells.len().max(AXES);
         let names = self.header.map(|header| Separator::of(header, AXES).split(header)).filter(|it| it.len() == width);
         let find = |axis: &str| names.as_ref()?.iter().position(|name| name.eq_ignore_ascii_case(axis));
         let (position, names) = match ["x", "y", "z"].map(find) {
             [Some(x), Some(y), Some(z)] => ([x, y, z], names),
             _ => ([0, 1, 2], None),
         };
-        for column in (0..width).filter(|column| !position.contains(column)) {
+        let is_text = |column: usize| names.is_some() && !is_numeric(cells[column]);
+        let attributes = Vec::from_iter((0..width).filter(|&column| !position.contains(&column) && !is_text(column)));
+        for &column in &attributes {
             let name = names.as_ref().map_or_else(|| format!("column {}", column + 1), |names| names[column].into());
             self.mesh.appearance.attributes.push(Attribute::new(&name));
         }
-        Table { position, has_names: names.is_some(), separator, row: vec![0.0; width], rows: 0 }
+        let mut row = vec![None; width];
+        position.iter().chain(&attributes).for_each(|&column| row[column] = Some(0.0));
+        Table { position, attributes, has_names: names.is_some(), separator, row, rows: 0 }
     }
 
     /// A row whose position is NaN is no point.
@@ -119,24 +136,26 @@ impl<'a> Reader<'a> {
         let width = table.row.len();
         let mut cells = table.separator.cells(line);
         for (column, value) in table.row.iter_mut().enumerate() {
-            *value = text::number(cells.next().ok_or_else(|| format!("it has {column} values, and needs {width}"))?)?;
+            let cell = cells.next();
+            if let Some(value) = value {
+                *value = text::number(
+                    cell.ok_or_else(|| format!("it has too few values: column {} is missing", column + 1))?,
+                )?;
+            }
         }
-        if cells.next().is_some_and(|cell| !cell.starts_with('#')) {
+        if cells.next().is_some_and(|cell| comment_in(cell).is_none()) {
             return Err(format!("it has more values than the {width} of the first point"));
         }
         table.rows += 1;
         Limit::MARKS.check(table.rows)?;
 
-        let position = table.position.map(|column| table.row[column]);
+        let value = |column: usize| table.row[column].unwrap_or(f64::NAN);
+        let position = table.position.map(value);
         if position.iter().all(|value| value.is_finite()) {
             self.mesh.add_plain_vertex(Vertex::colored(position, None));
-            let others = (0..width).filter(|column| !table.position.contains(column));
-            self.mesh
-                .appearance
-                .attributes
-                .iter_mut()
-                .zip(others)
-                .for_each(|(own, column)| own.push(table.row[column]));
+            for (attribute, &column) in self.mesh.appearance.attributes.iter_mut().zip(&table.attributes) {
+                attribute.push(value(column));
+            }
         }
         self.table = Some(table);
         Ok(())

@@ -1,6 +1,9 @@
 //! Tells the comments of a list of rays from its data.
 
-use crate::load::{separator::Separator, text};
+use crate::load::{
+    separator::{Separator, first_cell, is_spreadsheet_error},
+    text,
+};
 
 /// An origin and a direction.
 pub(super) const CELLS_OF_RAY: usize = 6;
@@ -34,15 +37,4 @@ fn begins_with_error_cell(line: &str) -> bool {
         cells.len() == CELLS_OF_RAY && cells[1..].iter().all(|cell| cell.starts_with('#') || text::number(cell).is_ok())
     };
     is_spreadsheet_error(first) || (is_in_capitals || is_too_narrow && !line.contains(' ')) && has_five_numbers()
-}
-
-fn first_cell(line: &str) -> &str {
-    line.trim_start_matches([' ', '\t', '"']).split([' ', '\t', '"', ',', ';']).next().unwrap_or_default()
-}
-
-/// Whether a cell is like `#N/A`, `#DIV/0!` or `#NAME?`.
-fn is_spreadsheet_error(cell: &str) -> bool {
-    let Some(name) = cell.strip_prefix('#') else { return false };
-    let is_in_capitals = name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase);
-    name == "N/A" || is_in_capitals && name.ends_with(['!', '?'])
 }

@@ -40,7 +40,7 @@ schema! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
-        cameras: Lenient<Vec<Camera>>,
+        cameras: Lenient<Vec<Lenient<Camera>>>,
         // It is read apart, since a fault in it is only a warning.
         animations: serde_json::Value,
         accessors: Vec<Accessor>,

@@ -1,8 +1,9 @@
 //! The chunks of a LAZ file, each of which unpacks by itself.
 //!
-//! The `laz` crate takes memory for whatever lengths a file claims, so those are first held to the file's own.
+//! The `laz` crate takes memory for whatever lengths a file claims, so those are first held to the file's own. It also
+//! trusts what it decodes, and may panic on damaged data, so its panics are caught.
 
-use std::io::Cursor;
+use std::{io::Cursor, panic::catch_unwind};
 
 use las::raw::Vlr;
 use laz::{
@@ -17,6 +18,8 @@ use crate::load::error::Parsed;
 const DAMAGED: &str = "its compressed points are damaged or cut off";
 /// The first two bytes of the packing's record, if all points are in one piece, as in the oldest files.
 const NO_CHUNKS: [u8; 2] = [1, 0];
+/// No arithmetic code starts with this, but a blank stretch of a disk may. The decoder would recurse until its stack ends.
+const BLANK: [u8; 4] = [0xff; 4];
 
 pub(super) struct Chunk<'a> {
     bytes: &'a [u8],
@@ -75,16 +78,22 @@ fn table(bytes: &[u8], start: usize, packing: &LazVlr) -> Option<ChunkTable> {
     if u64::from(count) > bytes.len() as u64 / packing.items_size() {
         return None;
     }
-    ChunkTable::read(&mut Cursor::new(table), packing.uses_variable_size_chunks()).ok()
+    catch_unwind(|| ChunkTable::read(&mut Cursor::new(table), packing.uses_variable_size_chunks())).ok()?.ok()
 }
 
 impl Chunk<'_> {
     /// Its records, as a LAS file has them.
     pub fn unpack(&self, packing: &LazVlr, layout: &Layout) -> Parsed<Vec<u8>> {
+        catch_unwind(|| self.decode(packing, layout)).map_err(|_| DAMAGED)?
+    }
+
+    fn decode(&self, packing: &LazVlr, layout: &Layout) -> Parsed<Vec<u8>> {
         let source = Cursor::new(self.bytes);
         let mut decompressor: Box<dyn RecordDecompressor<_>> = if layout.format.is_extended {
             self.check_layers(packing, layout).ok_or(DAMAGED)?;
             Box::new(LayeredPointRecordDecompressor::new(source))
+        } else if self.bytes.get(layout.record_length()..).is_some_and(|code| code.starts_with(&BLANK)) {
+            return Err(DAMAGED.into());
         } else {
             Box::new(SequentialPointRecordDecompressor::new(source))
         };
@@ -109,9 +118,11 @@ impl Chunk<'_> {
             _ => 1,
         };
         let layers: usize = packing.items().iter().map(layers_of).sum();
-        let (numbers, _) = self.bytes.get(layout.record_length()..)?.as_chunks();
-        let length: u64 = numbers.get(1..=layers)?.iter().map(|&length| u64::from(u32::from_le_bytes(length))).sum();
-        let has_its_points = u32::from_le_bytes(numbers[0]) as usize >= self.count;
-        (has_its_points && length <= self.bytes.len() as u64).then_some(())
+        let mut rest = self.bytes.get(layout.record_length()..)?;
+        let (numbers, _) = rest.split_off(..(1 + layers) * size_of::<u32>())?.as_chunks();
+        let mut numbers = numbers.iter().map(|&number| u32::from_le_bytes(number) as usize);
+        let has_its_points = numbers.next()? >= self.count;
+        let has_its_layers = numbers.all(|length| rest.split_off(..length).is_some_and(|it| !it.starts_with(&BLANK)));
+        (has_its_points && has_its_layers).then_some(())
     }
 }

@@ -96,16 +96,19 @@ impl Cloud {
 fn read_text(header: &Header, lines: &mut Lines, cloud: &mut Cloud, draft: &Draft) -> Parsed<()> {
     let mut rows = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
     let mut cell = vec![0.0; header.fields.len()];
+    let has_padding = header.fields.iter().any(|field| field.name == PADDING);
+    let padded_width: usize = header.fields.iter().map(|field| field.count).sum();
     for number in 0..header.cells {
         draft.tick(number, header.cells - number, header.cells);
         let row = rows.next().ok_or_else(|| format!("the file ends after {number} of its {} points", header.cells))?;
         let mut words = row.split_ascii_whitespace();
-        // Padding is not written in text.
-        let written = header.fields.iter().enumerate().filter(|(_, field)| field.name != PADDING && field.count > 0);
-        for (place, field) in written {
+        // PCL expects values for padding, but some writers leave them out.
+        let is_padded = has_padding && words.clone().count() >= padded_width;
+        let is_written = |field: &Field| field.count > 0 && (is_padded || field.name != PADDING);
+        for (place, field) in header.fields.iter().enumerate().filter(|(_, field)| is_written(field)) {
             cell[place] = text::number(words.nth(field.count - 1).ok_or("it has fewer values than FIELDS names")?)?;
             if cloud.color == Some(place) && field.value == Type::F32 {
-                cell[place] = (cell[place] as f32).to_bits().into();
+                cell[place] = bits_of_color(cell[place]).into();
             }
         }
         cloud.add(&cell);
@@ -116,13 +119,21 @@ fn read_text(header: &Header, lines: &mut Lines, cloud: &mut Cloud, draft: &Draf
     Ok(())
 }
 
+/// A colour of type F is written as the float that has its bits, or as those bits in a whole number. The float of a
+/// clear or an opaque colour is tiny, negative or NaN, so the two are not confused.
+fn bits_of_color(written: f64) -> u32 {
+    let is_whole = f64::from(written as u32) == written;
+    if is_whole { written as u32 } else { (written as f32).to_bits() }
+}
+
 /// Two lengths come first: that of the packed data, and what it unpacks to.
 fn unpacked(header: &Header, mut body: &[u8]) -> Parsed<Vec<u8>> {
     let packed_length = Type::U32.read(&mut body, false)? as usize;
     let length = Type::U32.read(&mut body, false)? as usize;
     let packed = body.get(..packed_length).ok_or("the file ends within its compressed data")?;
-    if (length as u64) < header.cell_length().saturating_mul(header.cells as u64) {
-        return Err(format!("its compressed data is too short for {} points", header.cells));
+    // Each field starts where the last one's points end, so with any other count the fields would be mixed up.
+    if length as u64 != header.cell_length().saturating_mul(header.cells as u64) {
+        return Err(format!("its compressed data is not the size of {} points", header.cells));
     }
     lzf::unpack(packed, length).ok_or("its compressed data is damaged".into())
 }
