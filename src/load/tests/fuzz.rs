@@ -3,7 +3,10 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{animation, gltf, off, plain, three_mf, *};
+use super::{
+    las::{Packing, Version},
+    *,
+};
 
 fn rounds() -> u64 {
     3_000 * std::env::var("RAYPICK_FUZZ").map_or(1, |times| times.parse().unwrap())
@@ -28,8 +31,12 @@ fn damaged(mut bytes: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
 
 /// `read` says whether it accepted the bytes. Some must be accepted and some refused, or nothing was tested.
 pub fn survives_damage(sample: &[u8], read: impl Fn(Vec<u8>) -> bool) {
-    let accepted = (0..rounds()).filter(|&seed| read(damaged(sample.to_vec(), &mut Rng::with_seed(seed)))).count();
-    assert!(0 < accepted && accepted < rounds() as usize, "{accepted} were accepted");
+    survives_rounds(rounds(), sample, read);
+}
+
+fn survives_rounds(rounds: u64, sample: &[u8], read: impl Fn(Vec<u8>) -> bool) {
+    let accepted = (0..rounds).filter(|&seed| read(damaged(sample.to_vec(), &mut Rng::with_seed(seed)))).count();
+    assert!(0 < accepted && accepted < rounds as usize, "{accepted} were accepted");
 }
 
 fn is_usable(bytes: Vec<u8>) -> bool {
@@ -42,8 +49,10 @@ fn is_usable(bytes: Vec<u8>) -> bool {
     })
 }
 
-fn gltf_samples() -> [gltf::File; 3] {
+fn gltf_samples() -> [gltf::File; 5] {
     [
+        marks::mixed_gltf(),
+        look::furnished(),
         animation::bending(),
         gltf::compressed(),
         gltf::textured("MASK", json!({"wrapS": 33648}), json!({"scale": [2, 2]})),
@@ -61,6 +70,27 @@ fn damaged_bytes_never_panic() {
     }
     survives_damage(three_mf::assembly().as_bytes(), |xml| is_usable(three_mf::package(&xml)));
     survives_damage(&gltf::half_clear_ktx2(), |bytes| crate::load::model::material::decode_image(&bytes).is_ok());
+}
+
+#[test]
+fn damaged_points_and_lines_never_panic() {
+    let texts =
+        [clouds::PTS, clouds::CSV, &clouds::ascii_pcd(), marks::OBJ, marks::PLY_CLOUD, &marks::ply_with_edges()]
+            .map(Vec::from);
+    let scans = [Version::Old, Version::New].map(|version| las::file(version, Packing::None));
+    for sample in texts.into_iter().chain([clouds::binary_pcd(), clouds::compressed_pcd()]).chain(scans) {
+        survives_damage(&sample, is_usable);
+    }
+}
+
+#[test]
+fn damaged_laz_never_panics() {
+    for version in [Version::Old, Version::New] {
+        for packing in [Packing::ChunksOfTen, Packing::ChunksOfAnySize] {
+            // Each chunk sets up its decoder's tables anew, which makes these slow.
+            survives_rounds(rounds() / 5, &las::file(version, packing), is_usable);
+        }
+    }
 }
 
 #[test]

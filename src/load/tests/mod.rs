@@ -1,8 +1,12 @@
 pub(crate) mod animation;
+mod clouds;
 #[cfg(feature = "app")]
 mod depth;
 mod fuzz;
 pub(crate) mod gltf;
+mod las;
+mod look;
+mod marks;
 mod off;
 mod plain;
 #[cfg(feature = "app")]
@@ -31,6 +35,20 @@ fn triangles(model: &Model) -> Vec<[[f64; 3]; 3]> {
         part.shape().triangles().map(move |triangle| triangle.map(place))
     });
     placed.collect()
+}
+
+/// The vertices of one part, in its own space.
+fn vertices(model: &Model, part: usize) -> Vec<[f64; 3]> {
+    model.parts()[part].shape().vertices().collect()
+}
+
+fn colors(model: &Model, part: usize) -> Vec<[u8; 3]> {
+    (0..).map_while(|vertex| model.parts()[part].color(vertex)).collect()
+}
+
+/// Those of one point of the first part.
+fn attributes(model: &Model, point: usize) -> Vec<(&str, f64)> {
+    model.parts()[0].attributes(point).collect()
 }
 
 fn area(model: &Model) -> f64 {

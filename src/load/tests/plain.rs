@@ -111,16 +111,6 @@ fn a_material_library_gives_colours_and_cut_outs_through_sloppy_paths() {
 }
 
 #[test]
-fn points_and_lines_are_counted() {
-    let warnings = |text: String| parse("a", text).unwrap().warnings().join("; ");
-    assert_eq!(warnings(format!("{OBJ}l 1 2\nf 2 3\np 1\n")), "1 point and 2 lines left out: only triangles are drawn");
-    assert_eq!(
-        warnings(PLY.replace("face 1", "face 0").replace("3 0 1 2", "")),
-        "it has no triangles, only 3 points, which are not drawn"
-    );
-}
-
-#[test]
 fn a_bad_file_is_refused_with_the_place_and_the_cause() {
     assert_refused("a.obj", OBJ.replace("-1\n", "4\n"), "line 8: vertex index 4 is out of range");
     assert_refused("a.obj", OBJ.replace("-1\n", "-4\n"), "line 8: vertex index -4 is out of range");
