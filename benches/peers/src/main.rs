@@ -9,6 +9,7 @@ mod embree;
 mod files;
 mod memory;
 mod picks;
+mod points;
 mod program;
 mod scenes;
 mod solids;
@@ -25,7 +26,7 @@ use serde_json::{Value, json};
 const SCENES: [&str; 5] = ["demo", "spheres", "mixed", "mesh", "instances"];
 /// The measures whose ratios to Embree also have a mean over those scenes.
 const AVERAGED: [&str; 5] = ["nearest", "any", "batch", "image", "closest"];
-const OTHERS: [&str; 5] = ["refit", "cursor", "frames", "diagnosis", "files"];
+const OTHERS: [&str; 6] = ["refit", "cursor", "points", "frames", "diagnosis", "files"];
 
 /// Prints each row as it comes, and keeps it for the JSON.
 struct Table {
@@ -122,6 +123,7 @@ fn run() -> Result<(), String> {
     for name in known.filter(|name| parts.is_empty() || parts.contains(name)) {
         match name {
             "cursor" => cursor::run(&mut table).map_err(|error| error.to_string()),
+            "points" => points::run(folder.path(), &mut table).map_err(|error| error.to_string()),
             "frames" => program::frames(&program, folder.path(), &mut table),
             "diagnosis" => program::diagnosis(&program, folder.path(), &mut table),
             "files" => files::run(&program, folder.path(), &mut table),
