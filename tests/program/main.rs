@@ -8,6 +8,7 @@ mod drivers;
 mod foreign;
 mod imports;
 mod layers;
+mod marks;
 #[cfg(unix)]
 mod outputs;
 mod reading;

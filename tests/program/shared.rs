@@ -61,7 +61,8 @@ fn every_model_has_its_triangles_bounds_and_distances_and_verifies() {
             assert_eq!(info["triangles"], expected["triangles"], "{name}");
         }
         if expected["triangles"] == 0 {
-            assert!(info["warnings"][0].as_str().unwrap().contains("no triangles"), "{name}");
+            let is_empty = info["points"] == 0 && info["lines"] == 0;
+            assert_eq!(info["warnings"].to_string().contains("no triangles"), is_empty, "{name}");
             continue;
         }
 
@@ -122,14 +123,12 @@ fn the_depth_of_real_renderers_is_judged_rightly() {
 
 #[test]
 fn what_users_of_other_pickers_report_is_right_here() {
-    for prefix in ["query-", "cull-", "select-", "precision-", "outline-", "anim-"] {
+    for prefix in ["query-", "cull-", "select-", "precision-", "outline-", "anim-", "points-", "lines-"] {
         check_cases("reports", prefix);
     }
 }
 
 #[test]
-fn public_meshes_textures_and_animations_open() {
-    for prefix in ["mesh-", "look-ktx2-", "anim-"] {
-        check_cases("files", prefix);
-    }
+fn public_files_of_every_format_open() {
+    check_cases("files", "");
 }

@@ -1,6 +1,7 @@
 mod cells;
 mod culling;
 mod inputs;
+mod looks;
 mod outline;
 mod refinement;
 

@@ -3,6 +3,7 @@
 #[path = "../../../../tests/drivers/mod.rs"]
 mod drivers;
 mod hard_views;
+mod marks;
 mod mutation;
 
 use std::{env, fmt::Write, fs, process::Command};

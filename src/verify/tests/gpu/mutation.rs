@@ -5,7 +5,7 @@
 use glam::{DMat4, DVec2, DVec3};
 use serde_json::json;
 
-use super::{Picture, Studio, on_each_driver, world_with};
+use super::{Picture, Studio, marks, on_each_driver, world_with};
 use crate::{
     pick::View,
     verify::{
@@ -18,7 +18,7 @@ use crate::{
 };
 
 const USUAL_SCENES: u64 = 4;
-const SIZE: [u32; 2] = [112, 84];
+const SIZE: [u32; 2] = [128, 84];
 /// A change must be caught if it covers a square of so many pixels a side.
 const BLOCK: usize = 5;
 
@@ -29,7 +29,7 @@ struct Mutant {
     changes_depth: bool,
 }
 
-/// Six objects in two rows, over a floor in every other pair of scenes. The fine mesh has eight cells to a pixel.
+/// Eight objects in two rows, over a floor in every other pair of scenes. The fine mesh has eight cells to a pixel.
 fn scene(seed: u64) -> (World, Camera) {
     let rng = &mut fastrand::Rng::with_seed(seed);
     let files = [
@@ -37,14 +37,16 @@ fn scene(seed: u64) -> (World, Camera) {
         ("fine.obj", Grid::new(150, 0.0, Seams::Shared, rng).obj()),
         ("rough.obj", Grid::new(70, 0.05, Seams::Shared, rng).obj()),
         ("cracked.obj", Grid::new(9, 0.1, Seams::Cracked(0.02), rng).obj()),
+        ("cloud.xyz", marks::cloud(1500, DVec3::ZERO, rng)),
+        ("tangle.obj", marks::tangle(40, DVec3::ZERO, rng)),
     ];
     let mut objects = Vec::from_iter(files.iter().map(|(name, _)| json!({"shape": "model", "path": name})));
     objects.extend([json!({"shape": "sphere", "radius": 1}), json!({"shape": "box", "size": [2, 1.6, 1.2]})]);
     rng.shuffle(&mut objects);
     let mut about = |middle: f64, reach: f64| middle + reach * (2.0 * rng.f64() - 1.0);
     for (place, object) in (0..).zip(&mut objects) {
-        let [column, row] = [place % 3, place / 3].map(f64::from);
-        object["position"] = json!([about(2.2 * column - 2.2, 0.4), about(2.0 * row + 0.8, 0.3), about(0.0, 1.5)]);
+        let [column, row] = [place % 4, place / 4].map(f64::from);
+        object["position"] = json!([about(2.2 * column - 3.3, 0.4), about(2.0 * row + 0.8, 0.3), about(0.0, 1.5)]);
         object["rotation"] = json!([about(0.0, 40.0), about(0.0, 40.0), about(0.0, 180.0)]);
     }
     if seed % 4 < 2 {
@@ -140,7 +142,7 @@ fn every_mutant_is_killed_and_no_right_picture_fails() {
         }
         println!("{killed} mutants killed in {scenes} scenes");
         assert!(faults.is_empty(), "{faults:#?}");
-        assert!(killed >= 35 * scenes, "only {killed} mutants");
+        assert!(killed >= 45 * scenes, "only {killed} mutants");
     });
 }
 
