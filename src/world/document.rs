@@ -6,8 +6,12 @@ use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value};
 
 use super::{
-    animation::Animations, camera::Camera, entry::Entry, mark_style::MarkStyle, revision::next_revision, stamp::Stamp,
-    viewpoints::Viewpoint,
+    animation::Animations,
+    camera::Camera,
+    entry::{Entry, Viewpoint},
+    mark_style::MarkStyle,
+    revision::next_revision,
+    stamp::Stamp,
 };
 use crate::{
     load::ModelMesh,

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use glam::DAffine3;
 use serde_json::{Map, Value};
 
-use crate::load::NodeTree;
+use crate::load::{ModelCamera, NodeTree};
 
 /// One of a scene file's `objects`. A model that was opened by itself is given one too.
 #[derive(Clone)]
@@ -40,4 +40,20 @@ pub(super) struct EntryPart {
     pub node: usize,
     pub world_from_part: DAffine3,
     pub is_hidden: bool,
+}
+
+/// A camera of an entry's model.
+#[derive(Clone)]
+pub(crate) struct Viewpoint {
+    pub(super) own: ModelCamera,
+    pub(super) world_from_model: DAffine3,
+    /// Its model's place among those that have animations.
+    pub(super) animated_model: Option<usize>,
+}
+
+impl Viewpoint {
+    /// It may be empty, and names may repeat.
+    pub fn name(&self) -> &str {
+        &self.own.name
+    }
 }

@@ -13,7 +13,7 @@ use super::{
     bounds::main_cluster,
     camera::Camera,
     document::{Item, ItemSource, World},
-    entry::{Entry, EntryModel, EntryPart},
+    entry::{Entry, EntryModel, EntryPart, Viewpoint},
     inputs::{self, Inputs, ModelKey, Models, SceneFile},
     names::make_unique_in_turns,
     schema::{
@@ -21,7 +21,6 @@ use super::{
         VersionKey,
     },
     shapes::{self, MODEL, SHAPE_KEYS},
-    viewpoints::Viewpoint,
 };
 use crate::{
     load::{Appearance, LoadError, Model, ModelMesh, Names, NoMatch, Part, Progress},

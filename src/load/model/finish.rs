@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DAffine2;
 
-use super::material::Sampling;
+use super::sampling::Sampling;
 
 #[derive(Clone)]
 pub(crate) struct Finish {
@@ -23,7 +23,7 @@ pub(crate) struct Finish {
     pub metal_map: Option<Map>,
     pub emissive_map: Option<Map>,
     /// Its red is the transmission if there is any, and otherwise the occlusion. OpenGL has no room for both.
-    pub red_map: Option<Map>,
+    pub transmission_or_occlusion_map: Option<Map>,
 }
 
 /// A texture that is only looked at, and so is decoded only when it is drawn.

@@ -6,7 +6,10 @@ use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use glam::{DAffine2, DVec2};
 use image::{ImageFormat, ImageReader, Limits};
 
-use super::finish::Finish;
+use super::{
+    finish::Finish,
+    sampling::{Sampling, Wrap},
+};
 use crate::load::{error::Parsed, source::Source};
 
 /// The largest side that GPUs commonly take.
@@ -50,22 +53,6 @@ pub(crate) enum Alpha {
 pub(crate) struct Texture {
     pub image: Arc<Image>,
     pub sampling: Sampling,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Sampling {
-    pub wrap: [Wrap; 2],
-    /// Whether texels are magnified as squares.
-    pub nearest: bool,
-}
-
-/// The numbers are those that `surface.wgsl` is given.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Wrap {
-    #[default]
-    Repeat = 0,
-    Clamp = 1,
-    Mirror = 2,
 }
 
 impl Material {

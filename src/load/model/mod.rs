@@ -21,6 +21,7 @@ mod part;
 mod pcd;
 mod ply;
 mod polygon;
+pub(super) mod sampling;
 mod scalar;
 mod stl;
 mod three_mf;

@@ -67,8 +67,8 @@ fn factors_and_maps_are_read() {
         [0.25, 1.0, 3.0, 0.5]
     );
     assert_eq!((finish.emissive, finish.is_unlit), ([4.0, 2.0, 0.0], false));
-    let maps =
-        [&finish.normal_map, &finish.metal_map, &finish.emissive_map, &finish.red_map].map(|map| map.as_ref().unwrap());
+    let maps = [&finish.normal_map, &finish.metal_map, &finish.emissive_map, &finish.transmission_or_occlusion_map]
+        .map(|map| map.as_ref().unwrap());
     assert_eq!(maps.map(|map| map.uses_second_uvs), [false, false, false, true]);
     // The vertices' coordinates are doubled for the base texture, which a map without that transform undoes.
     assert_eq!(maps[0].map_from_uv.transform_point2(DVec2::splat(2.0)), DVec2::ONE);
@@ -83,7 +83,11 @@ fn transmission_displaces_occlusion_and_makes_no_hole() {
     let model = with_material(json!({"occlusionTexture": {"index": 0}, "extensions": extensions})).model();
     let finish = finish(&model);
     assert_eq!(finish.transmission, 0.75);
-    assert!(finish.is_unlit && finish.red_map.as_ref().unwrap().uses_second_uvs && covers(&model, 0.3, 0.6));
+    assert!(
+        finish.is_unlit
+            && finish.transmission_or_occlusion_map.as_ref().unwrap().uses_second_uvs
+            && covers(&model, 0.3, 0.6)
+    );
 }
 
 #[test]
@@ -101,7 +105,9 @@ fn a_malformed_factor_or_a_missing_map_never_refuses_the_file() {
     let model = file.model();
     let finish = finish(&model);
     assert_eq!((finish.metallic, finish.transmission, finish.emissive), (1.0, 0.0, [0.0; 3]));
-    assert!(finish.normal_map.is_none() && finish.emissive_map.is_none() && finish.red_map.is_none());
+    assert!(
+        finish.normal_map.is_none() && finish.emissive_map.is_none() && finish.transmission_or_occlusion_map.is_none()
+    );
     let [missing, third_set] = model.warnings() else { panic!("{:?}", model.warnings()) };
     assert!(missing.starts_with("texture 9") && third_set.contains("only two sets"));
 }

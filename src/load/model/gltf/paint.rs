@@ -12,7 +12,8 @@ use crate::load::{
     error::Parsed,
     model::{
         finish::{Finish, Map},
-        material::{self, Alpha, Image, Material, Sampling, Texture, Wrap},
+        material::{self, Alpha, Image, Material, Texture},
+        sampling::{Sampling, Wrap},
     },
 };
 
@@ -135,7 +136,7 @@ impl Paints {
             normal_map: map(normals),
             metal_map: map(base.metallic_roughness_texture.0.as_ref()),
             emissive_map,
-            red_map: map(glass.map_or(occlusion, |glass| glass.transmission_texture.as_ref())),
+            transmission_or_occlusion_map: map(glass.map_or(occlusion, |glass| glass.transmission_texture.as_ref())),
         }
     }
 

@@ -12,7 +12,7 @@ use laz::{
     record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor},
 };
 
-use super::Layout;
+use super::layout::Layout;
 use crate::load::error::Parsed;
 
 const DAMAGED: &str = "its compressed points are damaged or cut off";

@@ -1,15 +1,14 @@
 //! LAS 1.0 to 1.4, the format of laser scans, and LAZ, which is the same compressed. COPC is a LAZ.
 
 mod chunks;
+mod layout;
 
-use las::{PointData, PointDataBuilder, Transform, Vector, point::Format, raw};
+use las::{PointData, PointDataBuilder};
 use rayon::prelude::*;
 
+use self::layout::Layout;
 use super::{attribute::Attribute, draft::Draft, mesh::MeshBuilder};
-use crate::{
-    load::{error::Parsed, source::Limit},
-    pick::Primitive,
-};
+use crate::{load::error::Parsed, pick::Primitive};
 
 pub(super) const MAGIC: &[u8] = b"LASF";
 
@@ -17,17 +16,6 @@ pub(super) const MAGIC: &[u8] = b"LASF";
 const ATTRIBUTES: [&str; 4] = ["intensity", "classification", "return_number", "number_of_returns"];
 /// Records are taken in batches of about this many bytes.
 const BATCH_BYTES: usize = 1 << 22;
-
-/// What the header says of the points' records.
-struct Layout {
-    format: Format,
-    transforms: Vector<Transform>,
-    count: usize,
-    /// Where the header ends, how many further records follow it, and where the points start.
-    header_length: usize,
-    further_records: u32,
-    start: usize,
-}
 
 /// Refuses a file by its header and its length alone.
 pub(super) fn check_header(head: &[u8], length: u64) -> Parsed<()> {
@@ -56,42 +44,6 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     }
     draft.add("", cloud.finish());
     Ok(())
-}
-
-impl Layout {
-    fn parse(head: &[u8], length: u64) -> Parsed<Self> {
-        let header = raw::Header::read_from(head).map_err(|_| "the file ends within its header")?;
-        let number = header.point_data_record_format;
-        let mut format = Format::new(number).map_err(|_| format!("its point format {number} is not one of 0 to 10"))?;
-        format.extra_bytes = header.point_data_record_length.checked_sub(format.len()).ok_or_else(|| {
-            format!("its records of {} bytes are too short for their point format", header.point_data_record_length)
-        })?;
-        // Since version 1.4 the count has a longer field, and the old one may be zero.
-        let long_count = header.large_file.map(|large| large.number_of_point_records).filter(|&count| count > 0);
-        let count = long_count.unwrap_or(header.number_of_point_records.into());
-        Limit::MARKS.check(count)?;
-        let stored = if format.is_compressed { 0 } else { count * u64::from(format.len()) };
-        if u64::from(header.offset_to_point_data) + stored > length {
-            return Err(format!("the header claims {count} points, more than {length} bytes hold"));
-        }
-        let transforms = Vector {
-            x: Transform { scale: header.x_scale_factor, offset: header.x_offset },
-            y: Transform { scale: header.y_scale_factor, offset: header.y_offset },
-            z: Transform { scale: header.z_scale_factor, offset: header.z_offset },
-        };
-        Ok(Self {
-            format,
-            transforms,
-            count: count as usize,
-            header_length: header.header_size.into(),
-            further_records: header.number_of_variable_length_records,
-            start: header.offset_to_point_data as usize,
-        })
-    }
-
-    fn record_length(&self) -> usize {
-        self.format.len().into()
-    }
 }
 
 struct Cloud {

@@ -11,7 +11,10 @@ use image::imageops;
 
 use crate::load::{
     error::Parsed,
-    model::material::{self, Alpha, FLIP_V, Image, Material, Sampling, Texture, Wrap},
+    model::{
+        material::{self, Alpha, FLIP_V, Image, Material, Texture},
+        sampling::{Sampling, Wrap},
+    },
     names::Names,
     source::{Neighbour, Source},
     text::{self, Lines},

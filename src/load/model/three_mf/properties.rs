@@ -5,7 +5,10 @@ use std::{collections::HashMap, sync::Arc};
 use super::{package::Package, xml::Element};
 use crate::load::{
     error::Parsed,
-    model::material::{self, Material, Sampling, Texture, Wrap},
+    model::{
+        material::{self, Material, Texture},
+        sampling::{Sampling, Wrap},
+    },
     source::Source,
     text::quoted,
 };
