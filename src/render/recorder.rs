@@ -1,6 +1,6 @@
 //! What every pass needs to begin, and to draw objects.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use wgpu::{BindGroup, IndexFormat, LoadOp, Operations, RenderPass, StoreOp, TextureView};
 
@@ -185,8 +185,8 @@ impl Recorder<'_> {
             if purpose.pipe(batch.key) == Some(Pipe::Floor) {
                 self.floors(pass, instances, batch);
             }
-            if let Some(marks) = self.marks(batch) {
-                self.draw_marks(pass, instances, batch, &marks, purpose);
+            if let Technique::Marks(model) = batch.key.technique {
+                self.draw_marks(pass, instances, batch, model, purpose);
             }
             for piece in self.pieces(batch, purpose).iter().filter(|piece| purpose.wants(piece)) {
                 self.piece(pass, instances, batch, piece, purpose);
@@ -200,24 +200,20 @@ impl Recorder<'_> {
     }
 
     /// A point is one triangle, and a segment two.
-    fn draw_marks(
-        &mut self,
-        pass: &mut RenderPass,
-        instances: &Instances,
-        batch: &Batch,
-        marks: &UploadedMarks,
-        why: Purpose,
-    ) {
+    fn draw_marks(&mut self, pass: &mut RenderPass, instances: &Instances, batch: &Batch, model: u32, why: Purpose) {
+        let Some(marks) = self.meshes.marks.get(model) else { return };
         let Some(pipe) = why.pipe_of_marks(marks.primitive()) else { return };
         let Some(pipeline) = self.pipeline(pipe, Variant::default()) else { return };
         pass.set_pipeline(&pipeline);
         self.set_viewport(pass, pipe, instances);
         let range = instances.bind(pass, batch);
-        for (group, count) in &marks.chunks {
-            let triangles =
-                if marks.primitive() == Primitive::Line { 2 * count } else { count.div_ceil(self.point_stride) };
-            pass.set_bind_group(2, group, &[]);
-            pass.draw(0..3 * triangles, range.clone());
+        for (chunk, Range { start, end }) in self.meshes.marks.in_sight(model) {
+            let triangles = match marks.primitive() {
+                Primitive::Line => 2 * start..2 * end,
+                _ => start / self.point_stride..end.div_ceil(self.point_stride),
+            };
+            pass.set_bind_group(2, &marks.chunks[chunk], &[]);
+            pass.draw(3 * triangles.start..3 * triangles.end, range.clone());
             self.draws += 1;
         }
     }

@@ -20,7 +20,9 @@ fn data_uri(bytes: &[u8]) -> String {
 /// A triangle over the whole view, with u to the right and v down. Its material's texture 0 is one `texel`.
 fn wall(material: Value, texel: [u8; 3]) -> World {
     let mut png = std::io::Cursor::new(Vec::new());
-    Image::from_pixel(1, 1, [texel[0], texel[1], texel[2], 255].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    Image::from_pixel(1, 1, [texel[0], texel[1], texel[2], 255].into())
+        .write_to(&mut png, image::ImageFormat::Png)
+        .unwrap();
     let numbers = floats(&[-9.0, -9.0, 0.0, 9.0, -9.0, 0.0, 0.0, 9.0, 0.0, 0.0, 1.0, 1.0, 1.0, 0.5, 0.0]);
     let accessor = |offset: u32, shape: &str| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": shape});
     let file = json!({
@@ -75,7 +77,7 @@ fn each_factor_and_map_of_a_material_shows() {
 #[test]
 fn a_cloud_is_coloured_as_asked_and_darkened_behind_a_step() {
     let studio = &mut Studio::new(&Sources::default());
-    let rows = "x y z r g b intensity class\n-1 -1 0 255 0 0 0 9\n1 1 0 0 0 255 100 2\n1.2 1 -2 0 0 255 50 2\n";
+    let rows = "x y z r g b intensity class\n-1 -1 0 255 0 0 0 9\n1 1 0 0 0 255 100 2\n1.5 1 -2 0 0 255 50 2\n";
     let mut world = open("scan.xyz", rows);
     let camera = Camera { lens: Lens::Ortho(4.0), ..from_z(5.0) };
     let [low, high, behind] = [[8, 24], [23, 8], [27, 8]].map(|[x, y]| y * SIDE + x);
@@ -107,4 +109,16 @@ fn a_draft_thins_a_cloud_and_a_full_frame_does_not() {
         distances.iter().any(|distance| (distance - 5.0).abs() < 0.01)
     };
     assert!(shows_hidden(Detail::Coarse) && !shows_hidden(Detail::Full));
+}
+
+#[test]
+fn a_draft_of_a_close_view_keeps_the_few_points_in_it() {
+    let studio = &mut Studio::new(&Sources::default());
+    // The file ends with the four points in view, and has many before them that lie far to the side.
+    let aside = (0..40 * SIDE * SIDE).map(|number| format!("100 {number} 0\n"));
+    let world = open("scan.xyz", &(String::from_iter(aside) + "-2 -2 0\n2 -2 0\n-2 2 0\n2 2 0\n"));
+    let camera = Camera { lens: Lens::Ortho(8.0), ..from_z(5.0) };
+    let view = view(&world, &camera, [SIDE as u32; 2]);
+    let ids = studio.capture(&Frame { detail: Detail::Coarse, ..Frame::new(&world, &camera, &view) }).ids;
+    assert_eq!(ids.iter().filter(|&&id| id == 1).count(), 4 * 9);
 }
