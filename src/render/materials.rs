@@ -74,6 +74,10 @@ impl Materials {
         let mut maps = Vec::new();
         for (slot, (map, encoding)) in maps_of(material.finish.as_ref()).into_iter().enumerate() {
             let view = map.and_then(|map| self.map_texture(gpu, map, encoding));
+            // A glow that has lost its map would cover the whole surface.
+            if slot == EMISSIVE_SLOT && map.is_some() && view.is_none() {
+                coating.emissive = [0.0; 3];
+            }
             coating.maps[slot] = map.filter(|_| view.is_some()).map_or(MapPlacement::zeroed(), placement);
             maps.push(self.with_sampler(gpu, view, map.map(|map| map.sampling).unwrap_or_default()));
         }
@@ -105,6 +109,8 @@ fn bindings((view, sampler): &Sampled) -> [BindingResource<'_>; 2] {
     [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
 }
 
+const EMISSIVE_SLOT: usize = 2;
+
 /// In the order of their bindings in `maps.wgsl`.
 fn maps_of(finish: Option<&Finish>) -> [(Option<&Map>, Encoding); MAPS] {
     let Some(finish) = finish else { return [(None, Encoding::Linear); MAPS] };
@@ -112,7 +118,7 @@ fn maps_of(finish: Option<&Finish>) -> [(Option<&Map>, Encoding); MAPS] {
         (finish.normal_map.as_ref(), Encoding::Linear),
         (finish.metal_map.as_ref(), Encoding::Linear),
         (finish.emissive_map.as_ref(), Encoding::Srgb),
-        (finish.red_map.as_ref(), Encoding::Linear),
+        (finish.transmission_or_occlusion_map.as_ref(), Encoding::Linear),
     ]
 }
 
