@@ -27,14 +27,23 @@ impl World {
     /// cluster, such as a survey without its marker at the origin.
     pub fn framing_bounds(&self) -> Bounds {
         let visible = (0..self.items.len()).filter(|&index| !self.scene.is_hidden(index));
-        main_cluster(visible.map(|index| self.object(index))).unwrap_or_else(|| self.scene.bounds_of_objects())
+        let all = || with_room_for_a_point(self.scene.bounds_of_objects(), self.scene.has_marks());
+        main_cluster(visible.map(|index| self.object(index))).unwrap_or_else(all)
     }
 
     /// The same for one object, whose mesh may hold both the survey and the marker.
     pub fn framing_bounds_of(&self, index: usize) -> Bounds {
         let object = self.object(index);
-        main_cluster([object].into_iter()).unwrap_or_else(|| object.loose_bounds())
+        let all = || with_room_for_a_point(object.loose_bounds(), object.shape().as_marks().is_some());
+        main_cluster([object].into_iter()).unwrap_or_else(all)
     }
+}
+
+/// A lone point has no size but what rounding gives its bounds, so it is shown with a unit of room on each side.
+fn with_room_for_a_point(bounds: Bounds, has_marks: bool) -> Bounds {
+    let is_point =
+        has_marks && !bounds.is_empty() && bounds.half().max_element() <= bounds.reach() * f64::from(f32::EPSILON);
+    if is_point { Bounds::around(bounds.centre(), DVec3::ONE.max(bounds.half())) } else { bounds }
 }
 
 /// Bounds around one point within an object's tight bounds: a vertex, or the centre of a solid.

@@ -8,11 +8,13 @@ use crate::pick::Shape;
 
 /// How far the floor lies below the model, as a share of the model's radius, so that the two never meet.
 const CLEARANCE: f64 = 1e-3;
+/// A point or a line has one depth over all its width, so a floor any nearer would hide half of it in a first view.
+const CLEARANCE_OF_MARKS: f64 = 0.02;
 
 impl World {
-    /// Lays a floor just below models that were opened with none.
+    /// Lays a floor just below models that were opened with none. A scan or a drawing, which has no surface, gets none.
     pub fn lay_floor(&mut self, up: DVec3) {
-        if !self.is_bare_model() {
+        if !self.is_bare_model() || self.scene.marks().count() == self.items.len() {
             return;
         }
         let Some(place) = self.place_of_floor(up) else { return };
@@ -72,7 +74,8 @@ impl World {
         }
         let up = up.normalize();
         let lowest = bounds.centre().dot(up) - bounds.half().dot(up.abs());
-        let height = lowest - CLEARANCE * bounds.half().length();
+        let clearance = if self.scene.has_marks() { CLEARANCE_OF_MARKS } else { CLEARANCE };
+        let height = lowest - clearance * bounds.half().length();
         let turn = DMat3::from_quat(DQuat::from_rotation_arc(DVec3::Y, up));
         Some(DAffine3::from_mat3_translation(turn, up * height))
     }
