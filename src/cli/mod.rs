@@ -78,7 +78,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<ExitCode, Failure> {
 }
 
 fn bench(args: &SceneArgs, out: &mut dyn Write) -> Result<(), Failure> {
-    let Setup { world, camera, size } = Setup::new(args)?;
+    let Setup { world, camera, size, .. } = Setup::new(args)?;
     let times = app::bench(setup::renderer(args, size)?, world, camera, size).map_err(|error| error.to_string())?;
     writeln!(out, "{times}")?;
     Ok(())

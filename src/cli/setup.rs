@@ -31,6 +31,8 @@ pub(super) struct Setup {
     pub world: World,
     pub camera: Camera,
     pub size: [u32; 2],
+    /// The one that `--file-camera` names.
+    pub viewpoint: Option<usize>,
 }
 
 impl Setup {
@@ -65,15 +67,16 @@ impl Setup {
             let clip = world.animations.find(name).ok_or_else(unknown)?;
             world.set_pose(Some(Pose { clip, seconds: args.time.unwrap_or(0.0) }))?;
         }
+        let mut viewpoint = None;
         if let Some(name) = &args.file_camera {
             let unknown = || format!("--file-camera: no camera is named {name:?}; `raypick info` lists them");
-            let own = world.camera_at(world.find_viewpoint(name).ok_or_else(unknown)?);
+            let own = world.camera_at(*viewpoint.insert(world.find_viewpoint(name).ok_or_else(unknown)?));
             world.camera = Some(own.map_err(|cause| format!("--file-camera {name}: {cause}"))?);
             camera = self::camera(args, &world, size);
         }
         camera.check()?;
         world.show_floor_to(camera.eye);
-        Ok(Self { world, camera, size })
+        Ok(Self { world, camera, size, viewpoint })
     }
 
     /// For a command that may be given another renderer's depth or camera.

@@ -40,15 +40,19 @@ pub(super) fn run(args: &ViewArgs) -> Result<(), Failure> {
     if !is_placed && args.scene.up.is_none() && pinned_view.is_none() && setup.world.is_z_up() {
         setup.camera = Camera::framing(setup.world.framing_bounds(), DVec3::Z, setup.camera.lens, setup.size);
     }
+    let is_changed_by_flags = is_placed_by_flags || args.scene.fov.is_some() || args.scene.up.is_some();
+    let viewpoint = setup.viewpoint.filter(|_| !is_changed_by_flags);
+    if let Some(viewpoint) = viewpoint {
+        setup.camera = setup.world.stood_upright(viewpoint, setup.camera);
+    }
     let mut state = app::State::new(setup.world, setup.camera);
     state.spheres = args.scene.spheres;
     if !is_placed {
         state.keep_framed();
     }
     state.apply(Input::Pose(pose));
-    if let Some(viewpoint) = args.scene.file_camera.as_ref().filter(|_| !is_placed_by_flags && args.scene.fov.is_none())
-    {
-        state.apply(Input::Command(Command::Viewpoint(state.world.find_viewpoint(viewpoint))));
+    if viewpoint.is_some() {
+        state.apply(Input::Command(Command::Viewpoint(viewpoint)));
     }
     if let Some(view) = pinned_view {
         state.apply(Input::Command(Command::Pin(Box::new(view))));

@@ -5,32 +5,24 @@ use glam::{DAffine3, DVec3};
 use super::{
     camera::{Camera, Lens},
     document::World,
+    entry::Viewpoint,
 };
-use crate::load::{ModelCamera, Opening};
+use crate::load::Opening;
 
 /// A camera whose right lies within this sine of level is taken to stand upright.
 const LEVEL: f64 = 1e-4;
-
-#[derive(Clone)]
-pub(crate) struct Viewpoint {
-    pub(super) own: ModelCamera,
-    pub(super) world_from_model: DAffine3,
-    /// Its model's place among those that have animations.
-    pub(super) animated_model: Option<usize>,
-}
-
-impl Viewpoint {
-    /// It may be empty, and names may repeat.
-    pub fn name(&self) -> &str {
-        &self.own.name
-    }
-}
 
 impl World {
     /// The viewpoint with this name, or else with this number.
     pub fn find_viewpoint(&self, name: &str) -> Option<usize> {
         let numbered = || name.parse().ok().filter(|&number: &usize| number < self.viewpoints.len());
         self.viewpoints.iter().position(|viewpoint| viewpoint.name() == name).or_else(numbered)
+    }
+
+    /// A camera that was at a viewpoint, without its roll. One that looks straight up or down stays as it is.
+    pub fn stood_upright(&self, viewpoint: usize, camera: Camera) -> Camera {
+        let upright = Camera { up: self.viewpoints[viewpoint].world_from_model.matrix3.y_axis.normalize(), ..camera };
+        if upright.check().is_ok() { upright } else { camera }
     }
 
     /// The camera at a viewpoint, in the pose that the world is in. It orbits about the depth of the scene's middle.

@@ -22,7 +22,7 @@ pub(crate) use input::{Button, Command, Input, Modifiers, Tool};
 
 use super::printable;
 use crate::{
-    pick::{Bounds, BoxMode, View},
+    pick::{Bounds, BoxMode, Primitive, View},
     render::{Frame, Latest, Show, Spheres},
     world::{Camera, Selection, World},
 };
@@ -169,6 +169,12 @@ impl State {
         under_cursor.or(self.hovered_row).filter(|&index| !self.world.scene.is_background(index))
     }
 
+    /// The point of a cloud that is under the cursor. It is marked in place of the cloud, whose outline would fill every gap.
+    pub fn hovered_point(&self) -> Option<DVec3> {
+        let hit = self.hover.hit.filter(|hit| self.hovered() == Some(hit.object().index()))?;
+        (hit.primitive() == Primitive::Point).then_some(hit.point)
+    }
+
     pub fn is_dragging(&self) -> bool {
         self.drag().is_some()
     }
@@ -187,7 +193,7 @@ impl State {
     pub fn frame(&self, time: f64) -> Option<Frame<'_>> {
         Some(Frame {
             selection: Some(&self.selection),
-            hovered: self.hovered(),
+            hovered: self.hovered().filter(|_| self.hovered_point().is_none()),
             cursor: self.hover.pixel,
             hit: self.hover.hit,
             time,
@@ -234,7 +240,9 @@ impl State {
     /// The camera, to be moved. That ends a pinned view.
     fn steer(&mut self) -> &mut Camera {
         self.pinned = None;
-        self.viewpoint = None;
+        if let Some(viewpoint) = self.viewpoint.take() {
+            self.camera = self.world.stood_upright(viewpoint, self.camera);
+        }
         self.framed = None;
         &mut self.camera
     }

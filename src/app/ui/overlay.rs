@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::{
-    style::{AXIS_COLORS, CAUTION, SELECTED, image},
+    style::{AXIS_COLORS, CAUTION, HOVERED, SELECTED, image},
     text::{length, width_of},
 };
 use crate::{
@@ -77,6 +77,11 @@ pub(super) fn show(ui: &Ui, rect: Rect, state: &State, compare: &Compare) {
     if let Some(outline) = state.region() {
         let closed: Vec<_> = outline.iter().chain(outline.first()).map(|&pixel| projector.pixel(pixel)).collect();
         painter.extend(Shape::dashed_line(&closed, Stroke::new(1.5, SELECTED), 6.0, 4.0));
+    }
+    if let Some(place) = state.hovered_point().and_then(|point| projector.point_in_view(point)) {
+        let radius = state.world.marks.sizes.point as f32 + 2.0;
+        painter.circle_stroke(place, radius, Stroke::new(4.0, Color32::BLACK));
+        painter.circle_stroke(place, radius, Stroke::new(2.0, HOVERED));
     }
     if let Some(pivot) = state.pivot.and_then(|pivot| projector.point_in_view(pivot)) {
         crosshair(painter, pivot, 4.0);
