@@ -74,6 +74,7 @@ fn select_and_info_list_names_in_the_scenes_order() {
     let info = json!({
         "objects": 3, "triangles": 2, "bounds": [[-2.0, -2.0, -5.0], [7.0, 2.0, 1.0]],
         "names": ["crate", "ball \"1\"\n", "sign"], "warnings": [], "animations": [],
+        "points": 0, "lines": 0, "cameras": [],
     });
     assert_eq!(desk.json("info scene.json"), info);
     assert_eq!(desk.json("info --generate 30")["objects"], 30);

@@ -41,13 +41,21 @@ fn lines_and_points_change_no_name_of_a_part_with_triangles() {
 fn a_files_own_camera_can_be_looked_through() {
     let desk = Desk::new();
     let quarter_turn = [0.0, 0.5_f64.sqrt(), 0.0, 0.5_f64.sqrt()];
-    let nodes = json!([{"camera": 0, "translation": [3, 0, 0], "rotation": quarter_turn}, {"name": "plan", "camera": 1}]);
+    let nodes =
+        json!([{"camera": 0, "translation": [3, 0, 0], "rotation": quarter_turn}, {"name": "plan", "camera": 1}]);
     let cameras = json!([{"name": "side", "perspective": {"yfov": 1}}, {"orthographic": {"ymag": 2}}]);
     desk.write("set.gltf", json!({"asset": {"version": "2.0"}, "nodes": nodes, "cameras": cameras}).to_string());
     assert_eq!(desk.json("info set.gltf")["cameras"], json!(["side", "plan"]));
-    let is_near = |found: &serde_json::Value, right: [f64; 3]| (0..3).all(|axis| (crate::number(&found[axis]) - right[axis]).abs() < 1e-12);
+    let is_near = |found: &serde_json::Value, right: [f64; 3]| {
+        (0..3).all(|axis| (crate::number(&found[axis]) - right[axis]).abs() < 1e-12)
+    };
     let ray = &desk.json("pick set.gltf --file-camera side --size 10x10 --pixel 5,0")["ray"];
-    assert!(is_near(&ray["origin"], [3.0, 0.0, 0.0]) && is_near(&ray["direction"], [-0.5_f64.cos(), 0.5_f64.sin(), 0.0]));
-    assert!(is_near(&desk.json("pick set.gltf --file-camera 1 --size 10x10 --pixel 5,0")["ray"]["origin"], [0.0, 2.0, 0.0]));
+    assert!(
+        is_near(&ray["origin"], [3.0, 0.0, 0.0]) && is_near(&ray["direction"], [-0.5_f64.cos(), 0.5_f64.sin(), 0.0])
+    );
+    assert!(is_near(
+        &desk.json("pick set.gltf --file-camera 1 --size 10x10 --pixel 5,0")["ray"]["origin"],
+        [0.0, 2.0, 0.0]
+    ));
     desk.run("info set.gltf --file-camera top").assert_fails(2, "no camera is named");
 }

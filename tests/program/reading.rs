@@ -12,8 +12,8 @@ fn input_past_a_limit_is_refused_before_memory_is_taken() {
     let desk = Desk::new();
     let crowd = json!({
         "asset": {"version": "2.0"},
-        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 15_000_000}],
-        "meshes": [{"primitives": []}],
+        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 15_000_000}, {"componentType": 5126, "type": "VEC3", "count": 3}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 1}}]}],
         "nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}}],
     });
     desk.write("a.gltf", crowd.to_string());

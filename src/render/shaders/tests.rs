@@ -65,7 +65,7 @@ fn only_the_pipelines_that_an_edit_reaches_are_rebuilt() {
     let before = build(&tempfile::tempdir().unwrap(), None).unwrap();
     for (file, from, to, reached) in [
         ("ring.wgsl", "1.0", "0.5", &[OutlineMeasure, OutlinePaint][..]),
-        ("lighting.wgsl", "0.7", "0.625", &[Floor, Mesh, MeshAroundEye, MeshBlend, Sphere]),
+        ("lighting.wgsl", "0.7", "0.625", &[Floor, Mesh, MeshAroundEye, MeshBlend, Points, Lines, Sphere]),
         ("lighting.wgsl", "fn shade", "// A remark.\nconst UNUSED = 2u;\nfn unused() {}\nfn shade", &[]),
         ("params.wgsl", "default 3,", "default 4.5,", &[]),
     ] {
@@ -171,11 +171,11 @@ fn a_misused_input_texture_or_inspect_is_an_error_on_its_own_line() {
         ("let lamp = inspect(nothing) +", "nothing"),
     ] {
         let message = build(&edited("lighting.wgsl", "let lamp =", to), None).err().unwrap().to_string();
-        assert!(message.contains("lighting.wgsl:11:") && message.contains(cause), "{message}");
+        assert!(message.contains("lighting.wgsl:16:") && message.contains(cause), "{message}");
     }
     let lost = edited("lighting.wgsl", "fn shade", "var stone: texture_2d<f32>; // file \"gone.png\"\nfn shade");
     let message = build(&lost, None).err().unwrap().to_string();
-    assert!(message.contains("lighting.wgsl:6:1: gone.png: No such file"), "{message}");
+    assert!(message.contains("lighting.wgsl:7:1: gone.png: No such file"), "{message}");
 }
 
 #[test]
@@ -203,7 +203,7 @@ fn comments_give_groups_tooltips_labels_choices_and_logarithmic_ranges() {
 fn a_name_that_a_built_in_file_has_too_is_the_users() {
     let own = "struct Wall { height: f32 }\nconst paint = Wall(2.0);\nconst first_wall = paint.height;\nfn shade";
     assert_eq!(build(&edited("lighting.wgsl", "fn shade", own), None).err(), None);
-    for (own, line) in [("const scene = 1;\nfn shade", 6), ("const twice = 1;\nconst twice = 2;\nfn shade", 7)] {
+    for (own, line) in [("const scene = 1;\nfn shade", 7), ("const twice = 1;\nconst twice = 2;\nfn shade", 8)] {
         let message = build(&edited("lighting.wgsl", "fn shade", own), None).err().unwrap().to_string();
         assert!(message.contains(&format!("lighting.wgsl:{line}:7: redefinition")), "{message}");
     }

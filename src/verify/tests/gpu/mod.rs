@@ -61,7 +61,7 @@ impl Studio {
 
 impl Picture {
     fn compare(&self, world: &World, view: &View) -> Comparison {
-        Comparison::of_frame(&world.scene.query(), view, &self.ids, &self.distances)
+        Comparison::of_frame(&world.query(), view, &self.ids, &self.distances)
     }
 }
 
