@@ -82,7 +82,7 @@ fn a_cloud_is_coloured_as_asked_and_darkened_behind_a_step() {
     let camera = Camera { lens: Lens::Ortho(4.0), ..from_z(5.0) };
     let [low, high, behind] = [[8, 24], [23, 8], [27, 8]].map(|[x, y]| y * SIDE + x);
     let mut colors = |coloring: Coloring| {
-        world.set_marks(MarkStyle { coloring, sizes: MarkSizes { point: 7.0, line: 1.0 } });
+        world.set_marks(MarkStyle { coloring, sizes: MarkSizes { point: 6.0, line: 1.0 } });
         picture(studio, &world, &camera)
     };
     let own = colors(Coloring::Auto);
