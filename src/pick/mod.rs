@@ -9,6 +9,7 @@
 mod bounds;
 mod bundle;
 mod bvh;
+mod circle;
 mod cull;
 mod error;
 mod geometry;
@@ -41,6 +42,7 @@ pub use view::{ClipDepth, View};
 pub(crate) use geometry::Mask;
 pub(crate) use {
     bounds::Bounds,
+    circle::Circle,
     geometry::{Cover, FAR_WALL, Face, Geometry, Mark, NEAR_WALL, Piece},
     object::Object,
     pixel_space::{END_ON, OnScreen, PixelSpace},
