@@ -8,7 +8,7 @@ use clap::{
 };
 
 use crate::{
-    pick::{BoxMode, Cull},
+    pick::{BoxMode, Cull, SnapKind},
     render::{Show, Spheres},
     verify::DepthKind,
     world::{CULL_WORDS, Coloring, MarkStyle},
@@ -36,6 +36,12 @@ const DEPTH_KINDS: &[(&str, DepthKind)] = &[
     ("reversed", DepthKind::Reversed),
     ("log", DepthKind::Log),
     ("log-range", DepthKind::LogRange),
+];
+const SNAP_WORDS: &[(&str, SnapKind)] = &[
+    ("vertex", SnapKind::Vertex),
+    ("edge", SnapKind::Edge),
+    ("midpoint", SnapKind::Midpoint),
+    ("centre", SnapKind::Centre),
 ];
 const BOX_MODES: &[(&str, BoxMode)] =
     &[("visible", BoxMode::Visible), ("crossing", BoxMode::Crossing), ("inside", BoxMode::Inside)];
@@ -235,9 +241,13 @@ pub(super) struct PickArgs {
     /// If the pixel shows nothing or a plane, take the nearest visible object within this many pixels
     #[arg(long, value_name = "PIXELS", value_parser = pixels, allow_hyphen_values = true, conflicts_with_all = ["ray", "rays"])]
     pub radius: Option<f64>,
-    /// Also find the nearest visible vertex, else edge, within this many pixels
+    /// Also find the nearest visible corner, else edge, within this many pixels
     #[arg(long, value_name = "PIXELS", value_parser = pixels, allow_hyphen_values = true, conflicts_with_all = ["ray", "rays"])]
     pub snap: Option<f64>,
+    /// What --snap finds: any of vertex, edge, midpoint and centre
+    #[arg(long, value_name = "KIND,...", value_parser = one_of(SNAP_WORDS), hide_possible_values = true, requires = "snap")]
+    #[arg(value_delimiter = ',', default_value = "vertex,edge")]
+    pub snap_to: Vec<SnapKind>,
     /// With --rays, write the hits as NumPy arrays, and print nothing
     #[arg(short, long, value_name = "HITS.npz", conflicts_with_all = ["pixel", "ray", "closest", "all", "crossings", "json"])]
     pub output: Option<PathBuf>,

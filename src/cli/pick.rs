@@ -176,7 +176,7 @@ impl<'a> Picker<'a> {
             answer.hit = Some(self.printed_hit(hit));
         }
         if let Some(radius) = self.args.snap {
-            let snap = self.query.snap(view, pixel, radius);
+            let snap = self.query.snap_to(view, pixel, radius, &self.args.snap_to);
             answer.snap = Some(snap.map(|snap| self.printed_snap(snap)));
         }
         Ok(answer)

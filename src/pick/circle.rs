@@ -36,7 +36,7 @@ impl Circle {
     }
 
     /// How far a point is from the rim.
-    fn distance(&self, point: DVec3) -> f64 {
+    pub fn distance(&self, point: DVec3) -> f64 {
         let offset = point - self.centre;
         let height = offset.dot(self.axis);
         let outwards = (offset - height * self.axis).length() - self.radius;

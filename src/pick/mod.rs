@@ -40,6 +40,8 @@ pub use view::{ClipDepth, View};
 
 #[cfg(feature = "load")]
 pub(crate) use geometry::Mask;
+#[cfg(any(feature = "app", test))]
+pub(crate) use query::WholeEdge;
 pub(crate) use {
     bounds::Bounds,
     circle::Circle,

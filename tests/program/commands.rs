@@ -48,6 +48,10 @@ fn pick_takes_a_radius_a_snap_and_a_section() {
         pick("--pixel 118,81 --snap 4")["snap"],
         json!({"kind": "vertex", "point": [2.0, 2.0, 1.0], "name": "crate"})
     );
+    assert_eq!(
+        pick("--pixel 118,101 --snap 4 --snap-to centre,midpoint")["snap"],
+        json!({"kind": "midpoint", "point": [2.0, 0.0, 1.0], "name": "crate"})
+    );
     assert_eq!(pick("--pixel 100,100 --section 0,0,-1,0")["hit"]["t"], 11.0);
 }
 

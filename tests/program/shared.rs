@@ -123,7 +123,7 @@ fn the_depth_of_real_renderers_is_judged_rightly() {
 
 #[test]
 fn what_users_of_other_pickers_report_is_right_here() {
-    for prefix in ["query-", "cull-", "select-", "precision-", "outline-", "anim-", "points-", "lines-"] {
+    for prefix in ["query-", "cull-", "select-", "precision-", "outline-", "anim-", "points-", "lines-", "snap-"] {
         check_cases("reports", prefix);
     }
 }

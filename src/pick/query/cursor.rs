@@ -38,6 +38,8 @@ pub(super) struct Cursor<'a> {
     pub radius: f64,
     /// What is seen in the square around the disc, within the viewport.
     pub region: Convex,
+    /// The same with no regard for the section, for points that lie in it and may be rounded to either side.
+    pub uncut_region: Convex,
     /// In a search for marks alone, how many pixels from its middle one may still be drawn.
     mark_reach: Option<f64>,
     pixel_from_offset: DAffine3,
@@ -66,6 +68,11 @@ pub(super) trait Goal<'a> {
     fn candidates(&mut self, cursor: &Cursor, piece: &PlacedPiece<'a>, add: &mut dyn FnMut(DVec2, Self::Candidate));
 
     fn test(&mut self, cursor: &mut Cursor, candidate: Self::Candidate) -> Option<Self::Answer>;
+
+    /// Whether the search should end with no answer.
+    fn is_spent(&self) -> bool {
+        false
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -80,6 +87,7 @@ impl<'a> Cursor<'a> {
             centre,
             radius,
             region: view.frustum(low, high).cut(query.scene.section),
+            uncut_region: view.frustum(low, high),
             mark_reach: None,
             pixel_from_offset: view.pixel_from_offset(centre),
             hidden_candidates: 0,
@@ -100,16 +108,20 @@ impl<'a> Cursor<'a> {
     pub fn find<G: Goal<'a>>(&mut self, mut goal: G) -> Option<G::Answer> {
         let mut pieces = NearestFirst::new(self.query, self, self.radius);
         let mut candidates = BinaryHeap::<ByDistance<G::Candidate>>::new();
-        loop {
+        while !goal.is_spent() {
             // A candidate's turn comes once no piece is left that could have a nearer one.
             while let Some(piece) = pieces.next_within(self, candidates.peek().map_or(self.radius, |it| it.distance)) {
                 self.add_candidates(&mut goal, &piece, &mut candidates);
+                if goal.is_spent() {
+                    return None;
+                }
             }
             let nearest = candidates.pop()?;
             if let Some(answer) = goal.test(self, nearest.value) {
                 return Some(answer);
             }
         }
+        None
     }
 
     /// Adds those of a piece's candidates that are drawn within the disc and the viewport.

@@ -21,5 +21,7 @@ pub use options::Query;
 pub use region::BoxMode;
 #[cfg(feature = "app")]
 pub(crate) use region::BoxTest;
+#[cfg(any(feature = "app", test))]
+pub(crate) use snap::WholeEdge;
 pub use snap::{Snap, SnapKind};
 pub use trace::Trace;

@@ -46,7 +46,7 @@ impl Scene {
         self.query().pick_near(view, pixel, radius)
     }
 
-    /// The nearest vertex or edge: see [`Query::snap`](crate::Query::snap).
+    /// The nearest corner or edge: see [`Query::snap`](crate::Query::snap).
     pub fn snap<T: Real>(&self, view: &View, pixel: impl Into<[T; 2]>, radius: f64) -> Option<Snap> {
         self.query().snap(view, pixel, radius)
     }

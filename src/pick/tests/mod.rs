@@ -9,6 +9,7 @@ mod paths;
 mod rays;
 mod regions;
 mod search;
+mod snaps;
 mod views;
 
 use fearless_simd::Level;
