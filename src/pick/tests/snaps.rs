@@ -257,6 +257,18 @@ fn a_bend_of_three_degrees_in_an_outline_is_a_corner() {
 }
 
 #[test]
+fn a_box_that_was_written_with_five_decimals_keeps_its_midpoints() {
+    let turn = DMat4::from_rotation_y(0.2) * DMat4::from_rotation_x(0.1);
+    let written = |corner: [f64; 3]| (turn.transform_point3(corner.into()) * 1e5).round() / 1e5;
+    let triangles = Vec::from_iter(boxes([6.0, 2.0, 4.0])[2].triangles().map(|corners| corners.map(written)));
+    for stage in staged(vec![soup(&triangles)]) {
+        for middle in [[0.0, 1.0, 2.0], [0.0, 1.0, -2.0], [0.0, -1.0, 2.0], [3.0, 1.0, 0.0], [-3.0, 0.0, 2.0]] {
+            stage.assert_snaps(&[Vertex, Midpoint], Midpoint, turn.transform_point3(middle.into()).into());
+        }
+    }
+}
+
+#[test]
 fn a_segment_has_a_midpoint_and_a_hidden_one_is_passed_over() {
     for mut stage in staged(vec![Shape::lines(&[[-1.0, 0.0, 0.0], [3.0, 2.0, 0.0]], [[0, 1]]).unwrap()]) {
         stage.assert_snaps(&ALL, Midpoint, [1.0, 1.0, 0.0]);

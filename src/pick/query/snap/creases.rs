@@ -11,6 +11,8 @@ use super::{
 };
 use crate::pick::{Bounds, nearest_share};
 
+/// An edge that turns by less than this many radians is straight. That allows for a file of few digits.
+const LEAST_TURN: f64 = 5e-3;
 /// A side gives spokes to a point within this many times its face's slack. That is more than the shortest spoke, so
 /// that the side beyond one that is too short is found.
 const TOUCHING_SLACKS: f64 = 2.0;
@@ -45,10 +47,15 @@ impl Crease {
         Self { direction: -self.direction, ..self }
     }
 
-    /// Whether the two lead the same way.
-    pub fn is_along(&self, other: &Self) -> bool {
+    /// Whether an edge goes straight on from one into the other.
+    pub fn continues(&self, other: &Self) -> bool {
+        self.is_within(LEAST_TURN, other)
+    }
+
+    /// Whether the two lead the same way, to within some radians and their play.
+    fn is_within(&self, angle: f64, other: &Self) -> bool {
         self.direction.dot(other.direction) > 0.0
-            && self.direction.cross(other.direction).length() <= LEAST_BEND + self.play + other.play
+            && self.direction.cross(other.direction).length() <= angle + self.play + other.play
     }
 }
 
@@ -56,7 +63,7 @@ impl Crease {
 pub(super) fn is_corner(survey: &Survey, point: DVec3) -> bool {
     match &creases_at(survey, point, Among::All)[..] {
         [] => false,
-        [first, second] => !first.is_along(&second.reversed()),
+        [first, second] => !first.continues(&second.reversed()),
         _ => true,
     }
 }
@@ -97,7 +104,7 @@ fn distinct_spokes(patches: &[Patch], point: DVec3) -> Vec<Crease> {
     spokes.sort_by(|a, b| a.end.distance_squared(point).total_cmp(&b.end.distance_squared(point)));
     let mut distinct: Vec<Crease> = Vec::new();
     for spoke in spokes {
-        match distinct.iter_mut().find(|shorter| shorter.is_along(&spoke)) {
+        match distinct.iter_mut().find(|shorter| shorter.is_within(LEAST_BEND, &spoke)) {
             Some(shorter) if spoke.play < shorter.play => *shorter = Crease { end: shorter.end, ..spoke },
             Some(_) => {}
             None => distinct.push(spoke),

@@ -20,6 +20,8 @@ const FOR_CENTRES: Effort = Effort { most_points: 1, most_work: 60_000 };
 const FURTHER_RIMS: f64 = 2.0;
 /// A centre may lie this share of its radius beneath a face and be seen, since it is only fitted.
 const CENTRE_DEPTH: f64 = 2e-3;
+/// The same for a midpoint, as a share of its edge's length, since rounding leaves an edge not quite straight.
+const MIDPOINT_DEPTH: f64 = 3e-4;
 /// Of points whose distances from the cursor differ by fewer pixels, the one in front is taken.
 const SAME_DISTANCE: f64 = 0.01;
 /// The pieces of an edge have their turns close together, so only this many of the latest edges are remembered.
@@ -39,7 +41,8 @@ pub(super) fn nearest_midpoint(cursor: &mut Cursor) -> Option<Snap> {
         let ends = straight_edge(survey, offer, point)?;
         followed.0.push(WholeEdge::Straight(ends));
         let snap = Snap::new(SnapKind::Midpoint, offer.objects[0], ends[0].midpoint(ends[1]));
-        if best.is_beaten_by(cursor, snap.point) && is_seen(cursor, snap.object(), snap.point) {
+        let raised = towards_eye(cursor, snap.point, MIDPOINT_DEPTH * ends[0].distance(ends[1]));
+        if best.is_beaten_by(cursor, snap.point) && is_seen(cursor, snap.object(), raised) {
             best.0 = Some(snap);
         }
         None
@@ -79,8 +82,11 @@ pub(super) fn nearest_centre(cursor: &mut Cursor) -> Option<Snap> {
 }
 
 fn is_centre_seen(cursor: &mut Cursor, circle: &Circle) -> bool {
-    let away = cursor.view.ray_through(cursor.pixel(circle.centre)).direction;
-    !cursor.is_hidden(circle.centre - away * CENTRE_DEPTH * circle.radius)
+    !cursor.is_hidden(towards_eye(cursor, circle.centre, CENTRE_DEPTH * circle.radius))
+}
+
+fn towards_eye(cursor: &Cursor, point: DVec3, distance: f64) -> DVec3 {
+    point - cursor.view.ray_through(cursor.pixel(point)).direction * distance
 }
 
 /// In pixels.

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, DVec4};
 
 use crate::pick::{Bounds, Convex, Face, ObjectId, edges, polygon::Polygon};
 
-/// Faces or edges that bend by less than this many radians continue each other.
+/// Faces that bend by less than this many radians continue each other.
 pub(super) const LEAST_BEND: f64 = 1e-3;
 /// How far storing a vertex as f32 may have moved it, as a share of its distance from its pivot.
 const VERTEX_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
@@ -97,7 +97,7 @@ impl Patch {
     /// Whether a point lies on it, or no further off than `gap`.
     pub fn touches(&self, point: DVec3, gap: f64) -> bool {
         self.height(point).abs() <= gap
-            && self.bounds.moved(-point).gap_from_origin().max_element() <= gap
+            && Bounds { min: self.bounds.min - gap, max: self.bounds.max + gap }.contains(point)
             && self.borders().all(|(start, inwards)| inwards.dot(point - start) >= -gap)
     }
 

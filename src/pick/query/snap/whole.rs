@@ -87,7 +87,7 @@ impl Tracer<'_> {
     /// Goes straight on for as long as an edge does. There is no answer once the survey is spent.
     fn run(&self, mut stop: Stop, mut heading: Crease) -> Option<Stop> {
         while !self.survey.is_spent() {
-            let Some(&next) = stop.creases.iter().find(|crease| crease.is_along(&heading)) else { return Some(stop) };
+            let Some(&next) = stop.creases.iter().find(|crease| crease.continues(&heading)) else { return Some(stop) };
             if next.play < heading.play {
                 heading = next;
             }
