@@ -3,6 +3,8 @@
 mod answers;
 mod block;
 mod cast;
+#[cfg(any(feature = "app", test))]
+mod closed;
 mod clusters;
 mod island;
 mod mask;

@@ -1,6 +1,10 @@
 //! What a mesh holds, and how it is built and deformed.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -30,6 +34,8 @@ pub(crate) struct Mesh {
     /// Ranges of triangles, in order, of which no two overlap.
     single_sided: Vec<Range<usize>>,
     islands: Islands,
+    /// Whether it encloses a volume, once that has been asked.
+    pub(super) closed: OnceLock<bool>,
 }
 
 #[derive(Clone)]
@@ -56,7 +62,16 @@ impl Mesh {
         let is_used = used_vertices(vertex_count, &triangles)?;
         let bounds = checked_bounds(&vertex, &is_used)?;
         let (positions, islands) = build(vertex_count, &vertex, &triangles, bounds);
-        Ok(Self { positions, triangles, is_used, uvs: Vec::new(), mask, single_sided: Vec::new(), islands })
+        Ok(Self {
+            positions,
+            triangles,
+            is_used,
+            uvs: Vec::new(),
+            mask,
+            single_sided: Vec::new(),
+            islands,
+            closed: OnceLock::new(),
+        })
     }
 
     /// The bounds that the mesh would have with these vertices.
@@ -76,6 +91,7 @@ impl Mesh {
 
     /// Moves the vertices, for which [`Self::check_vertices`] gave `bounds`. The tree is refitted where it can be.
     pub(in crate::pick) fn set_vertices(&mut self, vertex: &impl Fn(usize) -> DVec3, bounds: Bounds) {
+        self.closed.take();
         if let Islands::One(island) = &mut self.islands
             && clusters::find(&self.triangles, vertex, bounds).is_empty()
         {
