@@ -11,12 +11,15 @@ mod bundle;
 mod bvh;
 mod circle;
 mod cull;
+mod ellipsoid;
 mod error;
 mod geometry;
 mod hit;
 mod id;
 mod input;
 mod matrix;
+#[cfg(any(feature = "app", test))]
+mod measure;
 mod object;
 mod pixel_space;
 mod polygon;
@@ -54,6 +57,7 @@ pub(crate) use {
 #[cfg(feature = "app")]
 pub(crate) use {
     geometry::{Kind, Marks, Mesh},
+    measure::Bulk,
     polygon::Side,
     query::BoxTest,
 };

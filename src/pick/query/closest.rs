@@ -6,14 +6,11 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 use glam::{DAffine3, DVec3, DVec4};
 
-use super::{
-    ellipsoid::{Ellipsoid, round_radius},
-    options::Query,
-    rays::Found,
-};
+use super::{options::Query, rays::Found};
 use crate::pick::{
     Convex, FAR_WALL, Face, Geometry, Hit, NEAR_WALL, Object, ObjectId, Piece, Ray, Real,
     bvh::{Nearness, Surroundings},
+    ellipsoid::{Ellipsoid, round_radius},
     geometry::Crossing,
     input,
     polygon::{barycentrics, edges, nearest_share},

@@ -4,7 +4,6 @@ mod batch;
 mod closest;
 mod cursor;
 mod depth;
-mod ellipsoid;
 mod image;
 mod near;
 mod nearest_first;

@@ -95,7 +95,7 @@ pub(super) fn round_radius([x, y, z]: [DVec3; 3]) -> Option<f64> {
 
 /// Axes at right angles that span the same ellipsoid. Turning a pair of axes within their own ellipse keeps the shape,
 /// and one angle makes them square: this is Jacobi's one-sided method.
-fn principal_axes<const N: usize>(mut axes: [DVec3; N]) -> [DVec3; N] {
+pub(super) fn principal_axes<const N: usize>(mut axes: [DVec3; N]) -> [DVec3; N] {
     for _ in 0..SWEEPS {
         for second in 1..N {
             for first in 0..second {
