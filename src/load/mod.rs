@@ -32,6 +32,7 @@ pub(crate) use {
         mesh::ModelMesh,
         sampling::{Sampling, Wrap},
         tree::NodeTree,
+        unit::Unit,
     },
     names::{Names, NoMatch},
     progress::Progress,

@@ -9,8 +9,10 @@ use super::{
     animation::{Rig, SPECK},
     camera::ModelCamera,
     mesh::{Loose, MeshBuilder, ModelMesh},
+    metadata::Properties,
     part::Part,
     tree::NodeTree,
+    unit::Unit,
 };
 use crate::{
     load::{
@@ -34,6 +36,9 @@ pub(super) struct Draft<'a> {
     pub placements: Vec<Placement>,
     pub rig: Rig,
     pub cameras: Vec<ModelCamera>,
+    pub unit: Option<Unit>,
+    /// Those of the file as a whole.
+    pub properties: Option<Properties>,
     tree: NodeTree,
 }
 
@@ -63,6 +68,8 @@ impl<'a> Draft<'a> {
             placements: Vec::new(),
             rig: Rig::default(),
             cameras: Vec::new(),
+            unit: None,
+            properties: None,
             tree: NodeTree::default(),
         }
     }
@@ -82,6 +89,15 @@ impl<'a> Draft<'a> {
             return self.tree.add(parent, &self.source.path().file_stem().unwrap_or_default().to_string_lossy());
         }
         self.tree.add(parent, name)
+    }
+
+    /// [`Draft::add_node`] for one that may have properties.
+    pub fn add_node_with(&mut self, parent: Option<usize>, name: &str, properties: Option<Properties>) -> usize {
+        let node = self.add_node(parent, name);
+        if let Some(properties) = properties {
+            self.tree.set_properties(node, properties);
+        }
+        node
     }
 
     /// Adds a part that has a mesh to itself, and no parent.

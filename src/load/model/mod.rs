@@ -15,6 +15,7 @@ mod holes;
 mod las;
 pub(super) mod material;
 pub(super) mod mesh;
+mod metadata;
 mod obj;
 mod off;
 mod part;
@@ -26,6 +27,7 @@ mod scalar;
 mod stl;
 mod three_mf;
 pub(super) mod tree;
+pub(super) mod unit;
 mod unread;
 mod xyz;
 
@@ -41,6 +43,7 @@ use camera::ModelCamera;
 use draft::Draft;
 use format::Format;
 pub use part::Part;
+use unit::Unit;
 
 use super::{
     error::LoadError,
@@ -68,6 +71,10 @@ pub struct Model {
     pub(crate) cameras: Vec<ModelCamera>,
     /// Whether its format has z up by convention.
     pub(crate) is_z_up: bool,
+    /// What its coordinates count in, if its format says.
+    pub(crate) unit: Option<Unit>,
+    /// What the file records about itself, as names and values.
+    pub(crate) properties: Arc<[(String, String)]>,
     /// The buffers, textures and material libraries that were read.
     pub(crate) neighbours: Arc<[PathBuf]>,
 }
@@ -205,11 +212,15 @@ impl<'a> ModelFile<'a> {
         drop(bytes);
         let rig = Arc::new(std::mem::take(&mut draft.rig));
         let cameras = std::mem::take(&mut draft.cameras);
+        let unit = draft.unit;
+        let properties = draft.properties.take().unwrap_or_default();
         let parts = read.and_then(|()| draft.finish()).map_err(|cause| LoadError::new(source.path(), cause))?;
         Ok(Model {
             parts,
             rig,
             cameras,
+            unit,
+            properties,
             is_z_up: format.is_z_up(),
             path: source.path().into(),
             warnings: source.warnings(),

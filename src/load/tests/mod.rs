@@ -9,6 +9,7 @@ mod look;
 mod marks;
 mod off;
 mod plain;
+mod properties;
 #[cfg(feature = "app")]
 mod rays;
 mod three_mf;

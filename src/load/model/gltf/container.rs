@@ -128,7 +128,7 @@ fn make_whole(value: &mut Value) {
 
 /// A later minor version can be read as 2.0, unless the file's `minVersion` says otherwise.
 fn check_version(asset: Option<&Asset>) -> Parsed<()> {
-    let Asset { version, min_version } = asset.ok_or("this JSON has no \"asset\", so it is not glTF")?;
+    let Asset { version, min_version, .. } = asset.ok_or("this JSON has no \"asset\", so it is not glTF")?;
     match major_and_minor(version) {
         Some([2, _]) => {}
         Some([1, _]) => return Err(GLTF_1.refusal()),

@@ -5,6 +5,7 @@ mod clips;
 mod container;
 mod data;
 mod deforming;
+mod extras;
 mod meshopt;
 mod nodes;
 mod paint;
@@ -17,6 +18,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, hash_map::Entry};
 use container::Chunks;
 pub(super) use container::GLB_MAGIC;
 use data::Data;
+use extras::NodeExtras;
 use glam::{DAffine3, DMat4, DVec3};
 use nodes::Tree;
 use paint::{Paint, Paints};
@@ -27,6 +29,7 @@ use super::{
     animation::{Property, Rig, RigPlacement, deformable::Deformable},
     draft::{Draft, Placement},
     mesh::MeshBuilder,
+    unit::Unit,
 };
 use crate::load::{
     error::Parsed,
@@ -167,12 +170,14 @@ impl Outline {
     /// Returns, for each of the file's nodes, its own node in that tree, or else the nearest one above it.
     fn add_nodes(&self, draft: &mut Draft) -> Vec<Option<usize>> {
         let mut added = vec![None; self.document.nodes.len()];
+        let mut extras = NodeExtras::default();
         for &index in &self.tree.shown {
             let node = &self.document.nodes[index];
             let parent = self.tree.parents[index].and_then(|parent| added[parent]);
+            let mut add = |name: &str| draft.add_node_with(parent, name, extras.of(node, &self.document));
             added[index] = match node.mesh {
-                _ if !node.name.is_empty() => Some(draft.add_node(parent, &node.name)),
-                Some(mesh) => Some(draft.add_node(parent, &self.document.meshes[mesh].name)),
+                _ if !node.name.is_empty() => Some(add(&node.name)),
+                Some(mesh) => Some(add(&self.document.meshes[mesh].name)),
                 None => parent,
             };
         }
@@ -228,6 +233,8 @@ pub(super) fn read(outline: &Outline, bytes: &[u8], draft: &mut Draft) -> Parsed
         let node = nodes[mesh_use.node].expect("a shown node that has a mesh is in the tree");
         reader.place(mesh_use, node, draft).map_err(|cause| format!("node {}: {cause}", mesh_use.node))?;
     }
+    draft.unit = Some(Unit::Metre);
+    draft.properties = extras::of_file(&outline.document);
     draft.cameras = cameras::read(&outline.document, &outline.tree, outline.model_from_scene());
     match rig(outline, &data) {
         Ok(rig) => draft.rig = rig,

@@ -1,4 +1,4 @@
-//! The parts of glTF 2.0's JSON that bear on geometry, motion, cameras and materials.
+//! The parts of glTF 2.0's JSON that bear on geometry, motion, cameras, materials and properties.
 
 use std::collections::HashMap;
 
@@ -15,6 +15,9 @@ macro_rules! schema {
 }
 
 pub(super) type Attributes = HashMap<String, usize>;
+
+/// JSON that is kept as text, so that a fault in it can be passed over.
+pub(super) type Unparsed = Option<Box<serde_json::value::RawValue>>;
 
 /// A value that bears only on the look. If it is malformed it counts as absent, and the file still opens.
 pub(super) struct Lenient<T>(pub Option<T>);
@@ -51,11 +54,18 @@ schema! {
         samplers: Vec<Sampler>,
         images: Vec<Image>,
         extensions: DocumentExtensions,
+        extras: Unparsed,
     }
     DocumentExtensions { #[serde(rename = "CESIUM_RTC")] relative_to_center: RelativeToCenter }
     RelativeToCenter { center: [f64; 3] }
     Versioned { asset: Option<Asset> }
-    Asset { version: serde_json::Value, min_version: serde_json::Value }
+    Asset {
+        version: serde_json::Value,
+        min_version: serde_json::Value,
+        generator: Unparsed,
+        copyright: Unparsed,
+        extras: Unparsed,
+    }
     Scene { nodes: Vec<usize> }
     Node {
         name: String,
@@ -69,6 +79,7 @@ schema! {
         rotation: Option<[f64; 4]>,
         scale: Option<[f64; 3]>,
         extensions: NodeExtensions,
+        extras: Unparsed,
     }
     NodeExtensions {
         #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
@@ -84,7 +95,7 @@ schema! {
     Channel { sampler: usize, target: Target }
     Target { node: Option<usize>, path: String }
     AnimationSampler { input: usize, output: usize, interpolation: Option<String> }
-    Mesh { name: String, primitives: Vec<Primitive>, weights: Vec<f64> }
+    Mesh { name: String, primitives: Vec<Primitive>, weights: Vec<f64>, extras: Unparsed }
     Primitive {
         attributes: Attributes,
         indices: Option<usize>,

@@ -25,7 +25,9 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft) -> Parsed<()> {
     let mut package = Package::open(bytes)?;
     let root = key_of(&package.root_model()?);
     let entries = Entries::read(&root, &mut package, draft)?;
-    let items = &entries.0[&root].items;
+    let Contents { items, unit, metadata, .. } = &entries.0[&root];
+    draft.unit = *unit;
+    draft.properties = metadata.clone();
     Limit::OBJECTS.check(entries.count(items, 0, &mut HashMap::new())?)?;
     entries.place(items, Parent { node: None, name: "", model_from_parent: DAffine3::IDENTITY }, draft)
 }
@@ -88,11 +90,11 @@ impl Entries {
             let name = if object.name.is_empty() { parent.name } else { &object.name };
             let mut node = parent.node;
             if let Some(mesh) = object.mesh {
-                let own = draft.add_node(parent.node, name);
+                let own = draft.add_node_with(parent.node, name, object.metadata.clone());
                 draft.placements.push(Placement::still(own, mesh, model_from_part));
                 node = Some(own);
             } else if !object.name.is_empty() {
-                node = Some(draft.add_node(parent.node, name));
+                node = Some(draft.add_node_with(parent.node, name, object.metadata.clone()));
             }
             let as_parent = Parent { node, name, model_from_parent: model_from_part };
             pending.extend(object.components.iter().rev().map(|component| (component, as_parent)));

@@ -15,7 +15,10 @@ use crate::load::{
         draft::Draft,
         material::FLIP_V,
         mesh::{MeshBuilder, Vertex},
+        metadata::{self, Metadata},
+        unit::Unit,
     },
+    source::Source,
     text,
 };
 
@@ -42,12 +45,21 @@ pub(super) struct Object {
     /// Its place in [`Draft::meshes`].
     pub mesh: Option<usize>,
     pub components: Vec<Reference>,
+    pub metadata: Option<metadata::Properties>,
 }
 
 #[derive(Default)]
 pub(super) struct Contents {
     pub objects: HashMap<u32, Object>,
     pub items: Vec<Reference>,
+    pub unit: Option<Unit>,
+    pub metadata: Option<metadata::Properties>,
+}
+
+/// The `<metadata>` element that is being read.
+struct OpenMetadata {
+    name: String,
+    value: String,
 }
 
 /// The object that is being read.
@@ -57,6 +69,7 @@ struct OpenObject {
     property: Option<Property>,
     positions: Vec<[f64; 3]>,
     mesh: MeshBuilder,
+    metadata: Metadata,
     /// The mesh has a vertex for each position and each property that it is used with.
     vertices: HashMap<(u32, Option<Property>), u32>,
 }
@@ -69,6 +82,8 @@ impl Contents {
         let mut contents = Self::default();
         let mut properties = Properties::new();
         let mut open: Option<OpenObject> = None;
+        let mut metadata = Metadata::default();
+        let mut open_metadata: Option<OpenMetadata> = None;
         let mut step = 0;
         let read_tag = |tag: Tag, left: usize| {
             draft.tick(step, left, text.len());
@@ -81,28 +96,51 @@ impl Contents {
                     (b"object", _) => open = Some(OpenObject::new(&element)?),
                     (b"item", _) => contents.items.push(reference(&element, entry)?),
                     (b"beam", _) => draft.source.warn("the beams of its lattices are left out"),
-                    (b"model", _) => check_extensions(&element)?,
+                    (b"metadata", _) => open_metadata = OpenMetadata::new(&element),
+                    (b"model", _) => {
+                        check_extensions(&element)?;
+                        contents.unit = unit(&element, draft.source);
+                    }
                     _ => properties.read(&element, package, draft.source)?,
                 },
                 Tag::Close(b"object") => contents.objects.extend(open.take().map(|open| open.finish(draft))),
+                Tag::Text(piece) => open_metadata.iter_mut().for_each(|open| open.value += piece),
+                Tag::Close(b"metadata") => match (open_metadata.take(), &mut open) {
+                    (Some(OpenMetadata { name, value }), Some(open)) => open.metadata.add(&name, &value),
+                    // What follows an item is that item's, and not the file's.
+                    (Some(OpenMetadata { name, value }), None) if contents.items.is_empty() => {
+                        metadata.add(&name, &value)
+                    }
+                    _ => {}
+                },
                 Tag::Close(_) => {}
             }
             Ok(())
         };
         xml::read(&text, read_tag).map_err(|cause| format!("{entry}: {cause}"))?;
-        Ok(contents)
+        Ok(Self { metadata: metadata.finish(), ..contents })
+    }
+}
+
+impl OpenMetadata {
+    /// One with no name that can be read is passed over.
+    fn new(element: &Element) -> Option<Self> {
+        Some(Self { name: element.text("name").ok()??.into(), value: String::new() })
     }
 }
 
 impl OpenObject {
     fn new(element: &Element) -> Parsed<Self> {
         let index = element.index("pindex")?.unwrap_or(0);
+        let mut metadata = Metadata::default();
+        metadata.add("partnumber", &element.text("partnumber").unwrap_or(None).unwrap_or_default());
         Ok(Self {
             id: element.needed_index("id")?,
             object: Object { name: element.text("name")?.unwrap_or_default().into(), ..Object::default() },
             property: element.index("pid").unwrap_or(None).map(|group| Property { group, index }),
             positions: Vec::new(),
             mesh: MeshBuilder::default(),
+            metadata,
             vertices: HashMap::new(),
         })
     }
@@ -145,6 +183,7 @@ impl OpenObject {
             self.object.mesh = Some(draft.meshes.len());
             draft.meshes.push(self.mesh);
         }
+        self.object.metadata = self.metadata.finish();
         (self.id, self.object)
     }
 }
@@ -159,6 +198,21 @@ fn reference(element: &Element, entry: &str) -> Parsed<Reference> {
     let numbers = transform.split_ascii_whitespace().map(text::finite).collect::<Parsed<Vec<f64>>>()?;
     let columns = numbers.as_array().ok_or_else(|| format!("a transform has 12 numbers, not {}", numbers.len()))?;
     Ok(Reference { object, parent_from_object: DAffine3::from_cols_array(columns) })
+}
+
+fn unit(model: &Element, source: &Source) -> Option<Unit> {
+    match model.text("unit").ok()?.as_deref().map(str::trim) {
+        Some("micron") => Some(Unit::Micrometre),
+        Some("millimeter") | None => Some(Unit::Millimetre),
+        Some("centimeter") => Some(Unit::Centimetre),
+        Some("meter") => Some(Unit::Metre),
+        Some("inch") => Some(Unit::Inch),
+        Some("foot") => Some(Unit::Foot),
+        Some(other) => {
+            source.warn(format!("its unit {} is not known", text::quoted(other)));
+            None
+        }
+    }
 }
 
 fn check_extensions(model: &Element) -> Parsed<()> {

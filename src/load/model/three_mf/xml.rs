@@ -4,6 +4,7 @@ use std::{borrow::Cow, str::FromStr};
 
 use quick_xml::{
     Reader, XmlVersion,
+    escape::unescape,
     events::{BytesStart, Event},
 };
 
@@ -16,6 +17,8 @@ pub(super) enum Tag<'a> {
     Open(Element<'a>),
     /// With the element's name.
     Close(&'a [u8]),
+    /// A piece of what stands between tags.
+    Text(&'a str),
 }
 
 pub(super) struct Element<'a>(&'a BytesStart<'a>);
@@ -38,6 +41,12 @@ pub(super) fn read(text: &str, mut each: impl FnMut(Tag, usize) -> Parsed<()>) -
             Ok(Event::End(element)) => {
                 depth -= 1;
                 each(Tag::Close(element.local_name().as_ref()), left)
+            }
+            Ok(Event::Text(piece)) => each(Tag::Text(str::from_utf8(&piece).unwrap_or_default()), left),
+            Ok(Event::CData(piece)) => each(Tag::Text(str::from_utf8(&piece).unwrap_or_default()), left),
+            Ok(Event::GeneralRef(name)) => {
+                let reference = format!("&{};", str::from_utf8(&name).unwrap_or_default());
+                each(Tag::Text(unescape(&reference).as_deref().unwrap_or(&reference)), left)
             }
             Ok(Event::Eof) if depth == 0 => return Ok(()),
             Ok(Event::Eof) => Err("it ends within an element, so it may be cut short".into()),
