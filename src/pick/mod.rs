@@ -9,6 +9,8 @@
 mod bounds;
 mod bundle;
 mod bvh;
+mod capping;
+mod caps;
 mod circle;
 mod cull;
 mod ellipsoid;
@@ -47,6 +49,7 @@ pub(crate) use geometry::Mask;
 pub(crate) use query::WholeEdge;
 pub(crate) use {
     bounds::Bounds,
+    caps::{Cap, Caps},
     circle::Circle,
     geometry::{Cover, FAR_WALL, Face, Geometry, Mark, NEAR_WALL, Piece},
     object::Object,
@@ -57,7 +60,6 @@ pub(crate) use {
 #[cfg(feature = "app")]
 pub(crate) use {
     geometry::{Kind, Marks, Mesh},
-    measure::Bulk,
     polygon::Side,
     query::BoxTest,
 };

@@ -14,6 +14,7 @@ use super::{
     Convex, Error, Matrix, Object, ObjectId, Ray, Real, Shape,
     bounds::{Aabb, Bounds},
     bvh::{self, DynamicBvh, Item},
+    caps::LazyCaps,
     input,
     polygon::Side,
 };
@@ -75,6 +76,8 @@ pub struct Scene {
     pub(crate) section: Option<DVec4>,
     /// The indices of the endless objects that the section leaves whole.
     pub(crate) spared: Vec<usize>,
+    /// Whatever changes the tree or the section drops them.
+    pub(super) caps: LazyCaps,
     pub(super) level: Level,
 }
 
@@ -94,6 +97,7 @@ impl Scene {
             inserted: 0,
             section: None,
             spared: Vec::new(),
+            caps: LazyCaps::default(),
             level: Level::new(),
         }
     }
@@ -262,6 +266,7 @@ impl Scene {
             Some(plane) if plane.truncate() == DVec3::ZERO => return Err(Error::ZeroVector("section plane's normal")),
             _ => self.section = plane,
         }
+        self.caps.forget();
         Ok(())
     }
 
@@ -422,6 +427,7 @@ impl Scene {
     }
 
     fn rebuild(&mut self) {
+        self.caps.forget();
         let visible = |index: usize| self.at(index).filter(|_| !self.is_hidden(index)).map(|(_, object)| object);
         let item = |index: usize| match visible(index) {
             Some(object) => object.item(index as u32),
@@ -436,6 +442,7 @@ impl Scene {
     }
 
     fn link(&mut self, slot: u32) {
+        self.caps.forget();
         let Some((_, object)) = self.at(slot as usize).filter(|_| !self.is_hidden(slot as usize)) else { return };
         let item = object.item(slot);
         if !item.aabb().is_empty() {
@@ -449,6 +456,7 @@ impl Scene {
     }
 
     fn unlink(&mut self, slot: u32) {
+        self.caps.forget();
         if !self.tree.remove(slot) {
             self.endless.retain(|&other| other != slot);
         }

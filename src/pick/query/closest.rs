@@ -8,8 +8,9 @@ use glam::{DAffine3, DVec3, DVec4};
 
 use super::{options::Query, rays::Found};
 use crate::pick::{
-    Convex, FAR_WALL, Face, Geometry, Hit, NEAR_WALL, Object, ObjectId, Piece, Ray, Real,
+    Bounds, Convex, FAR_WALL, Face, Geometry, Hit, NEAR_WALL, Object, ObjectId, Piece, Ray, Real,
     bvh::{Nearness, Surroundings},
+    caps::is_cap_face,
     ellipsoid::{Ellipsoid, round_radius},
     geometry::Crossing,
     input,
@@ -54,7 +55,21 @@ impl Query<'_> {
         let section = section.map(|plane| plane.truncate().extend(plane.dot(point.extend(1.0))));
         let mut target = Target { point, section, best: None, radius: f64::INFINITY };
         dispatch!(self.scene.level, simd => self.search_around(simd, &mut target));
+        self.search_caps(&mut target);
         target.best
+    }
+
+    /// They lie in the section, which must not cut them.
+    fn search_caps(&self, target: &mut Target) {
+        let Some(caps) = self.caps else { return };
+        target.section = None;
+        for cap in caps.all().iter().filter(|cap| self.accepted(cap.owner.index()).is_some()) {
+            let around = target.surroundings(cap.object.world_from_object());
+            let radius = target.radius;
+            let is_near =
+                |bounds: Bounds| bounds.transformed(&around.measured_from_local).gap_from_origin().length() <= radius;
+            cap.faces_within(is_near, |face| self.offer(target, &around, cap.owner, &cap.object, &Piece::Face(face)));
+        }
     }
 
     #[inline(always)]
@@ -169,7 +184,7 @@ impl Target {
         }
 
         let [_, second, third] = barycentrics(triangle, offset).map(|weight| weight.clamp(0.0, 1.0));
-        let weights = object.shape().as_mesh().map(|_| [second, third]);
+        let weights = object.shape().as_mesh().filter(|_| !is_cap_face(face.number)).map(|_| [second, third]);
         Some(Closest { offset, face: face.number, normal: face.normal(), weights })
     }
 

@@ -104,10 +104,26 @@ impl Query<'_> {
                 [*x, *y] = place_of(pixel).into();
             }
         });
+        let place_at = |index: usize| place_of(USizeVec2::new(index % size.x, index / size.x));
+        if self.caps.is_some() {
+            self.add_caps(view, &mut image, &place_at);
+        }
         if self.scene.has_marks() {
-            self.add_marks(view, &mut image, &|index| place_of(USizeVec2::new(index % size.x, index / size.x)));
+            self.add_marks(view, &mut image, &place_at);
         }
         image
+    }
+
+    /// Picks again, with a single ray, wherever that meets a cap.
+    fn add_caps(&self, view: &View, image: &mut PickImage, place_of: &(dyn Fn(usize) -> DVec2 + Sync)) {
+        let pixels = image.distances.par_iter_mut().zip(&mut image.objects).enumerate();
+        pixels.for_each(|(index, (distance, object))| {
+            let ray = view.ray_through(place_of(index));
+            if let Some(hit) = self.first_cap(ray, &mut |_| true).and_then(|_| self.nearest(&ray)) {
+                *distance = hit.t;
+                *object = hit.object.slot;
+            }
+        });
     }
 
     /// Puts points and lines in front of the surfaces, pixel by pixel.

@@ -1,6 +1,7 @@
 //! The questions that can be asked of a scene, each in a file of its own. All are methods of [`Query`].
 
 mod batch;
+mod capped;
 mod closest;
 mod cursor;
 mod depth;

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use glam::DVec3;
 
-use crate::pick::{Cull, Geometry, MarkSizes, Object, ObjectId, Piece, Ray, Scene, View};
+use crate::pick::{Caps, Cull, Geometry, MarkSizes, Object, ObjectId, Piece, Ray, Scene, View};
 
 /// Questions about a scene, under options that are set once and hold for all of them.
 ///
@@ -29,6 +29,8 @@ pub struct Query<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) cull: Cull,
     pub(crate) sizes: MarkSizes,
+    /// They are made when the query is, before any of its work is spread over threads.
+    pub(crate) caps: Option<&'a Caps>,
     layers: Option<u32>,
     filter: Option<Arc<dyn Fn(ObjectId) -> bool + Send + Sync + 'a>>,
 }
@@ -37,7 +39,7 @@ impl Scene {
     /// A query that sees every object that is not hidden, from both sides.
     #[inline]
     pub fn query(&self) -> Query<'_> {
-        Query { scene: self, cull: Cull::None, sizes: MarkSizes::USUAL, layers: None, filter: None }
+        Query { scene: self, cull: Cull::None, sizes: MarkSizes::USUAL, caps: self.caps(), layers: None, filter: None }
     }
 }
 

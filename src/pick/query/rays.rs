@@ -4,10 +4,11 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{options::Query, trace::Trace};
 use crate::pick::{
-    Hit, Object, ObjectId, Ray,
+    Cap, Hit, Object, ObjectId, Ray,
     bvh::{Child, Line, Watcher, WorldProbe},
     geometry::Crossing,
     hit::Place,
+    scene::DRAWN_SECTION_SLACK,
 };
 
 /// A crossing of one object, before it is taken to world space.
@@ -16,6 +17,12 @@ pub(super) struct Found<'a> {
     pub id: ObjectId,
     pub object: &'a Object,
     pub crossing: Crossing,
+}
+
+impl<'a> Found<'a> {
+    fn on_cap(cap: &'a Cap, crossing: Crossing) -> Self {
+        Self { id: cap.owner, object: &cap.object, crossing }
+    }
 }
 
 /// How far a search goes on after a hit.
@@ -70,6 +77,7 @@ impl<'a> Query<'a> {
     pub fn all(&self, ray: &Ray) -> Vec<Hit> {
         let mut hits = Vec::new();
         self.search_slowly(ray, Wanted::All, &mut |_| true, &mut |found| hits.push(self.hit(found, ray)));
+        self.add_caps_to_first_hits(ray, &mut hits);
         nearest_first(hits)
     }
 
@@ -87,7 +95,25 @@ impl<'a> Query<'a> {
                 }
             }
         });
+        self.cap_crossings(ray, |cap, crossing| {
+            // A face of the owner that lies in the plane is the same surface as its cap.
+            let is_in_plane = |hit: &Hit| (hit.t - crossing.t).abs() <= DRAWN_SECTION_SLACK * crossing.t.abs();
+            hits.retain(|hit| !(hit.object == cap.owner && hit.is_front == crossing.is_front && is_in_plane(hit)));
+            hits.push(self.hit(Found::on_cap(cap, crossing), ray));
+        });
         nearest_first(hits)
+    }
+
+    /// A cap takes the place of its owner's first hit, unless that comes before it.
+    fn add_caps_to_first_hits(&self, ray: &Ray, hits: &mut Vec<Hit>) {
+        self.cap_crossings(ray, |cap, crossing| {
+            let on_cap = self.hit(Found::on_cap(cap, crossing), ray);
+            match hits.iter_mut().find(|hit| hit.object == cap.owner) {
+                Some(own) if crossing.is_front || crossing.t < own.t => *own = on_cap,
+                Some(_) => {}
+                None => hits.push(on_cap),
+            }
+        });
     }
 
     /// [`Query::nearest`], with a record of the work that it took.
@@ -185,7 +211,7 @@ impl<'a> Query<'a> {
         search.nearest
     }
 
-    /// The first part of a search, over the objects that are in no tree.
+    /// The first part of a search, over the objects that are in no tree, and the caps unless all hits are wanted.
     #[inline(always)]
     pub(super) fn search_endless<S: Simd>(
         &self,
@@ -206,6 +232,13 @@ impl<'a> Query<'a> {
                 each(Found { id, object, crossing });
                 search.take(Found { id, object, crossing }, wanted);
             }
+        }
+        if self.caps.is_some()
+            && !matches!(wanted, Wanted::All)
+            && let Some((cap, crossing)) = self.first_cap(*whole_ray, &mut filter)
+        {
+            // Nothing in the tree comes before the front of a cap.
+            search.take(Found::on_cap(cap, crossing), if crossing.is_front { Wanted::Any } else { wanted });
         }
         search
     }

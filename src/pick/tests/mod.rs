@@ -1,3 +1,4 @@
+mod caps;
 mod closest;
 mod edits;
 mod filters;

@@ -20,7 +20,7 @@ use super::{
     drawn::{Drawn, Pick, Surface},
     interval::Interval,
 };
-use crate::pick::{Hit, Piece, Query, View};
+use crate::pick::{Cap, Hit, Piece, Query, View};
 
 /// The class of the pixel whose centre is at `pixel`.
 pub(crate) fn classify(query: &Query, view: &View, pixel: DVec2, drawn: Drawn) -> Class {
@@ -115,7 +115,7 @@ impl<'a> Pixel<'a> {
 
 /// The sheets of the object with this index. One that the query does not see has none.
 fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
-    let Some((_, object)) = square.query.accepted(index).filter(|_| !square.query.scene.is_hidden(index)) else {
+    let Some((id, object)) = square.query.accepted(index).filter(|_| !square.query.scene.is_hidden(index)) else {
         return Vec::new();
     };
     if object.shape().as_marks().is_some() {
@@ -136,5 +136,15 @@ fn sheets(square: &Square, index: usize) -> Vec<Sheet> {
         },
     );
     sheets.extend(faceted::sheets(square, faces));
+    sheets.extend(square.query.caps.iter().flat_map(|caps| caps.of(id)).flat_map(|cap| cap_sheets(square, cap)));
     sheets
+}
+
+/// A cap lies in the section, which does not cut it.
+fn cap_sheets(square: &Square, cap: &Cap) -> Vec<Sheet> {
+    let square = square.without_section();
+    let placement = faceted::Placement::new(&square, &cap.object);
+    let mut faces = Vec::new();
+    cap.faces_within(|bounds| placement.may_reach(bounds), |face| faces.extend(placement.in_square(&face)));
+    faceted::sheets(&square, faces)
 }
