@@ -2,12 +2,12 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{DAffine3, DMat3, DMat4, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 
 use super::{
     Frame, Gpu,
-    interface::{Anchor, Instance, id_of_object},
+    interface::{Anchor, Instance, id_of_object, rows},
     kinds::{self, Drawing},
     meshes::MeshKey,
     sight,
@@ -21,7 +21,7 @@ const INSTANCES_PER_TASK: usize = 4096;
 /// An object that comes nearer to the eye's plane than this share of its size has vertices so far off the screen that
 /// a rasteriser treats them as badly as those behind the eye.
 const EYE_CLEARANCE: f64 = 0.05;
-/// Stands for [`Instance::power_of_eye`] where the eye is known to be far off. The shader needs no more than that.
+/// Stands for [`Instance::extra`] where the eye is known to be far off. The shader needs no more than that.
 const POWER_OF_FAR_EYE: f32 = 1e9;
 
 /// What the instances of a block are placed in. The way there is taken in f64, so that nothing jitters far from the
@@ -172,17 +172,12 @@ fn instance(frame: &Frame, space: Space, entry: &Entry) -> Instance {
         rows: rows(matrix),
         id: id_of_object(Some(index)),
         color: frame.world.items[index].color.map_or([0; 4], |[red, green, blue]| [red, green, blue, u8::MAX]),
-        power_of_eye: match (entry.key.technique, space) {
+        extra: match (entry.key.technique, space) {
             (Technique::ExactSphere, Space::View(_)) => kinds::power_of_eye(&matrix) as f32,
             (Technique::ExactSphere, Space::Cell { .. }) => POWER_OF_FAR_EYE,
             _ => 0.0,
         },
     }
-}
-
-/// A transform as the shaders take it.
-pub(super) fn rows(transform: DAffine3) -> [[f32; 4]; 3] {
-    [0, 1, 2].map(|row| DMat4::from(transform).row(row).as_vec4().into())
 }
 
 /// The object grows about its own middle.

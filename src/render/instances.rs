@@ -6,8 +6,9 @@ use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 use super::{
     Frame, Gpu,
-    block::{BatchKey, Block, Space, Technique, blocks, rows},
-    interface::{Anchor, Instance, ViewFromCell},
+    block::{BatchKey, Block, Space, Technique, blocks},
+    caps::PlacedCaps,
+    interface::{Anchor, Instance, ViewFromCell, rows},
     meshes::Piece,
     sight,
     uniforms::{ALIGNMENT, part_of},
@@ -39,6 +40,8 @@ pub(super) struct Batch {
 
 pub(super) struct Instances {
     pub batches: Vec<Batch>,
+    /// They are in the view's own space, whose transform takes the first slot.
+    pub caps: Option<PlacedCaps>,
     /// The view that they are placed for.
     pub view: View,
     transforms: Vec<DAffine3>,
@@ -62,6 +65,7 @@ impl Instances {
         let buffer = gpu.buffer_of(&bytes, wgpu::BufferUsages::UNIFORM);
         Self {
             batches,
+            caps: None,
             view: view.clone(),
             transforms: placed.iter().map(|placed| placed.view_from_blocks).collect(),
             group: gpu.bind(&gpu.layouts.cell, 0, &[part_of(&buffer, 0, size_of::<ViewFromCell>())]),

@@ -1,6 +1,7 @@
 //! The data that shaders are given, laid out as their WGSL twins are.
 
 use bytemuck::{Pod, Zeroable};
+use glam::{DAffine3, DMat4};
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 /// The size of the buffer for `Params`, which leaves the user's struct room to grow.
@@ -155,6 +156,11 @@ pub(super) struct Material {
 /// The rows of `view_from_cell` in `instance_cell.wgsl`.
 pub(super) type ViewFromCell = [[f32; 4]; 3];
 
+/// A transform as the shaders take it.
+pub(super) fn rows(transform: DAffine3) -> [[f32; 4]; 3] {
+    [0, 1, 2].map(|row| DMat4::from(transform).row(row).as_vec4().into())
+}
+
 /// See `Instance` in `object.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -162,8 +168,8 @@ pub(super) struct Instance {
     pub rows: [[f32; 4]; 3],
     pub id: u32,
     pub color: [u8; 4],
-    /// For a sphere, |eye|² - 1 in the space where it is the unit sphere. WGSL calls it `extra`.
-    pub power_of_eye: f32,
+    /// For a sphere, |eye|² - 1 in the space where it is the unit sphere. For a cap, the direction of its hatching.
+    pub extra: f32,
 }
 
 impl Instance {

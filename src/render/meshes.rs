@@ -9,7 +9,9 @@ use glam::{DVec3, Vec3};
 use wgpu::{Buffer, BufferUsages};
 
 use super::{
-    Gpu, Latest, coarse,
+    Gpu, Latest,
+    caps::UploadedCaps,
+    coarse,
     interface::{EdgeEnd, Vertex},
     kinds::UnitMesh,
     marks::WorldMarks,
@@ -137,6 +139,7 @@ pub(super) struct Meshes {
     pieces: HashMap<MeshKey, Arc<[Piece]>>,
     materials: Materials,
     pub marks: WorldMarks,
+    pub caps: Option<UploadedCaps>,
 }
 
 impl Meshes {
@@ -148,6 +151,7 @@ impl Meshes {
             pieces: HashMap::new(),
             materials: Materials::default(),
             marks: WorldMarks::default(),
+            caps: None,
         }
     }
 
@@ -157,6 +161,7 @@ impl Meshes {
         if !self.revision.update(world.revision) {
             return;
         }
+        self.caps = UploadedCaps::new(gpu, world);
         self.models.resize(world.models.len(), None);
         for (number, ModelMesh { shape, appearance }) in world.models.iter().enumerate() {
             if let Some(marks) = shape.as_marks() {

@@ -5,6 +5,7 @@
 mod adapter;
 mod area;
 mod block;
+mod caps;
 mod cells;
 mod coarse;
 mod frame;

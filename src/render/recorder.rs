@@ -15,10 +15,11 @@ use super::{
     marks::UploadedMarks,
     meshes::{MeshKey, Meshes, Piece},
     shaders::{Faces, Pipe, Step, Variant},
+    sight,
     timer::Timer,
     uniforms::Uniforms,
 };
-use crate::pick::{Primitive, View};
+use crate::pick::{Cull, Primitive, View};
 
 /// Records the commands of one frame.
 pub(super) struct Recorder<'a> {
@@ -128,6 +129,15 @@ impl Purpose {
         }
     }
 
+    fn pipe_of_caps(self) -> Option<Pipe> {
+        match self {
+            Self::Opaque => Some(Pipe::Cap),
+            Self::Mask => Some(Pipe::MeshMask),
+            Self::Shadow => Some(Pipe::MeshShadow),
+            _ => None,
+        }
+    }
+
     fn wants(self, piece: &Piece) -> bool {
         match self {
             Self::Opaque | Self::Shadow => !piece.is_blended,
@@ -176,11 +186,14 @@ impl Recorder<'_> {
 
     /// All that `view` may show.
     pub fn instances_in(&mut self, view: &View) -> Instances {
-        self.cells.in_view(self.gpu, self.frame, view, self.shaders.know_cells())
+        let mut instances = self.cells.in_view(self.gpu, self.frame, view, self.shaders.know_cells());
+        instances.caps = self.meshes.caps.as_ref().and_then(|caps| caps.place(self.gpu, view, |_| true));
+        instances
     }
 
     /// Draws all `instances`, with one draw for each piece of each batch.
     pub fn objects(&mut self, pass: &mut RenderPass, instances: &Instances, purpose: Purpose) {
+        self.caps(pass, instances, purpose);
         for batch in &instances.batches {
             if purpose.pipe(batch.key) == Some(Pipe::Floor) {
                 self.floors(pass, instances, batch);
@@ -192,6 +205,20 @@ impl Recorder<'_> {
                 self.piece(pass, instances, batch, piece, purpose);
             }
         }
+    }
+
+    /// Their silhouettes and shadows are those of plain triangles, such as the cube's.
+    fn caps(&mut self, pass: &mut RenderPass, instances: &Instances, purpose: Purpose) {
+        let (Some(caps), Some(pipe)) = (&instances.caps, purpose.pipe_of_caps()) else { return };
+        let faces = Faces::left(self.frame.world.cull == Cull::Back, sight::mirrors_the_world(&instances.view));
+        let Some(pipeline) = self.pipeline(pipe, Variant { faces, is_plain: true, ..Variant::default() }) else {
+            return;
+        };
+        pass.set_pipeline(&pipeline);
+        self.set_viewport(pass, pipe, instances);
+        pass.set_bind_group(2, &self.meshes.pieces(self.gpu, MeshKey::Unit(UnitMesh::Cube))[0].material, &[]);
+        instances.bind_transform(pass, 0);
+        self.draws += caps.draw(pass);
     }
 
     /// The points or the lines of a batch, if it is of those.
@@ -285,11 +312,7 @@ impl Recorder<'_> {
     /// Which faces of a piece the world's culling leaves.
     fn faces(&self, instances: &Instances, batch: &Batch, piece: &Piece) -> Faces {
         let is_culled = self.frame.world.cull.drops_back(|| piece.is_single_sided);
-        match (is_culled, instances.is_clockwise(batch)) {
-            (false, _) => Faces::Both,
-            (true, false) => Faces::Front,
-            (true, true) => Faces::MirroredFront,
-        }
+        Faces::left(is_culled, instances.is_clockwise(batch))
     }
 
     /// It is `None` if the driver refuses it. [`Shaders::check`] then says why.

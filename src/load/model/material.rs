@@ -113,7 +113,7 @@ impl TexelPair {
 }
 
 impl Wrap {
-    fn texel(self, place: f64, size: u32) -> u32 {
+    pub(super) fn texel(self, place: f64, size: u32) -> u32 {
         let size = f64::from(size);
         let wrapped = match self {
             Self::Repeat => place.rem_euclid(size),

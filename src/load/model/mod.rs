@@ -14,6 +14,7 @@ mod gltf;
 mod holes;
 mod las;
 pub(super) mod material;
+mod mean_color;
 pub(super) mod mesh;
 mod metadata;
 mod obj;

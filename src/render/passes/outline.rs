@@ -5,6 +5,8 @@
 //! The mask's red holds how much of each pixel the objects cover, which makes both edges smooth. It is found by
 //! drawing them several times, shifted within the pixel. Its green, and the stencil buffer, are of the pixel's centre.
 
+use std::collections::HashSet;
+
 use glam::DVec2;
 use wgpu::{BindGroup, Color, RenderPass, TextureView};
 
@@ -88,8 +90,13 @@ impl Outline {
         let width = recorder.ring_width.map_or(WIDEST, |width| (width * frame.scale).clamp(0.0, WIDEST));
         let reach = width + SOFT_EDGE + frame.reach_of_marks();
         let area = area_around(frame.view, each_bounds.fold(Bounds::EMPTY, Bounds::union), reach)?;
+        let caps = recorder.meshes.caps.as_ref().and_then(|caps| {
+            let owners: HashSet<usize> = objects.iter().copied().collect();
+            caps.place(recorder.gpu, frame.view, |owner| owners.contains(&owner))
+        });
         let placed = Placed::in_view(recorder.gpu, frame, frame.view, objects);
-        let instances = Instances::new(recorder.gpu, frame.view, vec![placed]);
+        let mut instances = Instances::new(recorder.gpu, frame.view, vec![placed]);
+        instances.caps = caps;
 
         let steps = Steps { targets, into, area, mark };
         let samples = samples_for(recorder, &instances);

@@ -5,7 +5,8 @@ macro_rules! shaders {
 }
 
 /// The name and the text of each file.
-pub(super) const FILES: [(&str, &str); 27] = shaders!(
+pub(super) const FILES: [(&str, &str); 28] = shaders!(
+    "cap",
     "common",
     "debug",
     "finish",

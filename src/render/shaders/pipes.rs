@@ -19,6 +19,7 @@ pub(in crate::render) enum Pipe {
     SphereMask,
     SphereShadow,
     Floor,
+    Cap,
     Points,
     PointsMask,
     Lines,
@@ -63,6 +64,17 @@ pub(in crate::render) enum Faces {
     Front,
     /// The fronts, where a mirroring has wound them clockwise.
     MirroredFront,
+}
+
+impl Faces {
+    /// Those that are left, if backs are culled or not, of a surface whose fronts are wound either way on the screen.
+    pub fn left(is_culled: bool, is_clockwise: bool) -> Self {
+        match (is_culled, is_clockwise) {
+            (false, _) => Self::Both,
+            (true, false) => Self::Front,
+            (true, true) => Self::MirroredFront,
+        }
+    }
 }
 
 /// What may differ between draws with one [`Pipe`].
@@ -152,7 +164,7 @@ fn constants_of(module: &naga::Module) -> Vec<String> {
 }
 
 impl Pipe {
-    pub const ALL: [Self; 27] = [
+    pub const ALL: [Self; 28] = [
         Mesh,
         MeshAroundEye,
         MeshBlend,
@@ -163,6 +175,7 @@ impl Pipe {
         SphereMask,
         SphereShadow,
         Floor,
+        Cap,
         Points,
         PointsMask,
         Lines,
@@ -192,6 +205,7 @@ impl Pipe {
             Wireframe => "wireframe.wgsl",
             Sphere | SphereMask | SphereShadow => "sphere.wgsl",
             Floor => "floor.wgsl",
+            Cap => "cap.wgsl",
             Post => POST_PROCESS,
             Points | PointsMask | Lines | LinesMask => "points_and_lines.wgsl",
             Refine | EyeDome => "refinement.wgsl",
@@ -207,7 +221,9 @@ impl Pipe {
     pub fn step(self) -> Step {
         match self {
             MeshShadow | SphereShadow => Step::Shadow,
-            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Points | Lines | EyeDome => Step::Scene,
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Cap | Points | Lines | EyeDome => {
+                Step::Scene
+            }
             Post => Step::Post,
             Refine => Step::Refine,
             Resolve | Buffers => Step::Resolve,
@@ -220,7 +236,7 @@ impl Pipe {
     /// The fragment entry point that its file must have.
     pub(super) fn required_fragment_entry(self) -> &'static str {
         match self {
-            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Points | Lines => "scene",
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Cap | Points | Lines => "scene",
             MeshMask | SphereMask | PointsMask | LinesMask => "mask",
             EyeDome => "light_clouds",
             MeshShadow | SphereShadow => "shadow",
@@ -276,6 +292,7 @@ impl Pipe {
             Mesh | MeshAroundEye
                 | Sphere
                 | Floor
+                | Cap
                 | Points
                 | Lines
                 | Post

@@ -114,7 +114,9 @@ impl Pipe {
             BlendState { color: each, alpha: each }
         };
         match self {
-            Mesh | MeshAroundEye | Sphere | Floor | Points | Lines => vec![written(scene_color), written(targets::IDS)],
+            Mesh | MeshAroundEye | Sphere | Floor | Cap | Points | Lines => {
+                vec![written(scene_color), written(targets::IDS)]
+            }
             MeshShadow | SphereShadow => vec![],
             EyeDome => {
                 let color = BlendComponent {
@@ -147,7 +149,7 @@ impl Pipe {
             DepthStencilState::stencil(targets::STENCIL, stencil)
         };
         Some(match self {
-            Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor | Points | Lines => depth(true),
+            Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor | Cap | Points | Lines => depth(true),
             MeshBlend | Wireframe => depth(false),
             MeshMask | SphereMask | PointsMask | LinesMask => {
                 stencil(CompareFunction::NotEqual, StencilOperation::Replace)
