@@ -129,6 +129,9 @@ pub(super) struct SceneArgs {
     /// Keep only where ax + by + cz + d >= 0
     #[arg(long, value_name = "A,B,C,D", value_parser = numbers::<4>, allow_hyphen_values = true)]
     pub section: Option<[f64; 4]>,
+    /// Close the solids that the section cuts with hatched caps
+    #[arg(long)]
+    pub caps: bool,
     /// Which back faces are neither drawn nor picked: none, all, or those that a glTF file calls single-sided
     #[arg(long, value_parser = one_of(CULL_WORDS), hide_possible_values = true, value_name = "none|back|file")]
     pub cull: Option<Cull>,

@@ -52,6 +52,9 @@ impl Setup {
         if args.section.is_some() {
             world.set_section(args.section)?;
         }
+        if args.caps {
+            world.set_caps(true);
+        }
         let MarkStyle { sizes, coloring } = world.marks;
         let sizes =
             MarkSizes { point: args.point_size.unwrap_or(sizes.point), line: args.line_width.unwrap_or(sizes.line) };

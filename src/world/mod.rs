@@ -5,6 +5,7 @@
 mod animation;
 mod bounds;
 mod camera;
+mod caps;
 mod color;
 mod document;
 mod entry;

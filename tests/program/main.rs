@@ -1,6 +1,7 @@
 //! The built program, run as its users run it.
 
 mod cameras;
+mod caps;
 mod commands;
 mod docs;
 #[path = "../drivers/mod.rs"]

@@ -1,5 +1,6 @@
 //! Pictures that a real rasteriser drew, on each driver.
 
+mod caps;
 #[path = "../../../../tests/drivers/mod.rs"]
 mod drivers;
 mod hard_views;
