@@ -11,7 +11,7 @@ const CAP_HATCH_WIDTH = 1.0;
 // A cap wins over the faces that lie in its plane, as it does in picks. For that it is drawn nearer by what rounding
 // can move them: a share of its depth, and what that changes over a share of a pixel. Both are within what verify allows.
 const CAP_LIFT = 1e-5;
-const CAP_LIFT_PIXELS = 1.0 / 128.0;
+const CAP_LIFT_PIXELS = 1.0 / 512.0;
 
 struct Varyings {
     @builtin(position) clip: vec4f,

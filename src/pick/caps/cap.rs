@@ -119,7 +119,7 @@ impl<'a> Cut<'a> {
 
     /// Of the shapes that have faces, only a mesh can be open, by its edges or by a mask.
     fn is_closed(&self) -> bool {
-        self.object.shape().as_mesh().is_none_or(|mesh| !mesh.has_holes() && mesh.is_closed())
+        self.object.shape().as_mesh().is_none_or(|mesh| !mesh.has_holes() && mesh.is_solid_body())
     }
 
     fn segments(&self) -> Vec<Segment> {

@@ -1,6 +1,6 @@
 //! The loops in which the plane z = 0 meets a closed surface. What lies at negative z is kept.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, iter::repeat_n};
 
 use glam::{DVec2, DVec3};
 
@@ -42,24 +42,63 @@ fn key(point: DVec2) -> PointKey {
 }
 
 /// Joins segments end to start. No loop passes a point twice.
-pub(super) fn loops(segments: Vec<Segment>) -> Vec<Vec<DVec2>> {
+pub(super) fn loops(mut segments: Vec<Segment>) -> Vec<Vec<DVec2>> {
+    // A face that is there twice counts once.
+    segments.sort_unstable_by_key(|segment| (key(segment.start), key(segment.end)));
+    segments.dedup();
+    segments.extend(bridges(&segments));
+
     let mut unused = Unused::new(segments);
     let mut loops = Vec::new();
-    let mut path = Path::default();
     for first in 0..unused.segments.len() {
+        let mut path = Path::default();
         let mut next = unused.take(first);
         while let Some(Segment { start, end }) = next {
             path.push(start);
             loops.extend(path.close_at(end));
-            let Some(&origin) = path.points.first() else { break };
-            next = unused.take_from(end).or_else(|| unused.take_across_gap(end, origin));
-            if next.is_none() {
-                path.push(end);
-                loops.extend(path.close_at(origin));
-            }
+            next = unused.take_from(end);
         }
     }
     loops
+}
+
+/// Segments across the gaps that cracks and triangles with no area leave. With them, as many start at each point as
+/// end there. A loose end and a loose start are joined if each is the other's nearest.
+fn bridges(segments: &[Segment]) -> Vec<Segment> {
+    let (mut ends, mut starts) = loose_ends_and_starts(segments);
+    let mut bridges = Vec::new();
+    let mut end = 0;
+    while !ends.is_empty() {
+        let start = nearest(&starts, ends[end]);
+        let rival = nearest(&ends, starts[start]);
+        if starts[start].distance_squared(ends[rival]) < starts[start].distance_squared(ends[end]) {
+            end = rival;
+        } else {
+            bridges.push(Segment { start: ends.swap_remove(end), end: starts.swap_remove(start) });
+            end = 0;
+        }
+    }
+    bridges
+}
+
+/// There are as many of the one as of the other.
+fn loose_ends_and_starts(segments: &[Segment]) -> (Vec<DVec2>, Vec<DVec2>) {
+    let mut changes = Vec::from_iter(segments.iter().flat_map(|segment| [(segment.start, -1), (segment.end, 1)]));
+    changes.sort_unstable_by_key(|&(point, _)| key(point));
+    let mut ends = Vec::new();
+    let mut starts = Vec::new();
+    for at_point in changes.chunk_by(|a, b| a.0 == b.0) {
+        let surplus: isize = at_point.iter().map(|&(_, change)| change).sum();
+        let loose = if surplus > 0 { &mut ends } else { &mut starts };
+        loose.extend(repeat_n(at_point[0].0, surplus.unsigned_abs()));
+    }
+    (ends, starts)
+}
+
+/// The place in `points` of the one nearest to `target`.
+fn nearest(points: &[DVec2], target: DVec2) -> usize {
+    let gap = |&place: &usize| points[place].distance_squared(target);
+    (0..points.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(0)
 }
 
 /// The points that have been passed, and belong to no loop yet.
@@ -71,7 +110,7 @@ struct Path {
 
 impl Path {
     fn push(&mut self, point: DVec2) {
-        self.places.entry(key(point)).or_insert(self.points.len());
+        self.places.insert(key(point), self.points.len());
         self.points.push(point);
     }
 
@@ -93,10 +132,8 @@ struct Unused {
 }
 
 impl Unused {
-    /// A face that is there twice counts once.
     fn new(mut segments: Vec<Segment>) -> Self {
-        segments.sort_unstable_by_key(|segment| (key(segment.start), key(segment.end)));
-        segments.dedup();
+        segments.sort_unstable_by_key(|segment| key(segment.start));
         Self { is_taken: vec![false; segments.len()], segments }
     }
 
@@ -109,14 +146,5 @@ impl Unused {
         let first = self.segments.partition_point(|segment| key(segment.start) < key(point));
         let count = self.segments[first..].iter().take_while(|segment| segment.start == point).count();
         (first..first + count).find_map(|place| self.take(place))
-    }
-
-    /// A triangle with no area gives no segment, and so leaves a gap as wide as rounding. This takes the segment that
-    /// starts nearest to `point`, unless the path's `origin` is nearer.
-    fn take_across_gap(&mut self, point: DVec2, origin: DVec2) -> Option<Segment> {
-        let gap = |&place: &usize| self.segments[place].start.distance_squared(point);
-        let places = (0..self.segments.len()).filter(|&place| !self.is_taken[place]);
-        let nearest = places.min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-        if gap(&nearest) < origin.distance_squared(point) { self.take(nearest) } else { None }
     }
 }

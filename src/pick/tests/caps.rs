@@ -143,6 +143,15 @@ fn an_open_mesh_gets_no_cap_and_a_cavity_stays_open() {
 }
 
 #[test]
+fn hairline_cracks_are_bridged_and_wide_ones_are_not() {
+    for (shrinkage, area) in [(1e-4, 36 - 4), (1e-1, 0)] {
+        let shrunk = |[a, b, c]: [DVec3; 3]| [a, b, c].map(|corner| corner.lerp((a + b + c) / 3.0, shrinkage));
+        let cracked = Vec::from_iter(tube(DVec3::ZERO).into_iter().map(shrunk));
+        assert_eq!(pixels_in_plane(&capped([(mesh(&cracked), IDENTITY)], KEEP_BEHIND).0), area * PIXELS_PER_AREA);
+    }
+}
+
+#[test]
 fn the_plane_may_pass_through_vertices_and_lie_on_faces() {
     let double_pyramid = turned_square(&[[0.0, -1.0], [2.0, 0.0], [0.0, 1.0]], DVec3::ZERO);
     let step = turned_square(&[[0.0, -1.0], [3.0, -1.0], [3.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]], DVec3::ZERO);

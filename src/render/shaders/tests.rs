@@ -65,7 +65,7 @@ fn only_the_pipelines_that_an_edit_reaches_are_rebuilt() {
     let before = build(&tempfile::tempdir().unwrap(), None).unwrap();
     for (file, from, to, reached) in [
         ("ring.wgsl", "1.0", "0.5", &[OutlineMeasure, OutlinePaint][..]),
-        ("lighting.wgsl", "0.7", "0.625", &[Floor, Mesh, MeshAroundEye, MeshBlend, Points, Lines, Sphere]),
+        ("lighting.wgsl", "0.7", "0.625", &[Cap, Floor, Mesh, MeshAroundEye, MeshBlend, Points, Lines, Sphere]),
         ("lighting.wgsl", "fn shade", "// A remark.\nconst UNUSED = 2u;\nfn unused() {}\nfn shade", &[]),
         ("params.wgsl", "default 3,", "default 4.5,", &[]),
     ] {

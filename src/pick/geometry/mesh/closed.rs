@@ -22,7 +22,7 @@ impl Mesh {
     }
 
     /// For each vertex, a number that it shares with just those at the same position.
-    fn welded_vertices(&self) -> Vec<u32> {
+    pub(super) fn welded_vertices(&self) -> Vec<u32> {
         let keyed = |vertex: usize| (position_key(self.vertex(vertex)), vertex as u32);
         let mut sorted: Vec<_> = (0..self.positions.len()).map(keyed).collect();
         sorted.sort_unstable();

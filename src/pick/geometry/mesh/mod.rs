@@ -3,9 +3,9 @@
 mod answers;
 mod block;
 mod cast;
-#[cfg(any(feature = "app", test))]
 mod closed;
 mod clusters;
+mod cracks;
 mod island;
 mod mask;
 mod store;

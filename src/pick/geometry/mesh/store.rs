@@ -36,6 +36,8 @@ pub(crate) struct Mesh {
     islands: Islands,
     /// Whether it encloses a volume, once that has been asked.
     pub(super) closed: OnceLock<bool>,
+    /// Whether it does so but for cracks.
+    pub(super) solid: OnceLock<bool>,
 }
 
 #[derive(Clone)]
@@ -71,6 +73,7 @@ impl Mesh {
             single_sided: Vec::new(),
             islands,
             closed: OnceLock::new(),
+            solid: OnceLock::new(),
         })
     }
 
@@ -92,6 +95,7 @@ impl Mesh {
     /// Moves the vertices, for which [`Self::check_vertices`] gave `bounds`. The tree is refitted where it can be.
     pub(in crate::pick) fn set_vertices(&mut self, vertex: &impl Fn(usize) -> DVec3, bounds: Bounds) {
         self.closed.take();
+        self.solid.take();
         if let Islands::One(island) = &mut self.islands
             && clusters::find(&self.triangles, vertex, bounds).is_empty()
         {

@@ -18,9 +18,9 @@ fn caps_pass_where_they_overlap_and_a_picture_without_them_fails() {
         // The three overlap. The plane passes through four of the model's vertices, and lies on the last box's face.
         let objects = json!([
             {"shape": "sphere", "position": [-0.8, 0, 0.2]},
-            {"shape": "cube", "position": [0, 0.3, 0]},
+            {"shape": "box", "position": [0, 0.3, 0]},
             {"shape": "model", "path": "a.obj", "position": [0.9, 0, 0], "scale": [-1, 1, 1]},
-            {"shape": "cube", "position": [0.5, -1, -0.5]},
+            {"shape": "box", "position": [0.5, -1, -0.5]},
         ]);
         let mut world = world_with(objects, &[("a.obj", OCTAHEDRON.into())]);
         world.set_section(Some([0.0, 0.0, -1.0, 0.0])).unwrap();
