@@ -1,6 +1,6 @@
 //! One colour that stands for a whole mesh.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     material::{Texture, linear_from_srgb, srgb_from_linear},
@@ -8,15 +8,22 @@ use super::{
 };
 
 /// About this many triangles are looked at, spread evenly over the mesh.
-const SAMPLES: usize = 64;
+const SAMPLES: usize = 256;
 
 impl ModelMesh {
-    /// In sRGB: the mean of what its materials, textures and vertex colours give its triangles.
+    /// In sRGB: the mean over its area of what its materials, textures and vertex colours give.
     pub fn mean_color(&self) -> [u8; 3] {
-        let count = self.shape.indices().len();
-        let samples = (0..count).step_by(count.div_ceil(SAMPLES).max(1));
-        let share = 1.0 / samples.len() as f32;
-        let mean: Vec3 = samples.map(|triangle| self.color_of(triangle) * share).sum();
+        let Some(mesh) = self.shape.as_mesh() else { return [u8::MAX; 3] };
+        let count = mesh.triangles.len();
+        let mut sum = DVec3::ZERO;
+        let mut total_weight = 0.0;
+        for triangle in (0..count).step_by(count.div_ceil(SAMPLES).max(1)) {
+            let [a, b, c] = mesh.corners(triangle);
+            let weight = (b - a).cross(c - a).length();
+            sum += weight * self.color_of(triangle).as_dvec3();
+            total_weight += weight;
+        }
+        let mean = (sum / total_weight).as_vec3();
         mean.to_array().map(|channel| (srgb_from_linear(channel) * 255.0).round() as u8)
     }
 
