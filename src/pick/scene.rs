@@ -176,6 +176,29 @@ impl Scene {
         self.link(index as u32);
     }
 
+    /// Gives objects new places, or hides or shows them. If they are many, the tree is built afresh just once.
+    #[cfg(feature = "app")]
+    pub(crate) fn change_all(&mut self, changes: impl ExactSizeIterator<Item = (usize, Option<Object>, bool)>) {
+        /// Building takes about this many times less for an object than putting it in does.
+        const BUILD_GAIN: usize = 16;
+        let are_many = changes.len() * BUILD_GAIN > self.slots.len();
+        for (index, object, is_hidden) in changes {
+            if !are_many {
+                self.unlink(index as u32);
+            }
+            if let (Some(slot), Some(object)) = (&mut self.slots[index], object) {
+                slot.object = object;
+            }
+            set_member(&mut self.hidden, index as u32, is_hidden);
+            if !are_many {
+                self.link(index as u32);
+            }
+        }
+        if are_many {
+            self.rebuild();
+        }
+    }
+
     /// An object's `world_from_object` matrix, column-major.
     ///
     /// # Errors

@@ -54,5 +54,5 @@ fn of_mesh(mesh: &Mesh, linear: &DMat3) -> Bulk {
         area += (world_from_normal * directed_area).length();
         own_volume += directed_area.dot(a - apex) / 3.0;
     }
-    Bulk { area, volume: mesh.is_closed().then(|| (own_volume * linear.determinant()).abs()) }
+    Bulk { area, volume: mesh.is_solid_body().then(|| (own_volume * linear.determinant()).abs()) }
 }

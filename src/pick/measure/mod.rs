@@ -8,7 +8,5 @@ mod nearest;
 mod round;
 
 #[cfg(feature = "app")]
-pub(crate) use bulk::Bulk;
-
 #[cfg(test)]
 mod tests;
