@@ -1,6 +1,6 @@
 //! The state of the document, and the edits that can be made to it.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use glam::{DAffine3, DMat4};
 use serde_json::{Map, Value};
@@ -9,9 +9,12 @@ use super::{
     animation::Animations,
     camera::Camera,
     entry::{Entry, Viewpoint},
+    explosion::Explosion,
     mark_style::MarkStyle,
+    measure::Measurement,
     revision::next_revision,
     stamp::Stamp,
+    units::Units,
 };
 use crate::{
     load::ModelMesh,
@@ -36,6 +39,15 @@ pub(crate) struct World {
     /// The scale factor of the window that shows it, by which points and lines grow.
     pub(super) pixel_scale: f64,
     pub viewpoints: Vec<Viewpoint>,
+    pub measurements: Vec<Measurement>,
+    pub units: Units,
+    /// Changes whenever an object is hidden or shown, or an X-ray changes.
+    pub sight_revision: u64,
+    /// The objects that are ghosts, while there is an X-ray.
+    pub(super) ghosts: Option<BTreeSet<usize>>,
+    pub(super) explosion: Explosion,
+    /// Those of a scene file that could not be read, which saving keeps.
+    pub(super) unread_measurements: Vec<Value>,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
     /// Differs between any two states of any two worlds.
@@ -88,6 +100,12 @@ impl World {
             marks: MarkStyle::USUAL,
             pixel_scale: 1.0,
             viewpoints: Vec::new(),
+            measurements: Vec::new(),
+            units: Units::default(),
+            sight_revision: next_revision(),
+            ghosts: None,
+            explosion: Explosion::default(),
+            unread_measurements: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
             revision: next_revision(),
@@ -148,17 +166,13 @@ impl World {
         self.stamp.is_none() && !self.entries.is_empty() && self.entries.iter().all(has_z_up)
     }
 
-    /// There must be no pose.
+    /// Objects are moved only at rest, so this ends any pose or exploded view, unless it is background that moves.
     pub fn place(&mut self, index: usize, world_from_object: DAffine3) -> Result<(), Error> {
         let id = self.id(index);
-        self.edit_object(index).set_transform(id, &DMat4::from(world_from_object).to_cols_array())
-    }
-
-    pub fn set_hidden(&mut self, index: usize, hidden: bool) {
-        let id = self.id(index);
-        if self.scene.is_hidden(index) != hidden {
-            self.edit_object(index).set_hidden(id, hidden).expect("the id is this scene's");
+        if !self.scene.is_background(index) {
+            self.rest();
         }
+        self.edit_objects(&[index]).set_transform(id, &DMat4::from(world_from_object).to_cols_array())
     }
 
     pub fn set_section(&mut self, plane: Option<[f64; 4]>) -> Result<(), Error> {
@@ -198,9 +212,12 @@ impl World {
         self.edits.get(index).copied().unwrap_or(0)
     }
 
-    pub(super) fn edit_object(&mut self, index: usize) -> &mut Scene {
-        self.edits.resize(self.edits.len().max(index + 1), 0);
-        self.edits[index] = next_revision();
+    pub(super) fn edit_objects(&mut self, indices: &[usize]) -> &mut Scene {
+        let revision = next_revision();
+        for &index in indices {
+            self.edits.resize(self.edits.len().max(index + 1), 0);
+            self.edits[index] = revision;
+        }
         self.edit()
     }
 

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use glam::DAffine3;
 use serde_json::{Map, Value};
 
-use crate::load::{ModelCamera, NodeTree};
+use crate::load::{ModelCamera, NodeTree, Unit};
 
 /// One of a scene file's `objects`. A model that was opened by itself is given one too.
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub(super) struct EntryModel {
     /// The buffers, textures and material libraries that the model read.
     pub neighbours: Arc<[PathBuf]>,
     pub is_z_up: bool,
+    pub unit: Option<Unit>,
+    pub properties: Arc<[(String, String)]>,
     pub tree: Arc<NodeTree>,
     pub parts: Vec<EntryPart>,
 }

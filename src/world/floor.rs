@@ -60,10 +60,9 @@ impl World {
 
     /// Hides objects that the user has named. A floor among them no longer shows itself to an eye above it.
     pub fn hide_for_good(&mut self, indices: impl IntoIterator<Item = usize>) {
-        for index in indices {
-            self.floors.retain(|&floor| floor != index);
-            self.set_hidden(index, true);
-        }
+        let indices = Vec::from_iter(indices);
+        self.floors.retain(|floor| !indices.contains(floor));
+        self.set_all_hidden(&indices, true);
     }
 
     /// `None` if there is nothing to lie under.

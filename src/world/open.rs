@@ -15,10 +15,10 @@ use super::{
     document::{Item, ItemSource, World},
     entry::{Entry, EntryModel, EntryPart, Viewpoint},
     inputs::{self, Inputs, ModelKey, Models, SceneFile},
+    later_keys,
     names::make_unique_in_turns,
     schema::{
-        self, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, Pixels, SceneKeys,
-        VersionKey,
+        self, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys, VersionKey,
     },
     shapes::{self, MODEL, SHAPE_KEYS},
 };
@@ -127,17 +127,16 @@ impl<'a> Builder<'a> {
         if let Some(warning) = scene.warning {
             self.warn(file, &warning);
         }
-        self.warn_of_unknown(file, "", keys.unknown.keys());
+        self.warn_of_unknown(file, "", keys.unknown.keys().filter(|key| !later_keys::NAMES.contains(&key.as_str())));
+        let (measurements, warnings) = self.world.read_later_keys(&mut document);
+        warnings.iter().for_each(|warning| self.warn(file, warning));
+        let first_object = self.objects.len();
         if let Some(Numbers(plane)) = keys.section {
             self.world.set_section(Some(plane)).map_err(|error| error.to_string())?;
         }
         if let Some(CullWord(cull)) = keys.cull {
             self.world.set_cull(cull);
         }
-        let marks = &mut self.world.marks;
-        marks.sizes.point = keys.point_size.map_or(marks.sizes.point, |Pixels(size)| size);
-        marks.sizes.line = keys.line_width.map_or(marks.sizes.line, |Pixels(size)| size);
-        marks.coloring = keys.color_by.unwrap_or(marks.coloring);
 
         let Some(Value::Array(entries)) = objects else { return Err("a scene file needs \"objects\", a list".into()) };
         for (index, entry) in entries.into_iter().enumerate() {
@@ -145,6 +144,7 @@ impl<'a> Builder<'a> {
             self.add_entry(file, &place, entry).map_err(|cause| format!("{place}{cause}"))?;
         }
 
+        self.add_measurements(file, measurements, first_object);
         if let Some(camera) = keys.camera {
             self.warn_of_unknown(file, "camera: ", camera.unknown.keys());
             let camera = camera.camera(|up, lens| Camera::framing(self.framing_bounds(), up, lens, FRAMED_SIZE))?;
@@ -154,6 +154,21 @@ impl<'a> Builder<'a> {
             self.world.other_keys.entry(key).or_insert(value);
         }
         Ok(())
+    }
+
+    /// They name the objects from `first_object` on, as those would be named with no other file open.
+    fn add_measurements(&mut self, file: &Path, measurements: Vec<Value>, first_object: usize) {
+        if measurements.is_empty() {
+            return;
+        }
+        let mut names = Vec::from_iter(self.world.items[first_object..].iter().map(|item| item.name.clone()));
+        make_unique_in_turns(names.iter_mut().zip(self.is_named_last[first_object..].iter().copied()));
+        let indices: HashMap<String, usize> = names.into_iter().zip(first_object..).collect();
+        for (number, json) in measurements.into_iter().enumerate() {
+            if let Err(cause) = self.world.add_stored_measurement(json, |name| indices.get(name).copied()) {
+                self.warn(file, &format!("measurements[{number}] is not shown: {cause}"));
+            }
+        }
     }
 
     /// `place` says where in `file` the entry stands.
@@ -258,6 +273,8 @@ impl<'a> Builder<'a> {
             path: std::path::absolute(model_file).map_err(|error| error.to_string())?,
             neighbours: model.neighbours.clone(),
             is_z_up: model.is_z_up,
+            unit: model.unit,
+            properties: model.properties.clone(),
             tree: model.parts().first().map(|part| part.tree.clone()).unwrap_or_default(),
             parts,
         };
@@ -366,9 +383,8 @@ impl<'a> Builder<'a> {
             .into_iter()
             .map(|object| (object.shape().into_owned(), DMat4::from(object.world_from_object()).to_cols_array()));
         world.edit().insert_all(shapes_and_matrices).expect("each object was checked");
-        for index in self.hidden {
-            world.set_hidden(index, true);
-        }
+        world.set_all_hidden(&self.hidden, true);
+        world.units.own = world.units.own.or(world.unit_of_models());
         world
     }
 }

@@ -16,6 +16,7 @@ impl World {
         if pose == self.animations.pose {
             return Ok(());
         }
+        self.explode(0.0);
         let posed = self.posed_objects(pose)?;
         let mut objects = Vec::with_capacity(posed.len());
         for PosedObject { index, mesh, world_from_object } in &posed {
@@ -31,7 +32,7 @@ impl World {
         for (PosedObject { index, mesh, world_from_object }, object) in posed.iter().zip(objects) {
             let is_deformed = !Arc::ptr_eq(&mesh.appearance, &self.models[model_of(self, *index)].appearance);
             if is_deformed || *world_from_object != self.object(*index).world_from_object() {
-                self.edit_object(*index).replace(*index, object);
+                self.edit_objects(&[*index]).replace(*index, object);
             }
         }
         for PosedObject { index, mesh, .. } in posed {
@@ -41,14 +42,15 @@ impl World {
         Ok(())
     }
 
-    /// Ends any pose.
+    /// Ends any pose or exploded view.
     pub fn rest(&mut self) {
+        self.explode(0.0);
         self.set_pose(None).expect("each object has stood at rest before");
     }
 
-    /// Where an object stands when there is no pose.
+    /// Where an object stands when there is neither.
     pub(super) fn rest_place(&self, index: usize) -> DAffine3 {
-        self.animations.rests.get(&index).copied().unwrap_or_else(|| self.object(index).world_from_object())
+        self.animations.rests.get(&index).copied().unwrap_or_else(|| self.assembled_place(index))
     }
 
     fn posed_objects(&self, pose: Option<Pose>) -> Result<Vec<PosedObject>, String> {

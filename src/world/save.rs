@@ -9,11 +9,10 @@ use super::{
     camera::Camera,
     document::{ItemSource, World},
     entry::Entry,
-    mark_style::MarkStyle,
     origin::in_real_folder,
     schema::{
-        self, CameraKeys, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, Pixels,
-        SceneKeys, VERSION,
+        self, CameraKeys, Color, CullWord, EntryKeys, JsonObject, Matrix, ModelKeys, Numbers, PartKeys, SceneKeys,
+        VERSION,
     },
     shapes,
     stamp::{Stamp, has_changed},
@@ -65,12 +64,16 @@ impl World {
 
     /// `NAME.KIND.json` beside the first file, with a number if that exists.
     pub fn unused_path(&self, kind: &str) -> PathBuf {
+        self.unused_path_ending(kind, "json")
+    }
+
+    pub fn unused_path_ending(&self, kind: &str, ending: &str) -> PathBuf {
         let first = self.files.first().map_or(Path::new("raypick"), PathBuf::as_path);
-        let mut path = first.with_extension(format!("{kind}.json"));
+        let mut path = first.with_extension(format!("{kind}.{ending}"));
         let mut number = 1;
         while path.symlink_metadata().is_ok() {
             number += 1;
-            path = first.with_extension(format!("{kind}-{number}.json"));
+            path = first.with_extension(format!("{kind}-{number}.{ending}"));
         }
         path
     }
@@ -99,20 +102,12 @@ impl World {
         let mut json = self.other_keys.clone();
         schema::write(SceneKeys { version: Some(VERSION.into()), ..SceneKeys::default() }, &mut json);
         CameraKeys::write(camera, object_at(&mut json, "camera"));
-        for key in ["section", "cull", "point_size", "line_width", "color_by"] {
-            json.shift_remove(key);
-        }
-        let MarkStyle { sizes, coloring } = self.marks;
-        let usual = MarkStyle::USUAL;
-        let keys = SceneKeys {
-            section: self.scene.section.map(|plane| Numbers(plane.to_array())),
-            cull: (self.cull != Cull::None).then_some(CullWord(self.cull)),
-            point_size: (sizes.point != usual.sizes.point).then_some(Pixels(sizes.point)),
-            line_width: (sizes.line != usual.sizes.line).then_some(Pixels(sizes.line)),
-            color_by: (coloring != usual.coloring).then_some(coloring),
-            ..SceneKeys::default()
-        };
-        schema::write(keys, &mut json);
+        json.shift_remove("section");
+        json.shift_remove("cull");
+        let section = self.scene.section.map(|plane| Numbers(plane.to_array()));
+        let cull = (self.cull != Cull::None).then_some(CullWord(self.cull));
+        schema::write(SceneKeys { section, cull, ..SceneKeys::default() }, &mut json);
+        self.write_later_keys(&mut json);
         json
     }
 
@@ -132,7 +127,7 @@ impl World {
     fn write_changes(&self, index: usize, source: ItemSource, json: &mut JsonObject) {
         let entry = &self.entries[source.entry];
         let place = self.rest_place(index);
-        let is_hidden = self.scene.is_hidden(index);
+        let is_hidden = self.is_hidden(index);
         let (Some(model), Some(part)) = (&entry.model, source.part) else {
             if place != entry.world_from_entry {
                 write_place(json, entry.world_from_entry, place);
@@ -173,11 +168,11 @@ impl World {
         let mut keys = EntryKeys { color: item.color.map(Color), ..EntryKeys::default() };
         if self.is_floor(index) {
             keys.automatic = Some(true.into());
-        } else if self.scene.is_hidden(index) {
+        } else if self.is_hidden(index) {
             keys.hidden = Some(true);
         }
         schema::write(keys, &mut json);
-        write_place(&mut json, DAffine3::IDENTITY, object.world_from_object());
+        write_place(&mut json, DAffine3::IDENTITY, self.rest_place(index));
         json
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::{
     camera::{Camera, Lens},
     color::{format_color, parse_color},
-    mark_style::{Coloring, MarkStyle},
+    mark_style::MarkStyle,
 };
 use crate::pick::Cull;
 
@@ -55,9 +55,6 @@ pub(super) struct SceneKeys {
     pub camera: Option<CameraKeys>,
     pub section: Option<Numbers<4>>,
     pub cull: Option<CullWord>,
-    pub point_size: Option<Pixels>,
-    pub line_width: Option<Pixels>,
-    pub color_by: Option<Coloring>,
     #[serde(flatten)]
     pub unknown: JsonObject,
 }

@@ -327,3 +327,54 @@ fn a_turned_model_is_framed_by_its_turned_box() {
     let world = World::open(&[folder.path().join("scene.json")], &Default::default()).unwrap();
     assert!((world.framing_bounds().max.x - 2_f64.sqrt()).abs() < 1e-6);
 }
+
+#[test]
+fn a_later_key_or_measurement_that_cannot_be_read_is_a_warning_and_is_saved_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let on = |object: &str| json!({"kind": "length", "on": [{"object": object, "edge": [[0, 0, 0], [0, 3, 4]]}]});
+    let measurements = json!([on("crate"), on("gone"), "width: 3 m"]);
+    let scene = json!({"unit": "cubits", "measurements": measurements, "objects": [{"shape": "box", "name": "crate"}]});
+    let mut world = open(folder.path(), scene).unwrap();
+    assert!(
+        world.warnings.len() == 3 && world.warnings[1].contains("no object is named \"gone\""),
+        "{:?}",
+        world.warnings
+    );
+    assert_eq!(world.reading(&world.measurements[0]).unwrap().value, 5.0);
+
+    let path = world.save(&World::demo().camera.unwrap()).unwrap();
+    let saved: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    assert_eq!(saved["unit"], "cubits");
+    assert_eq!(saved["measurements"].as_array().unwrap()[1..], measurements.as_array().unwrap()[1..]);
+}
+
+#[test]
+fn the_tree_has_the_entries_and_below_them_the_nodes_that_have_parts() {
+    let folder = tempfile::tempdir().unwrap();
+    let nodes = json!([{"name": "gearbox", "children": [1, 2, 4]}, {"name": "empty"}, {"name": "shaft", "mesh": 0, "children": [3]},
+        {"name": "key", "mesh": 0}, {"name": "cover", "mesh": 0}]);
+    let model = json!({
+        "asset": {"version": "2.0"}, "nodes": nodes, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 3}],
+    });
+    fs::write(folder.path().join("drive.gltf"), model.to_string()).unwrap();
+    let objects =
+        json!([{"shape": "model", "path": "drive.gltf", "name": "drive"}, {"shape": "sphere", "name": "ball"}]);
+    let world = open(folder.path(), json!({"objects": objects})).unwrap();
+    let tree = Tree::of(&world);
+    let rows = Vec::from_iter(tree.rows.iter().map(|row| (row.depth, row.name(&world), row.span.len())));
+    assert_eq!(
+        rows,
+        [(0, "drive", 3), (1, "gearbox", 3), (2, "shaft", 2), (3, "key", 1), (2, "cover", 1), (0, "ball", 1)]
+    );
+}
+
+#[test]
+fn a_lone_point_is_framed_with_room_and_a_scan_gets_no_floor() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("one.xyz"), "1.1 2.2 3.3\n").unwrap();
+    let mut world = open_file(&folder.path().join("one.xyz")).unwrap();
+    world.lay_floor(DVec3::Z);
+    assert_eq!(world.items.len(), 1);
+    assert!(world.framing_bounds().max.abs_diff_eq(DVec3::new(2.1, 3.2, 4.3), 1e-6));
+}
