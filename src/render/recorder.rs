@@ -94,6 +94,7 @@ pub(super) enum Purpose {
     /// The ids and depth of what is see-through.
     BlendedIds,
     Wireframe,
+    Ghost,
     /// The silhouette for an outline.
     Mask,
     Shadow,
@@ -111,6 +112,7 @@ impl Purpose {
             (Technique::Triangles(_), Self::Mask) => Some(Pipe::MeshMask),
             (Technique::Triangles(_), Self::Shadow) => Some(Pipe::MeshShadow),
             (Technique::Triangles(_) | Technique::ExactSphere, Self::Wireframe) => Some(Pipe::Wireframe),
+            (Technique::Triangles(_) | Technique::ExactSphere, Self::Ghost) => Some(Pipe::Ghost),
             (Technique::ExactSphere, Self::Opaque) => Some(Pipe::Sphere),
             (Technique::ExactSphere, Self::Mask) => Some(Pipe::SphereMask),
             (Technique::ExactSphere, Self::Shadow) => Some(Pipe::SphereShadow),
@@ -142,7 +144,7 @@ impl Purpose {
         match self {
             Self::Opaque | Self::Shadow => !piece.is_blended,
             Self::BlendedColor | Self::BlendedIds => piece.is_blended,
-            Self::Wireframe | Self::Mask => true,
+            Self::Wireframe | Self::Ghost | Self::Mask => true,
             Self::Points => false,
         }
     }
@@ -249,7 +251,9 @@ impl Recorder<'_> {
     pub fn pieces(&mut self, batch: &Batch, purpose: Purpose) -> Arc<[Piece]> {
         let key = match batch.key.technique {
             Technique::Triangles(key) => key,
-            Technique::ExactSphere if purpose == Purpose::Wireframe => MeshKey::Unit(UnitMesh::FacetedSphere),
+            Technique::ExactSphere if matches!(purpose, Purpose::Wireframe | Purpose::Ghost) => {
+                MeshKey::Unit(UnitMesh::FacetedSphere)
+            }
             Technique::ExactSphere => MeshKey::Unit(UnitMesh::SphereHull),
             Technique::Floor | Technique::Marks(_) => return Arc::default(),
         };

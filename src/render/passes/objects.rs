@@ -10,7 +10,7 @@ use wgpu::{RenderPass, TextureView};
 use crate::pick::Primitive;
 use crate::render::{
     Show,
-    instances::{Batch, Instances},
+    instances::{Batch, Instances, Placed},
     meshes::Piece,
     recorder::{Attach, Purpose, Recorder},
     shaders::Pipe,
@@ -59,6 +59,11 @@ pub(super) fn draw(
         let mut pass = begin(recorder, name, &[Attach::Clear(waste), Attach::Keep(ids)], Attach::Keep(depth));
         recorder.objects(&mut pass, instances, Purpose::BlendedIds);
     }
+    if recorder.frame.world.has_xray() && recorder.frame.show.is_shaded() {
+        let ghosts = ghosts(recorder, instances);
+        let mut pass = begin(recorder, name, &[Attach::Keep(&color.view)], Attach::Keep(depth));
+        recorder.objects(&mut pass, &ghosts, Purpose::Ghost);
+    }
     if recorder.frame.show == Show::Wireframe {
         let mut pass = begin(recorder, name, &[Attach::Keep(&color.view)], Attach::Keep(depth));
         recorder.objects(&mut pass, instances, Purpose::Wireframe);
@@ -77,6 +82,14 @@ pub(super) fn draw_nearest(
     recorder.objects(&mut pass, instances, Purpose::Points);
     recorder.objects(&mut pass, instances, Purpose::Opaque);
     recorder.objects(&mut pass, instances, Purpose::BlendedIds);
+}
+
+fn ghosts(recorder: &Recorder, solids: &Instances) -> Instances {
+    /// They are placed one by one, and more would only make a thicker fog.
+    const MOST_GHOSTS: usize = 20_000;
+    let Recorder { gpu, frame, .. } = *recorder;
+    let ghosts = frame.world.ghosts().step_by(frame.world.ghosts().count() / MOST_GHOSTS + 1).collect();
+    Instances::new(gpu, &solids.view, vec![Placed::in_view(gpu, frame, &solids.view, ghosts)])
 }
 
 fn light_clouds(recorder: &mut Recorder, name: &'static str, into: &SceneTargets) {

@@ -5,7 +5,7 @@ macro_rules! shaders {
 }
 
 /// The name and the text of each file.
-pub(super) const FILES: [(&str, &str); 28] = shaders!(
+pub(super) const FILES: [(&str, &str); 29] = shaders!(
     "cap",
     "common",
     "debug",
@@ -33,7 +33,8 @@ pub(super) const FILES: [(&str, &str); 28] = shaders!(
     "shadow",
     "sphere",
     "surface",
-    "wireframe"
+    "wireframe",
+    "xray_ghost"
 );
 
 pub(super) fn text(name: &str) -> Option<&'static str> {

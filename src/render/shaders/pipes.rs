@@ -15,6 +15,7 @@ pub(in crate::render) enum Pipe {
     MeshMask,
     MeshShadow,
     Wireframe,
+    Ghost,
     Sphere,
     SphereMask,
     SphereShadow,
@@ -164,13 +165,14 @@ fn constants_of(module: &naga::Module) -> Vec<String> {
 }
 
 impl Pipe {
-    pub const ALL: [Self; 28] = [
+    pub const ALL: [Self; 29] = [
         Mesh,
         MeshAroundEye,
         MeshBlend,
         MeshMask,
         MeshShadow,
         Wireframe,
+        Ghost,
         Sphere,
         SphereMask,
         SphereShadow,
@@ -202,6 +204,7 @@ impl Pipe {
     pub fn file(self) -> &'static str {
         match self {
             Mesh | MeshAroundEye | MeshBlend | MeshMask | MeshShadow => "mesh.wgsl",
+            Ghost => "xray_ghost.wgsl",
             Wireframe => "wireframe.wgsl",
             Sphere | SphereMask | SphereShadow => "sphere.wgsl",
             Floor => "floor.wgsl",
@@ -221,7 +224,7 @@ impl Pipe {
     pub fn step(self) -> Step {
         match self {
             MeshShadow | SphereShadow => Step::Shadow,
-            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Cap | Points | Lines | EyeDome => {
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Ghost | Sphere | Floor | Cap | Points | Lines | EyeDome => {
                 Step::Scene
             }
             Post => Step::Post,
@@ -236,7 +239,7 @@ impl Pipe {
     /// The fragment entry point that its file must have.
     pub(super) fn required_fragment_entry(self) -> &'static str {
         match self {
-            Mesh | MeshAroundEye | MeshBlend | Wireframe | Sphere | Floor | Cap | Points | Lines => "scene",
+            Mesh | MeshAroundEye | MeshBlend | Wireframe | Ghost | Sphere | Floor | Cap | Points | Lines => "scene",
             MeshMask | SphereMask | PointsMask | LinesMask => "mask",
             EyeDome => "light_clouds",
             MeshShadow | SphereShadow => "shadow",

@@ -128,7 +128,7 @@ impl Pipe {
             }
             MeshMask | SphereMask | PointsMask | LinesMask => vec![blended(targets::MASK, weighted(BlendFactor::One))],
             Refine => vec![blended(targets::HALF_FLOATS, weighted(BlendFactor::OneMinusConstant))],
-            MeshBlend | Wireframe => vec![over(scene_color)],
+            MeshBlend | Wireframe | Ghost => vec![over(scene_color)],
             OutlinePaint | OutlineColumns => vec![over(targets::COLOR)],
             OutlineMeasure | OutlineOutside | OutlineInside => vec![written(targets::HALF_FLOATS)],
             Post | Resolve | Buffers | Stencil | OutlineRows | InspectView => vec![written(targets::COLOR)],
@@ -150,7 +150,7 @@ impl Pipe {
         };
         Some(match self {
             Mesh | MeshAroundEye | MeshShadow | Sphere | SphereShadow | Floor | Cap | Points | Lines => depth(true),
-            MeshBlend | Wireframe => depth(false),
+            MeshBlend | Wireframe | Ghost => depth(false),
             MeshMask | SphereMask | PointsMask | LinesMask => {
                 stencil(CompareFunction::NotEqual, StencilOperation::Replace)
             }
