@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Command, Notice, State, Tool, history::Edit};
+use super::{Command, Notice, State, Tool};
 use crate::{
     pick::Bounds,
     render::Spheres,
@@ -14,22 +14,39 @@ impl State {
         let lets_drag_go_on =
             matches!(command, Command::SwitchTolerance | Command::SwitchSpheres | Command::Section(_));
         let was_dragging = !lets_drag_go_on && self.cancel_gesture();
+        let had_listing = self.listing.take().is_some();
         match command {
-            Command::Select(index) => self.choose(Some(index)),
-            Command::Escape if was_dragging => {}
+            Command::Select(objects) => self.choose(objects),
+            Command::Escape if was_dragging || had_listing => {}
             Command::Escape => self.escape(),
             Command::Tool(tool) => self.take_tool(tool),
             Command::BoxMode(mode) => self.box_mode = mode,
             Command::SwitchTolerance => self.is_tolerant = !self.is_tolerant,
-            Command::Move(motion) => {
-                self.world.rest();
-                self.move_selection(motion);
-            }
+            Command::Move(motion) => self.move_selection(motion),
             Command::Hide => {
-                self.set_hidden(self.selection.indices().iter().copied().collect(), true);
+                self.set_sight(self.selection.indices().iter().copied().collect(), Vec::new());
                 self.selection.set([]);
             }
-            Command::ShowAll => self.set_hidden((0..self.world.items.len()).collect(), false),
+            Command::ShowAll => {
+                self.world.set_xray(None);
+                self.set_sight(Vec::new(), (0..self.world.items.len()).collect());
+            }
+            Command::SetHidden(objects, true) => self.set_sight(objects, Vec::new()),
+            Command::SetHidden(objects, false) => self.set_sight(Vec::new(), objects),
+            Command::Isolate => self.isolate(),
+            Command::SwitchXray => self.switch_xray(),
+            Command::Explode(amount) => self.explode(amount),
+            Command::Measure(measure) => {
+                self.measure = measure;
+                self.first_anchor = None;
+            }
+            Command::RemoveMeasurement(Some(number)) => self.edit_measurements(|all| drop(all.remove(number))),
+            Command::RemoveMeasurement(None) => self.edit_measurements(Vec::clear),
+            Command::Units(units) => self.world.units = units,
+            Command::Caps(has_caps) => {
+                self.world.set_caps(has_caps);
+                self.has_chosen_caps = true;
+            }
             Command::Undo => self.history.undo(&mut self.world),
             Command::Redo => self.history.redo(&mut self.world),
             Command::CancelDrag => {}
@@ -50,9 +67,7 @@ impl State {
                 self.pivot = None;
                 self.follow_viewpoint();
             }
-            Command::Section(plane) => {
-                self.notice = self.world.set_section(plane).err().map(|error| Notice::Failure(error.to_string()))
-            }
+            Command::Section(plane) => self.set_section(plane),
             Command::Pin(view) => {
                 *self.steer() = Camera::like(&view, self.camera.up, self.world.framing_bounds().centre());
                 self.pinned = Some(*view);
@@ -85,12 +100,20 @@ impl State {
         }
     }
 
+    /// Objects are moved only when they are assembled.
+    fn explode(&mut self, amount: f64) {
+        if self.tool == Tool::Move {
+            self.tool = Tool::Pointer;
+        }
+        self.world.explode(amount);
+        self.world.turn_floor(self.camera.up);
+    }
+
     fn escape(&mut self) {
-        if !self.measured.is_empty() {
-            self.measured.clear();
+        if self.first_anchor.take().is_some() {
             return;
         }
-        if self.tool != Tool::Move {
+        if !matches!(self.tool, Tool::Move | Tool::Measure | Tool::Section) {
             self.selection.set([]);
         }
         self.tool = Tool::Pointer;
@@ -99,19 +122,22 @@ impl State {
 
     fn take_tool(&mut self, tool: Tool) {
         self.tool = if self.tool == tool { Tool::Pointer } else { tool };
-        if self.tool == Tool::Move {
-            self.world.rest();
-        }
-        // A finished measurement stays on screen, but half of one does not.
-        if self.measured.len() == 1 {
-            self.measured.clear();
+        self.first_anchor = None;
+        match self.tool {
+            Tool::Move => self.world.rest(),
+            Tool::Section if self.world.scene.section.is_none() => self.begin_section(),
+            _ => {}
         }
     }
 
-    fn frame_selection(&mut self) {
+    pub(super) fn selected_or_all_bounds(&self) -> Bounds {
         let each = self.selection.indices().iter().map(|&index| self.world.framing_bounds_of(index));
         let selected = each.fold(Bounds::EMPTY, Bounds::union);
-        let bounds = if selected.is_empty() { self.world.framing_bounds() } else { selected };
+        if selected.is_empty() { self.world.framing_bounds() } else { selected }
+    }
+
+    fn frame_selection(&mut self) {
+        let bounds = self.selected_or_all_bounds();
         let size = self.size;
         self.steer().frame(bounds, size);
         self.pivot = None;
@@ -121,14 +147,5 @@ impl State {
         let up = if self.camera.up.normalize() == DVec3::Z { DVec3::Y } else { DVec3::Z };
         *self.steer() = Camera::framing(self.world.framing_bounds(), up, self.camera.lens, self.size);
         self.world.turn_floor(up);
-    }
-
-    fn set_hidden(&mut self, mut objects: Vec<usize>, hidden: bool) {
-        objects.retain(|&index| self.world.scene.is_hidden(index) != hidden && !self.world.is_floor(index));
-        if !objects.is_empty() {
-            let edit = Edit::SetHidden { objects, hidden };
-            edit.apply(&mut self.world);
-            self.history.record(edit);
-        }
     }
 }

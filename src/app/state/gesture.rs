@@ -7,6 +7,7 @@ use glam::{DAffine3, DVec2};
 use super::{
     handles::{Handle, Handles, Motion},
     input::Button,
+    sectioning::PlaneHandle,
 };
 
 #[derive(Clone, Copy)]
@@ -30,6 +31,8 @@ pub(super) enum Drag {
     Pan,
     Grab(Box<Grab>),
     Region(Region),
+    /// Sliding the section plane, whose handle is as it was at the press.
+    Plane(Box<PlaneHandle>),
 }
 
 /// Moving the selection by a handle.

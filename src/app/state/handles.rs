@@ -204,7 +204,7 @@ fn on_plane(view: &View, pixel: DVec2, point: DVec3, normal: DVec3) -> Option<DV
     (t > 0.0 && t.is_finite()).then(|| ray.at(t))
 }
 
-fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+pub(super) fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
     let share = (point - from).dot(to - from) / from.distance_squared(to);
     point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

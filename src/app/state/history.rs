@@ -4,17 +4,22 @@ use std::collections::VecDeque;
 
 use glam::DAffine3;
 
-use crate::world::World;
+use crate::world::{Measurement, World};
 
 /// How many edits can be undone.
 const MAX_STEPS: usize = 500;
 
 pub(super) enum Edit {
     Move(Vec<Moved>),
-    /// These objects all became hidden, or all shown.
-    SetHidden {
-        objects: Vec<usize>,
-        hidden: bool,
+    /// These objects became hidden, and those shown.
+    Sight {
+        hide: Vec<usize>,
+        show: Vec<usize>,
+    },
+    /// All the measurements, before and after.
+    Measure {
+        from: Vec<Measurement>,
+        to: Vec<Measurement>,
     },
 }
 
@@ -28,6 +33,7 @@ pub(super) struct Moved {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Mark {
     last_edit: u64,
+    /// A measurement counts as a move: both are work that must not be lost unasked.
     last_move: u64,
 }
 
@@ -48,22 +54,28 @@ pub(crate) struct History {
 
 /// Both places of a move were accepted once, so neither can be refused.
 fn place_all(world: &mut World, moves: &[Moved], place_of: impl Fn(&Moved) -> DAffine3) {
-    world.rest();
     moves.iter().for_each(|moved| drop(world.place(moved.object, place_of(moved))));
+}
+
+fn hide_and_show(world: &mut World, hide: &[usize], show: &[usize]) {
+    world.set_all_hidden(hide, true);
+    world.set_all_hidden(show, false);
 }
 
 impl Edit {
     pub fn apply(&self, world: &mut World) {
         match self {
             Self::Move(moves) => place_all(world, moves, |moved| moved.to),
-            Self::SetHidden { objects, hidden } => objects.iter().for_each(|&index| world.set_hidden(index, *hidden)),
+            Self::Sight { hide, show } => hide_and_show(world, hide, show),
+            Self::Measure { to, .. } => world.measurements.clone_from(to),
         }
     }
 
     fn revert(&self, world: &mut World) {
         match self {
             Self::Move(moves) => place_all(world, moves, |moved| moved.from),
-            Self::SetHidden { objects, hidden } => objects.iter().for_each(|&index| world.set_hidden(index, !hidden)),
+            Self::Sight { hide, show } => hide_and_show(world, show, hide),
+            Self::Measure { from, .. } => world.measurements.clone_from(from),
         }
     }
 }
@@ -72,7 +84,7 @@ impl History {
     /// Takes an edit that has been made.
     pub(super) fn record(&mut self, edit: Edit) {
         let before = self.current;
-        self.advance(matches!(edit, Edit::Move(_)));
+        self.advance(!matches!(edit, Edit::Sight { .. }));
         self.undone.clear();
         self.done.push_back(Step { edit, before, after: self.current });
         if self.done.len() > MAX_STEPS {

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
+use super::measuring::Target;
 use crate::{
-    pick::{Hit, Snap, Trace, View},
-    world::World,
+    pick::{Hit, Trace, View},
+    world::{Measure, World},
 };
 
 #[derive(Default)]
@@ -16,7 +17,8 @@ pub(crate) struct Hover {
     pub hit: Option<Hit>,
     /// Every object under the cursor, nearest first.
     pub through: Vec<Hit>,
-    pub snap: Option<Snap>,
+    /// What the measure tool would take.
+    pub target: Option<Target>,
     pub trace: Trace,
     pub pick_time: Duration,
 }
@@ -30,8 +32,8 @@ pub(super) struct Aim {
     pub pixel: DVec2,
     /// By how many pixels a pick may miss, if it may.
     pub tolerance: Option<f64>,
-    /// How many pixels a snap reaches, if one is wanted.
-    pub snap_radius: Option<f64>,
+    /// What is being measured, and how many pixels a snap reaches.
+    pub measuring: Option<(Measure, f64)>,
 }
 
 impl Hover {
@@ -49,7 +51,7 @@ impl Hover {
             pixel: Some(*pixel),
             hit,
             through: query.pick_all(view, *pixel),
-            snap: aim.snap_radius.and_then(|radius| query.snap(view, *pixel, radius)),
+            target: aim.measuring.and_then(|(measure, reach)| Target::find(world, measure, view, *pixel, hit, reach)),
             trace: query.trace(&ray),
             pick_time,
         }

@@ -6,7 +6,7 @@ use super::handles::Motion;
 use crate::{
     pick::{BoxMode, Cull, View},
     render::Show,
-    world::{MarkStyle, Pose},
+    world::{MarkStyle, Measure, Pose, Units},
 };
 
 /// Positions are physical pixels from the viewport's top left corner.
@@ -67,14 +67,15 @@ pub(crate) enum Tool {
     Box,
     Lasso,
     Measure,
+    Section,
 }
 
 /// What keys and panels ask for.
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    /// Selects as a click on this object would, with the modifiers that are held.
-    Select(usize),
-    /// Ends a drag, else the measurement, else the move tool, else the selection.
+    /// Selects these objects as a click would, with the modifiers that are held.
+    Select(Vec<usize>),
+    /// Ends a drag, else a list or half a measurement, else a tool that works on the scene, else the selection.
     Escape,
     /// Chooses a tool, or the pointer if that one is chosen already.
     Tool(Tool),
@@ -85,6 +86,19 @@ pub(crate) enum Command {
     Move(Motion),
     Hide,
     ShowAll,
+    /// Hides these objects, or shows them.
+    SetHidden(Vec<usize>, bool),
+    /// Hides all but the selection.
+    Isolate,
+    SwitchXray,
+    /// Moves each object out by this many times its distance from the middle.
+    Explode(f64),
+    /// Chooses what the measure tool measures.
+    Measure(Measure),
+    /// Removes the measurement with this number, or all.
+    RemoveMeasurement(Option<usize>),
+    Units(Units),
+    Caps(bool),
     Undo,
     Redo,
     /// Puts back whatever is being dragged, as most other commands also do.

@@ -9,8 +9,11 @@ mod handles;
 mod history;
 mod hover;
 mod input;
+mod measuring;
 mod mouse;
 mod moving;
+mod revealing;
+mod sectioning;
 
 use gesture::{Drag, Gesture, Press};
 use glam::{DVec2, DVec3};
@@ -19,12 +22,14 @@ use history::History;
 use hover::Aim;
 pub(crate) use hover::Hover;
 pub(crate) use input::{Button, Command, Input, Modifiers, Tool};
+pub(crate) use revealing::Listing;
+use sectioning::PlaneHandle;
 
 use super::printable;
 use crate::{
     pick::{Bounds, BoxMode, Primitive, View},
     render::{Frame, Latest, Show, Spheres},
-    world::{Camera, Selection, World},
+    world::{Anchor, Camera, Measure, Selection, World},
 };
 
 /// How far a snap or a tolerant pick reaches, in pixels times the scale factor.
@@ -61,8 +66,13 @@ pub(crate) struct State {
     pub is_tolerant: bool,
     /// What the camera orbits, if that is not its target.
     pub pivot: Option<DVec3>,
-    /// The ends of the measured line that are set.
-    pub measured: Vec<DVec3>,
+    /// What the measure tool measures, and the first of two features once that has been clicked.
+    pub measure: Measure,
+    pub first_anchor: Option<Anchor>,
+    /// The section's handle, while the section tool is in hand.
+    pub plane_handle: Option<PlaneHandle>,
+    /// The list that a right click has opened.
+    pub listing: Option<Listing>,
     pub spheres: Spheres,
     pub show: Show,
     /// Whether the boxes that the ray entered are drawn.
@@ -79,6 +89,7 @@ pub(crate) struct State {
     aim: Latest<Option<Aim>>,
     /// What `selection_centre` was worked out for.
     centred: Latest<Centred>,
+    has_chosen_caps: bool,
     modifiers: Modifiers,
     gesture: Option<Gesture>,
     /// The press of the last plain click, which may be the first of a double one.
@@ -114,7 +125,11 @@ impl State {
             box_mode: BoxMode::default(),
             is_tolerant: false,
             pivot: None,
-            measured: Vec::new(),
+            measure: Measure::default(),
+            first_anchor: None,
+            plane_handle: None,
+            listing: None,
+            has_chosen_caps: false,
             spheres: Spheres::default(),
             show: Show::default(),
             shows_nodes: false,
@@ -166,7 +181,7 @@ impl State {
     pub fn hovered(&self) -> Option<usize> {
         let is_busy = self.is_dragging() || self.hovered_handle.is_some();
         let under_cursor = self.hover.hit.filter(|_| !is_busy).map(|hit| hit.object().index());
-        under_cursor.or(self.hovered_row).filter(|&index| !self.world.scene.is_background(index))
+        self.hovered_row.or(under_cursor).filter(|&index| !self.world.scene.is_background(index))
     }
 
     /// The point of a cloud that is under the cursor. It is marked in place of the cloud, whose outline would fill every gap.
@@ -228,13 +243,11 @@ impl State {
         })
     }
 
-    /// The two ends of the measured line. The second follows the cursor until it is set.
-    pub fn measurement(&self) -> Option<[DVec3; 2]> {
-        match self.measured[..] {
-            [from, to] => Some([from, to]),
-            [from] => Some([from, self.hover.snap?.point]),
-            _ => None,
-        }
+    /// The section's handle, if the cursor is on it.
+    pub fn hovered_plane_handle(&self) -> Option<&PlaneHandle> {
+        self.plane_handle
+            .as_ref()
+            .filter(|handle| self.hover.pixel.is_some_and(|pixel| handle.is_at(pixel, self.scale)))
     }
 
     /// The camera, to be moved. That ends a pinned view.
@@ -243,6 +256,7 @@ impl State {
         if let Some(viewpoint) = self.viewpoint.take() {
             self.camera = self.world.stood_upright(viewpoint, self.camera);
         }
+        self.listing = None;
         self.framed = None;
         &mut self.camera
     }
@@ -250,6 +264,10 @@ impl State {
     /// Brings the view and the hover up to date with whatever has moved.
     fn refresh(&mut self) {
         self.world.set_pixel_scale(self.scale);
+        self.keep_selection_solid();
+        if !self.is_dragging() {
+            self.world.update_clearances();
+        }
         self.view = match &self.pinned {
             Some(view) => {
                 self.world.hide_floor();
@@ -265,6 +283,7 @@ impl State {
             self.hover = aim.map(|aim| Hover::new(&self.world, &aim)).unwrap_or_default();
         }
         self.refresh_handles();
+        self.plane_handle = if self.tool == Tool::Section { self.find_plane_handle() } else { None };
     }
 
     fn refresh_handles(&mut self) {
@@ -310,7 +329,7 @@ impl State {
             view,
             pixel,
             tolerance: reach.filter(|_| self.is_tolerant),
-            snap_radius: reach.filter(|_| self.tool == Tool::Measure),
+            measuring: reach.filter(|_| self.tool == Tool::Measure).map(|reach| (self.measure, reach)),
         })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::{
-    Button, Modifiers, State, Tool,
+    Button, Listing, Modifiers, State, Tool,
     gesture::{Drag, Gesture, Press, Region},
 };
 
@@ -28,18 +28,19 @@ impl State {
             (Some(Drag::Orbit), _) => "Orbiting",
             (Some(Drag::Pan), _) => "Panning",
             (Some(Drag::Grab(_)), _) => "Hold Ctrl for whole steps. Esc cancels",
+            (Some(Drag::Plane(_)), _) => "Sliding the section plane. Esc cancels",
             (Some(Drag::Region(_)), _) => "Release to select. Shift adds, Ctrl toggles, Esc cancels",
             (_, Tool::Box) => "Drag a box to select. Shift adds, Ctrl toggles, the right button orbits",
             (_, Tool::Lasso) => "Draw around what to select. Shift adds, Ctrl toggles, the right button orbits",
-            (_, Tool::Measure) if self.measured.len() == 1 => "Click the second point. It snaps to vertices and edges",
-            (_, Tool::Measure) => "Click the first point to measure from. It snaps to vertices and edges",
+            (_, Tool::Measure) => self.measuring_hint(),
+            (_, Tool::Section) => "Drag the arrow to slide the plane, or click a face to lay the plane on it",
             (_, Tool::Move) if self.selection_centre.is_none() => "Click what you want to move",
             (_, Tool::Move) => "Drag an arrow or a square to move, or an arc to turn. Esc puts the tool away",
             _ if self.hovered().is_some_and(|index| self.selection.indices().contains(&index)) => {
-                "G moves the selection, F frames it, H hides it. A right click selects what is behind"
+                "G moves the selection, F frames it, H hides it, I isolates it, X sees through the rest"
             }
             _ if self.hovered().is_some() => {
-                "Click to select. Shift adds, Ctrl toggles, right clicks step to what is behind"
+                "Click to select. Shift adds, Ctrl toggles, a right click lists what is behind"
             }
             _ => "Drag to orbit, Shift+drag to pan, scroll to zoom",
         }
@@ -54,6 +55,10 @@ impl State {
             return;
         }
         let Some(pixel) = self.hover.pixel else { return };
+        // A click beside the list only closes it.
+        if self.listing.take().is_some() && button == Button::Left {
+            return;
+        }
         let drag = match button {
             Button::Middle => Drag::Pan,
             Button::Left if matches!(self.tool, Tool::Box | Tool::Lasso) => {
@@ -61,6 +66,7 @@ impl State {
                 Drag::Region(Region { before, outline: vec![pixel], is_previewed: true })
             }
             Button::Left if let Some(grab) = self.grab() => Drag::Grab(Box::new(grab)),
+            Button::Left if let Some(handle) = self.hovered_plane_handle() => Drag::Plane(Box::new(handle.clone())),
             _ if self.modifiers.shift => Drag::Pan,
             _ => Drag::Orbit,
         };
@@ -80,6 +86,7 @@ impl State {
             Drag::Orbit => self.orbit(step),
             Drag::Pan => self.pan(step),
             Drag::Grab(grab) => self.drag_handle(grab, start, to),
+            Drag::Plane(handle) => self.set_section(Some(handle.dragged(to - start).into())),
             Drag::Region(region) => {
                 match self.tool {
                     Tool::Lasso => region.outline.push(to),
@@ -125,7 +132,9 @@ impl State {
         let is_click = gesture.reached.is_none();
         match (button, gesture.drag) {
             (Button::Left, _) if is_click => self.click(gesture.press),
-            (Button::Right, _) if is_click => self.select_behind(),
+            (Button::Right, _) if is_click => {
+                self.listing = Some(Listing { pixel: gesture.press.pixel, objects: self.objects_under_cursor() });
+            }
             (_, Drag::Grab(grab)) => self.record_move(grab.objects),
             _ => {}
         }
@@ -137,17 +146,20 @@ impl State {
         match drag {
             Drag::Grab(grab) => grab.objects.iter().for_each(|held| drop(self.world.place(held.index, held.from))),
             Drag::Region(region) => self.selection.set(region.before),
+            Drag::Plane(handle) => self.set_section(Some(handle.dragged(DVec2::ZERO).into())),
             Drag::Orbit | Drag::Pan => {}
         }
         true
     }
 
     fn click(&mut self, press: Press) {
-        if self.hovered_handle.is_some() {
+        if self.hovered_handle.is_some() || self.hovered_plane_handle().is_some() {
             return;
         }
         if self.tool == Tool::Measure {
-            self.measure();
+            self.click_to_measure();
+        } else if self.tool == Tool::Section {
+            self.lay_section_on_face();
         } else if self.modifiers.alt {
             self.select_behind();
         } else {
@@ -159,19 +171,9 @@ impl State {
         }
     }
 
-    /// Sets an end of the measured line. A third point starts a new line.
-    fn measure(&mut self) {
-        let Some(snap) = self.hover.snap else { return };
-        if self.measured.len() == 2 {
-            self.measured.clear();
-        }
-        self.measured.push(snap.point);
-    }
-
     /// Selects the object on the cursor's ray that lies behind the last selected one, or else the nearest.
     fn select_behind(&mut self) {
-        let on_ray = self.hover.through.iter().map(|hit| hit.object().index());
-        let objects: Vec<_> = on_ray.filter(|&index| !self.world.scene.is_background(index)).collect();
+        let objects = self.objects_under_cursor();
         let last_selected = objects.iter().rposition(|index| self.selection.indices().contains(index));
         let behind = last_selected.and_then(|place| objects.get(place + 1));
         if let Some(&next) = behind.or(objects.first()) {
@@ -193,9 +195,9 @@ impl State {
         }
     }
 
-    /// Selects an object or nothing, as the modifiers say. Background counts as nothing.
-    pub(super) fn choose(&mut self, index: Option<usize>) {
-        let chosen = index.into_iter().filter(|&index| !self.world.scene.is_background(index)).collect();
+    /// Selects objects or nothing, as the modifiers say. Background counts as nothing.
+    pub(super) fn choose(&mut self, indices: impl IntoIterator<Item = usize>) {
+        let chosen = indices.into_iter().filter(|&index| !self.world.scene.is_background(index)).collect();
         self.selection.set(combine(self.selection.indices(), chosen, self.modifiers));
     }
 

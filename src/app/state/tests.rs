@@ -1,3 +1,6 @@
+mod measuring;
+mod revealing;
+
 use serde_json::json;
 
 use super::*;
@@ -139,15 +142,6 @@ fn alt_clicks_step_through_what_lies_behind() {
 }
 
 #[test]
-fn right_clicks_do_too_and_one_on_the_background_keeps_the_selection() {
-    let mut user = User::new();
-    for (point, expected) in [(LEFT, "left"), (LEFT, "behind"), (FLOOR, "behind"), (LEFT, "left")] {
-        user.stroke(Button::Right, &[user.pixel(point)], NONE);
-        assert_eq!(user.selected(), expected);
-    }
-}
-
-#[test]
 fn a_drag_with_shift_pans() {
     let step = DVec2::new(40.0, -25.0);
     for (tool, button) in [(Tool::Pointer, Button::Left), (Tool::Measure, Button::Left), (Tool::Box, Button::Right)] {
@@ -200,15 +194,6 @@ fn a_near_miss_counts_only_when_forgiven() {
     assert_eq!(user.click(LEFT - DVec3::X * 1.08, NONE), "");
     user.run(Command::SwitchTolerance);
     assert_eq!(user.click(LEFT - DVec3::X * 1.08, NONE), "left");
-}
-
-#[test]
-fn a_measurement_runs_between_snapped_corners() {
-    let mut user = User::new();
-    user.run(Command::Tool(Tool::Measure));
-    let corners = [DVec3::new(-2.0, 2.0, 1.0), DVec3::new(2.0, 0.0, 1.0)];
-    assert_eq!(corners.map(|corner| user.click(corner + DVec3::X * 0.07, NONE)), ["", ""]);
-    assert_eq!(user.state.measurement(), Some(corners));
 }
 
 #[test]
@@ -326,6 +311,7 @@ fn the_front_view_has_no_handle_that_could_not_be_aimed_at() {
 fn a_section_cuts_the_hover() {
     let mut user = User::new();
     user.go(user.pixel(RIGHT));
+    user.run(Command::Caps(false));
     user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
     assert!((user.state.hover.hit.unwrap().point.z + 1.0).abs() < 1e-9);
 }
@@ -334,6 +320,7 @@ fn a_section_cuts_the_hover() {
 fn culling_holds_for_the_hover_the_snap_and_a_box() {
     let mut user = User::new();
     // The section opens the cubes, whose insides then show.
+    user.run(Command::Caps(false));
     user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
     let inside = DVec3::new(3.0, 1.2, -1.0);
     for (cull, expected) in [(Cull::None, Some(2)), (Cull::Back, None), (Cull::SingleSided, Some(2))] {
@@ -344,7 +331,7 @@ fn culling_holds_for_the_hover_the_snap_and_a_box() {
         let hover = &user.state.hover;
         assert_eq!(user.state.hovered(), expected);
         assert_eq!(hover.through.iter().any(|hit| hit.object().index() == 2), expected.is_some());
-        assert_eq!(hover.snap.unwrap().object().index() == 2, expected.is_some());
+        assert_eq!(hover.target.unwrap().object == 2, expected.is_some());
         user.run(Command::Tool(Tool::Box));
         user.stroke(Button::Left, &[pixel - 5.0, pixel + 5.0], NONE);
         assert_eq!(user.state.selection.indices().first().copied(), expected);
@@ -360,12 +347,12 @@ fn nothing_is_picked_twice_and_a_drag_searches_for_nothing() {
     user.go(start);
     let picks = user.state.aim.version();
     user.press(Button::Middle, start);
-    assert!(user.state.aim.version() == picks && user.state.hover.snap.is_some());
+    assert!(user.state.aim.version() == picks && user.state.hover.target.is_some());
 
     user.state.apply(Input::Pass(start + 10.0));
     user.go(start + 20.0);
     let aim = user.state.aim.get().unwrap().as_ref().unwrap();
-    assert!(user.state.aim.version() == picks + 1 && aim.tolerance.is_none() && aim.snap_radius.is_none());
+    assert!(user.state.aim.version() == picks + 1 && aim.tolerance.is_none() && aim.measuring.is_none());
 }
 
 #[test]
@@ -392,7 +379,7 @@ fn framing_a_selected_mesh_leaves_out_its_far_marker() {
     let mut user = User::new();
     user.state.open(World::open(&[path], &Default::default()).unwrap());
     user.state.camera.eye = DVec3::ONE;
-    user.run(Command::Select(0));
+    user.run(Command::Select(vec![0]));
     user.run(Command::Frame);
     assert!(user.selected() == "survey" && user.state.camera.eye.distance(DVec3::new(5e5, 0.0, 5e6)) < 200.0);
 }
