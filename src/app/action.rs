@@ -18,7 +18,9 @@ pub(super) enum Action {
     /// Deletes the unsaved work that has this place among the recovery's offers.
     DiscardOffer(usize),
     PostponeOffers,
-    CopyMeasurement,
+    CopyMeasurements,
+    /// Writes them as CSV beside the scene.
+    ExportMeasurements,
     /// Starts the clip with this number, or puts the scene at rest.
     Play(Option<usize>),
     SwitchHeatMap,

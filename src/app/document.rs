@@ -12,7 +12,7 @@ use super::{
 use crate::{
     load::{LoadError, Progress},
     render::Settings,
-    world::World,
+    world::{World, csv, write_atomically},
 };
 
 impl App {
@@ -165,6 +165,14 @@ impl App {
                 self.leave(leaving);
             }
         }
+    }
+
+    pub(super) fn export_measurements(&mut self) {
+        let world = &self.state.world;
+        let path = world.unused_path_ending("measurements", "csv");
+        // Without the byte order mark, Excel would not read it as UTF-8.
+        let written = write_atomically(&path, format!("\u{feff}{}", csv(world)).as_bytes());
+        self.report_saving(written.map(|()| path));
     }
 
     pub(super) fn write_settings(&mut self, settings: &Settings) {

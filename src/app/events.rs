@@ -56,7 +56,8 @@ pub(super) const CONTROLS: [Controls; 5] = [
         topic: "Select",
         rows: &[
             ("Click", "Select; Shift adds, Ctrl toggles"),
-            ("Right click, Alt+click", "Select the one behind"),
+            ("Right click", "List all under the cursor"),
+            ("Alt+click", "Select the one behind"),
             ("B, L", "Box, lasso"),
             ("T", "Forgive near misses"),
             ("Esc", "Cancel, or clear the selection"),
@@ -67,8 +68,9 @@ pub(super) const CONTROLS: [Controls; 5] = [
         rows: &[
             ("G", "Move and turn; Ctrl in steps"),
             ("H, Shift+H", "Hide the selection, show all"),
-            ("M", "Measure"),
-            ("Ctrl+C", "Copy the measurement"),
+            ("I, X", "Isolate it, X-ray the rest"),
+            ("M, C", "Measure, cut a section"),
+            ("Ctrl+C", "Copy the measurements"),
             ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
             ("Ctrl+O, Ctrl+S", "Open, save"),
         ],
@@ -114,7 +116,7 @@ pub(super) fn actions(ctx: &Context, viewport: Rect, typing: Typing) -> Vec<Acti
     let mut actions = Vec::new();
     for (number, event) in events.iter().enumerate() {
         match *event {
-            Event::Copy if typing == Typing::No => actions.push(Action::CopyMeasurement),
+            Event::Copy if typing == Typing::No => actions.push(Action::CopyMeasurements),
             Event::Key { key: symbol, physical_key, pressed: true, repeat, modifiers } => {
                 let pressed = meant_key(symbol, physical_key);
                 if !typing.takes(pressed, modifiers) && (!repeat || REPEATING.contains(&pressed)) {
@@ -241,6 +243,9 @@ fn key(key: Key, keys: egui::Modifiers) -> Option<Action> {
         Key::B => Command::Tool(Tool::Box),
         Key::L => Command::Tool(Tool::Lasso),
         Key::M => Command::Tool(Tool::Measure),
+        Key::C => Command::Tool(Tool::Section),
+        Key::I => Command::Isolate,
+        Key::X => Command::SwitchXray,
         Key::T => Command::SwitchTolerance,
         Key::Num1 => Command::LookFrom(DVec3::Z),
         Key::Num3 => Command::LookFrom(DVec3::X),

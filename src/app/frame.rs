@@ -12,7 +12,7 @@ use super::{
     state::Notice,
     ui::{self, Faults, Shown, Statistics, Workbench},
 };
-use crate::world::Pose;
+use crate::world::{Pose, csv};
 
 /// Nothing wakes the window when a readback arrives, so it looks this often while one is on its way.
 const READBACK_POLL: Duration = Duration::from_millis(20);
@@ -174,7 +174,8 @@ impl App {
             Action::Restore(offer) => self.restore(offer),
             Action::DiscardOffer(offer) => self.recovery.offers.remove(offer).remove(),
             Action::PostponeOffers => self.recovery.offers.clear(),
-            Action::CopyMeasurement => self.copy_measurement(),
+            Action::CopyMeasurements => self.copy_measurements(),
+            Action::ExportMeasurements => self.export_measurements(),
             Action::Play(clip) => {
                 self.clock = Clock::new(None);
                 self.state.apply(Input::Pose(clip.map(|clip| Pose { clip, seconds: 0.0 })));
@@ -211,11 +212,10 @@ impl App {
         });
     }
 
-    fn copy_measurement(&mut self) {
-        if let Some([from, to]) = self.state.measurement() {
-            let [x, y, z] = (to - from).to_array();
-            self.ctx.copy_text(format!("length {} dx {x} dy {y} dz {z}", from.distance(to)));
-            self.state.notice = Some(Notice::Success("The measurement is copied".into()));
+    fn copy_measurements(&mut self) {
+        if !self.state.world.measurements.is_empty() {
+            self.ctx.copy_text(csv(&self.state.world));
+            self.state.notice = Some(Notice::Success("The measurements are copied, as CSV".into()));
         }
     }
 }

@@ -37,24 +37,30 @@ pub(super) fn tools(ui: &mut Ui, state: &State, shows_heat_map: bool, actions: &
         (Tool::Box, "Box", "B"),
         (Tool::Lasso, "Lasso", "L"),
         (Tool::Measure, "Measure", "M"),
+        (Tool::Section, "Section", "C"),
     ] {
         add(ui, Button::selectable(state.tool == tool, name), key, Command::Tool(tool).into());
-    }
-    if state.tool == Tool::Box {
-        ui.separator();
-        for (mode, name, help) in [
-            (BoxMode::Visible, "Visible", "What is seen in the box"),
-            (BoxMode::Crossing, "Crossing", "What reaches into the box, hidden or not"),
-            (BoxMode::Inside, "Inside", "What lies wholly in the box"),
-        ] {
-            add(ui, Button::selectable(state.box_mode == mode, name), help, Command::BoxMode(mode).into());
-        }
     }
     ui.separator();
     let help = "T: a near miss counts, so that thin things can be clicked";
     add(ui, Button::selectable(state.is_tolerant, "Tolerance"), help, Command::SwitchTolerance.into());
     let help = "V: every pick against the depth buffer";
     add(ui, Button::selectable(shows_heat_map, "Heat map"), help, Action::SwitchHeatMap);
+}
+
+/// The box tool's choices, for its card.
+pub(super) fn box_modes(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        for (mode, name, help) in [
+            (BoxMode::Visible, "Visible", "What is seen in the box"),
+            (BoxMode::Crossing, "Crossing", "What reaches into the box, hidden or not"),
+            (BoxMode::Inside, "Inside", "What lies wholly in the box"),
+        ] {
+            if ui.add(Button::selectable(state.box_mode == mode, name)).on_hover_text(help).clicked() {
+                actions.push(Command::BoxMode(mode).into());
+            }
+        }
+    });
 }
 
 /// The buttons at the toolbar's right end.

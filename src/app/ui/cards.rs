@@ -1,12 +1,10 @@
-//! The cards that lie over the scene, such as those of messages and of a measurement.
+//! The cards that lie over the scene, and that of messages.
 
 use egui::{Align2, Context, Rect, Ui};
-use glam::DVec3;
 
 use super::{
     fault_in_code,
     style::{CAUTION, FAULT},
-    text::length,
 };
 use crate::{
     app::{Command, State, action::Action, state::Notice},
@@ -103,16 +101,5 @@ impl Messages {
                 actions.push(Command::DismissNotice.into());
             }
         });
-    }
-}
-
-/// `line` runs from the first measured point to the second.
-pub(super) fn measurement(ui: &mut Ui, line: DVec3, actions: &mut Vec<Action>) {
-    let whole = line.length();
-    let [x, y, z] = line.to_array().map(|part| length(part, whole));
-    ui.strong(format!("Length {}", length(whole, whole)));
-    ui.label(format!("x {x}    y {y}    z {z}"));
-    if ui.button("Copy").clicked() {
-        actions.push(Action::CopyMeasurement);
     }
 }

@@ -46,14 +46,7 @@ pub(super) fn show(ui: &Ui, rect: Rect, state: &State) {
 
 fn paint(painter: &Painter, handle: Handle, outline: Vec<Pos2>, color: Color32) {
     match handle {
-        Handle::Arrow(_) => {
-            let along = (outline[1] - outline[0]).normalized();
-            let tip = outline[1] + along * HEAD_LENGTH / 3.0;
-            let neck = tip - along * HEAD_LENGTH;
-            let across = along.rot90() * HEAD_HALF_WIDTH;
-            line(painter, vec![outline[0], neck], color);
-            painter.add(Shape::convex_polygon(vec![tip, neck - across, neck + across], color, RIM));
-        }
+        Handle::Arrow(_) => arrow(painter, [outline[0], outline[1]], color),
         Handle::Square(_) => {
             painter.add(Shape::convex_polygon(outline.clone(), color.gamma_multiply(SQUARE_OPACITY), Stroke::NONE));
             painter.add(Shape::closed_line(outline.clone(), Stroke::new(3.0 * RIM.width, RIM.color)));
@@ -61,6 +54,15 @@ fn paint(painter: &Painter, handle: Handle, outline: Vec<Pos2>, color: Color32) 
         }
         Handle::Arc(_) => line(painter, outline, color),
     }
+}
+
+pub(super) fn arrow(painter: &Painter, [start, end]: [Pos2; 2], color: Color32) {
+    let along = (end - start).normalized();
+    let tip = end + along * HEAD_LENGTH / 3.0;
+    let neck = tip - along * HEAD_LENGTH;
+    let across = along.rot90() * HEAD_HALF_WIDTH;
+    line(painter, vec![start, neck], color);
+    painter.add(Shape::convex_polygon(vec![tip, neck - across, neck + across], color, RIM));
 }
 
 fn line(painter: &Painter, points: Vec<Pos2>, color: Color32) {

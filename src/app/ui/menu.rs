@@ -27,13 +27,20 @@ pub(super) fn show(ui: &mut Ui, state: &State, recent: &[Vec<PathBuf>], actions:
     });
     ui.menu_button("Edit", |ui| {
         ui.set_min_width(LEAST_WIDTH);
-        let has_selection = !state.selection.indices().is_empty();
         item(ui, "Undo", "Ctrl+Z", state.history.can_undo().then(|| Command::Undo.into()), actions);
         item(ui, "Redo", "Ctrl+Y", state.history.can_redo().then(|| Command::Redo.into()), actions);
         ui.separator();
-        item(ui, "Hide the selection", "H", has_selection.then(|| Command::Hide.into()), actions);
-        item(ui, "Show all", "Shift+H", Some(Command::ShowAll.into()), actions);
+        revealing(ui, state, actions);
     });
+}
+
+pub(super) fn revealing(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let has_selection = !state.selection.indices().is_empty();
+    item(ui, "Hide the selection", "H", has_selection.then(|| Command::Hide.into()), actions);
+    item(ui, "Isolate the selection", "I", has_selection.then(|| Command::Isolate.into()), actions);
+    let xray = if state.world.has_xray() { "End the X-ray" } else { "X-ray the rest" };
+    item(ui, xray, "X", Some(Command::SwitchXray.into()), actions);
+    item(ui, "Show all", "Shift+H", Some(Command::ShowAll.into()), actions);
 }
 
 /// It is greyed out if it has no action.

@@ -4,18 +4,24 @@ mod bars;
 mod border;
 mod cards;
 mod controls;
+mod dimensions;
+mod facts;
 mod fault_in_code;
 mod handles;
 mod inspector;
 mod keys;
 mod layout;
 mod legend;
+mod listing;
+mod measurements;
 mod menu;
 mod move_card;
 mod overlay;
 mod overview;
+mod part_row;
 mod parts;
 mod questions;
+mod section;
 mod shaders;
 mod statistics;
 mod style;
@@ -44,6 +50,8 @@ use crate::{load::Progress, render::Latest};
 
 /// The width of the strip by which the side panel is resized, in points.
 const EDGE: f32 = 7.0;
+/// The width of the section tool's card, in points.
+const SECTION_CARD: f32 = 280.0;
 
 /// All that the panels show in one frame.
 pub(super) struct Shown<'a> {
@@ -133,15 +141,17 @@ impl Panels {
         let room = ui.available_rect_before_wrap();
         let side = self.layout.side(ui.ctx());
         let from_above = self.from_above.take();
+        let mut hovered_row = listing::show(ui.ctx(), viewport, state, &mut actions);
         if self.layout.shows_side {
             fixed(ui, Panel::right("side"), side, Margin::symmetric(12, 8)).show(ui, |ui| {
                 // A child takes no room of its own, so nothing that is too wide can push the other panels about.
                 let ui = &mut ui.new_child(egui::UiBuilder::new());
                 inspector::show(ui, state, shown.compare, &self.census);
-                self.show_tabs(ui, &mut shown, from_above, &mut actions);
+                hovered_row = hovered_row.or(self.show_tabs(ui, &mut shown, from_above, &mut actions));
             });
-        } else if state.hovered_row.is_some() {
-            actions.push(Action::Input(Input::HoverRow(None)));
+        }
+        if hovered_row != state.hovered_row {
+            actions.push(Action::Input(Input::HoverRow(hovered_row)));
         }
         self.resize_side(ui, room.with_min_x(room.right() - side));
         self.show_cards(ui.ctx(), viewport, &mut shown, &mut actions);
@@ -173,7 +183,14 @@ impl Panels {
         }
     }
 
-    fn show_tabs(&mut self, ui: &mut Ui, shown: &mut Shown, from_above: Option<FromAbove>, actions: &mut Vec<Action>) {
+    /// Returns the object whose row is under the cursor.
+    fn show_tabs(
+        &mut self,
+        ui: &mut Ui,
+        shown: &mut Shown,
+        from_above: Option<FromAbove>,
+        actions: &mut Vec<Action>,
+    ) -> Option<usize> {
         let state = shown.state;
         let bounds = self.census.bounds;
         tabs::bar(ui, &mut self.layout.tab);
@@ -188,9 +205,7 @@ impl Panels {
             Tab::Shaders => _ = scrolling.show(ui, |ui| self.shaders.show(ui, &mut shown.workbench, actions)),
             Tab::Stats => _ = scrolling.show(ui, |ui| statistics::show(ui, &shown.statistics, state, actions)),
         }
-        if hovered_row != state.hovered_row {
-            actions.push(Action::Input(Input::HoverRow(hovered_row)));
-        }
+        hovered_row
     }
 
     /// Shows what lies over the scene.
@@ -203,14 +218,22 @@ impl Panels {
         }
         if let Some(centre) = state.selection_centre {
             cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| self.move_card.show(ui, state, centre, actions));
-        } else if let [from, to] = state.measured[..] {
-            cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| cards::measurement(ui, to - from, actions));
+        } else if state.tool == Tool::Measure {
+            cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| measurements::show(ui, state, actions));
+        } else if state.tool == Tool::Box {
+            cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| bars::box_modes(ui, state, actions));
+        } else if state.tool == Tool::Section {
+            cards::card(ctx, viewport, Align2::RIGHT_BOTTOM, |ui| {
+                ui.set_width(SECTION_CARD);
+                section::controls(ui, state, self.census.bounds, actions);
+            });
         }
         if !shown.offers.is_empty() {
             cards::card(ctx, viewport, Align2::CENTER_BOTTOM, |ui| questions::offer(ui, shown.offers, actions));
         } else if !state.world.animations.clips.is_empty() && state.tool != Tool::Move {
             let clock = &mut *shown.workbench.clock;
-            let is_bottom_taken = shown.compare.shows_heat_map || state.measured.len() == 2;
+            let is_bottom_taken =
+                shown.compare.shows_heat_map || matches!(state.tool, Tool::Box | Tool::Measure | Tool::Section);
             let place = if is_bottom_taken { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
             cards::card(ctx, viewport, place, |ui| timeline::show(ui, &state.world.animations, clock, actions));
         }

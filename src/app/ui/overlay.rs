@@ -4,12 +4,13 @@ use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2};
 use glam::{DVec2, DVec3};
 
 use super::{
-    style::{AXIS_COLORS, CAUTION, HOVERED, SELECTED, image},
-    text::{length, width_of},
+    dimensions, section,
+    style::{HOVERED, SELECTED, image},
+    text::width_of,
 };
 use crate::{
     app::{State, compare::Compare, inspecting::Inspecting},
-    pick::{Snap, SnapKind, View},
+    pick::View,
 };
 
 /// The scene is dimmed under marks, so that they show on an object of their own colour.
@@ -37,7 +38,7 @@ impl Projector<'_> {
     }
 
     /// The part of a segment that is in view.
-    fn segment(&self, from: DVec3, to: DVec3) -> Option<[Pos2; 2]> {
+    pub fn segment(&self, from: DVec3, to: DVec3) -> Option<[Pos2; 2]> {
         let inside = self.view.frustum(DVec2::ZERO, self.view.extent()).clip(&[from, to]);
         let by_distance = |a: &&DVec3, b: &&DVec3| a.distance(from).total_cmp(&b.distance(from));
         let first = inside.iter().min_by(by_distance)?;
@@ -45,7 +46,7 @@ impl Projector<'_> {
         Some([self.point(*first), self.point(*last)])
     }
 
-    fn point_in_view(&self, point: DVec3) -> Option<Pos2> {
+    pub fn point_in_view(&self, point: DVec3) -> Option<Pos2> {
         self.segment(point, point).map(|[place, _]| place)
     }
 }
@@ -86,15 +87,8 @@ pub(super) fn show(ui: &Ui, rect: Rect, state: &State, compare: &Compare) {
     if let Some(pivot) = state.pivot.and_then(|pivot| projector.point_in_view(pivot)) {
         crosshair(painter, pivot, 4.0);
     }
-    if let Some([from, to]) = state.measurement() {
-        measured_line(painter, projector, from, to);
-    }
-    for end in state.measured.iter().filter_map(|&end| projector.point_in_view(end)) {
-        painter.circle(end, 4.0, CAUTION, Stroke::new(1.0, Color32::BLACK));
-    }
-    if let Some(snap) = state.hover.snap {
-        snap_mark(painter, projector, snap);
-    }
+    dimensions::show(painter, projector, state);
+    section::paint_handle(painter, projector, state);
 }
 
 /// Shows beside the cursor what the shaders gave to `inspect` there.
@@ -127,30 +121,6 @@ fn crosshair(painter: &Painter, at: Pos2, radius: f32) {
             painter.line_segment([at + way * radius, at + way * 2.0 * radius], stroke);
         }
     }
-}
-
-/// Draws the line with its length, and its three components as steps along x, y and z.
-fn measured_line(painter: &Painter, projector: &Projector, from: DVec3, to: DVec3) {
-    let corners = [from, from.with_x(to.x), to.with_z(from.z), to];
-    for (step, color) in corners.windows(2).zip(AXIS_COLORS) {
-        if let Some(line) = projector.segment(step[0], step[1]) {
-            painter.extend(Shape::dashed_line(&line, Stroke::new(1.2, color), 5.0, 4.0));
-        }
-    }
-    if from != to
-        && let Some(line) = projector.segment(from, to)
-    {
-        painter.line_segment(line, Stroke::new(4.0, Color32::from_black_alpha(140)));
-        painter.line_segment(line, Stroke::new(2.0, CAUTION));
-        label(painter, line[0].lerp(line[1], 0.5), length(from.distance(to), from.distance(to)));
-    }
-}
-
-fn snap_mark(painter: &Painter, projector: &Projector, snap: Snap) {
-    let place = projector.point(snap.point);
-    let radius = if snap.kind() == SnapKind::Surface { 3.0 } else { 7.0 };
-    painter.circle_stroke(place, radius, Stroke::new(2.0, Color32::WHITE));
-    label(painter, place, snap.kind().name().into());
 }
 
 /// Draws text on a dark plate, above and to the right of `place`.

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, Context, FontId, Rect, Sense, TextStyle, Ui, Vec2, text::LayoutJob};
 
 use super::style::LARGE;
+use crate::world::Units;
 
 /// The heights of a heading and of a table's row, and the width of a table's column of names, in points.
 pub(super) const HEADING_HEIGHT: f32 = 30.0;
@@ -112,4 +113,14 @@ pub(super) fn length(value: f64, whole: f64) -> String {
     /// A length of zero is shown as if it were this.
     const SHORTEST: f64 = 1e-12;
     number(value, whole.max(SHORTEST))
+}
+
+/// A length, an area or a volume to five digits, with its unit if that is known. `power` is 1, 2 or 3.
+pub(super) fn quantity(value: f64, power: i32, units: Units) -> String {
+    let value = units.converted(value, power);
+    let digits = if value == 0.0 { "0".into() } else { length(value, value) };
+    match units.symbol() {
+        "" => digits,
+        symbol => format!("{digits} {symbol}{}", ["", "²", "³"][power as usize - 1]),
+    }
 }

@@ -2,20 +2,18 @@
 
 use clap::ValueEnum;
 use egui::{ComboBox, Response, Slider, SliderClamping, Ui};
-use glam::{DVec3, DVec4};
+use glam::DVec3;
 
-use super::{inspector::Census, shaders::Workbench};
+use super::{inspector::Census, section, shaders::Workbench};
 use crate::{
     app::{Command, State, action::Action, printable},
-    pick::{Bounds, Cull},
+    pick::Cull,
     render::{Control, Show, Spheres},
     world::{Coloring, Lens, MarkStyle},
 };
 
 /// The shaders' parameters that have a slider here too, by their names there and here.
 const EFFECTS: [(&str, &str); 2] = [("occlusion", "Ambient occlusion"), ("creases", "Crease edges")];
-/// The room beside a slider for its number, in points.
-const NUMBER_WIDTH: f32 = 96.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, census: &Census, bench: &mut Workbench, actions: &mut Vec<Action>) {
     let style = marks(ui, state.world.marks, census, bench);
@@ -64,13 +62,7 @@ pub(super) fn show(ui: &mut Ui, state: &State, census: &Census, bench: &mut Work
         }
     });
     topic(ui, "Section");
-    let plane = section(ui, state, census.bounds);
-    if plane.is_some() && state.world.cull != Cull::None {
-        ui.weak("Cull nothing to see the insides of what is cut open.");
-    }
-    if plane != state.world.scene.section {
-        actions.push(Command::Section(plane.map(Into::into)).into());
-    }
+    section::controls(ui, state, census.bounds, actions);
 }
 
 /// Returns the style as the user wants it now. A scene with neither points nor lines has nothing here.
@@ -128,7 +120,7 @@ fn topic(ui: &mut Ui, name: &str) {
 }
 
 /// One of several buttons, of which one is chosen.
-fn choice(ui: &mut Ui, is_chosen: bool, name: &str) -> Response {
+pub(super) fn choice(ui: &mut Ui, is_chosen: bool, name: &str) -> Response {
     ui.add(egui::Button::new(name).selected(is_chosen).wrap_mode(egui::TextWrapMode::Extend))
 }
 
@@ -152,45 +144,6 @@ fn effect(ui: &mut Ui, bench: &mut Workbench, field: &str, name: &str) {
 }
 
 /// A checkbox that only shows a value, which a command then changes.
-fn checkbox(ui: &mut Ui, mut is_on: bool, name: &str) -> Response {
+pub(super) fn checkbox(ui: &mut Ui, mut is_on: bool, name: &str) -> Response {
     ui.checkbox(&mut is_on, name)
-}
-
-/// Returns the section plane as the user wants it now.
-fn section(ui: &mut Ui, state: &State, objects: Bounds) -> Option<DVec4> {
-    let bounds = if objects.is_empty() { Bounds::around(state.camera.target, DVec3::ONE) } else { objects };
-    let mut plane = state.world.scene.section;
-    ui.horizontal(|ui| {
-        if choice(ui, plane.is_none(), "Off").clicked() {
-            plane = None;
-        }
-        for (name, axis) in ["X", "Y", "Z"].into_iter().zip(DVec3::AXES) {
-            let is_across_axis = plane.is_some_and(|plane| plane.truncate().normalize().abs() == axis);
-            if choice(ui, is_across_axis, name).clicked() {
-                plane = Some((-axis).extend(axis.dot(bounds.centre())));
-            }
-        }
-        if ui.add_enabled(plane.is_some(), egui::Button::new("Flip")).clicked() {
-            plane = plane.map(|plane| -plane);
-        }
-    });
-    if let Some(plane) = &mut plane {
-        slide_through(ui, plane, bounds);
-    }
-    plane
-}
-
-/// A slider that moves `plane` through `bounds`. It runs along the normal's positive sense, so that on an axis it
-/// reads as a coordinate.
-fn slide_through(ui: &mut Ui, plane: &mut DVec4, bounds: Bounds) {
-    let normal = plane.truncate();
-    let along = normal.normalize() * normal.element_sum().signum();
-    let middle = bounds.centre().dot(along);
-    let reach = bounds.half().dot(along.abs());
-    let mut place = -plane.w / normal.dot(along);
-    ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH;
-    let slider = Slider::new(&mut place, middle - reach..=middle + reach).clamping(SliderClamping::Edits);
-    if ui.add(slider.smart_aim(false)).changed() {
-        plane.w = -place * normal.dot(along);
-    }
 }
