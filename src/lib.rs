@@ -24,7 +24,7 @@
 //! [`compare_depth`] checks a renderer's depth buffer against the picks, and says what is wrong with it.
 //!
 //! With `default-features = false` that is the whole crate, with no GPU or window code. The feature `load` adds
-//! `Model`, which reads meshes, lines and point clouds. The default feature `app` adds the `raypick` program.
+//! `Model`, which reads meshes, lines and point clouds, and `Camera::from_json`. The default feature `app` adds the `raypick` program.
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 // Without the program, the few private items that serve only it are left unused.
@@ -34,7 +34,7 @@
 mod app;
 #[cfg(feature = "app")]
 mod cli;
-#[cfg(feature = "app")]
+#[cfg(feature = "load")]
 mod foreign;
 #[cfg(feature = "load")]
 mod load;
@@ -49,9 +49,11 @@ mod world;
 #[doc(hidden)]
 pub use cli::main;
 #[cfg(feature = "load")]
+pub use foreign::CameraError;
+#[cfg(feature = "load")]
 pub use load::{Animation, LoadError, Model, Part};
 pub use pick::{
     BoxMode, ClipDepth, Cull, Error, Hit, Matrix, ObjectId, PickImage, Primitive, Query, Ray, Real, Scene, Shape, Snap,
     SnapKind, Trace, View,
 };
-pub use verify::{DepthCheck, DepthError, DepthKind, DepthReport, Finding, compare_depth};
+pub use verify::{Camera, DepthCheck, DepthError, DepthKind, DepthReport, Finding, compare_depth};

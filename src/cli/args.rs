@@ -11,7 +11,7 @@ use crate::{
     pick::{BoxMode, Cull, SnapKind},
     render::{Show, Spheres},
     verify::DepthKind,
-    world::{CULL_WORDS, Coloring, MarkStyle},
+    world::{Coloring, MarkStyle},
 };
 
 const EXAMPLES: &str = "\
@@ -133,7 +133,7 @@ pub(super) struct SceneArgs {
     #[arg(long)]
     pub caps: bool,
     /// Which back faces are neither drawn nor picked: none, all, or those that a glTF file calls single-sided
-    #[arg(long, value_parser = one_of(CULL_WORDS), hide_possible_values = true, value_name = "none|back|file")]
+    #[arg(long, value_parser = one_of(Cull::WORDS), hide_possible_values = true, value_name = "none|back|file")]
     pub cull: Option<Cull>,
     /// Hide what answers to this name, parent's name, path or glob; repeat it for more
     #[arg(long, value_name = "GLOB", allow_hyphen_values = true)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     pairing::{Pair, chosen_frame},
-    request::Request,
+    request::{Request, with_options},
     statement,
 };
 use crate::{
@@ -53,7 +53,7 @@ pub(crate) fn check(
             Statement::of(StatedCamera { has_planes: false, ..StatedCamera::of(&view) })
         }
     };
-    let stated = manner.correction.cloned().map_or_else(|| statement::with_options(of_files, request), Ok)?;
+    let stated = manner.correction.cloned().map_or_else(|| with_options(of_files, request), Ok)?;
 
     let number_type = match storage {
         Storage::Whole => NumberType::Whole,

@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     load::camera::{CLIP_DEPTHS, Extras, Far, OTHER_AXES},
     pick::Cull,
-    verify::{CameraFormat, StatedCamera, Statement},
-    world::CULL_WORDS,
+    verify::{CameraFormat, DepthKind, StatedCamera, Statement},
 };
 
 /// A camera that came with K is written with K, and any other as matrices. `usual_cull` is what holds if the file
@@ -26,11 +25,11 @@ pub(crate) fn camera_file_of(stated: &Statement, usual_cull: Cull) -> String {
         far: camera.far.map(|far| if far.is_finite() { Far::At(far) } else { Far::Endless }),
         distortion: camera.distortion.0[..coefficients].into(),
         pixel_offset: camera.sample.map(Into::into),
-        depth_kind: Some(stated.kind.to_string()),
+        depth_kind: (stated.kind != DepthKind::Auto).then(|| stated.kind.to_string()),
         depth_scale: stated.scale.filter(|&scale| scale != 1.0),
         add_to_view_z: unless_zero(stated.offset.view_z),
         add_to_distance: unless_zero(stated.offset.distance),
-        cull: CULL_WORDS.iter().copied().find(|(_, own)| Some(*own) == cull).map(|(name, _)| name.into()),
+        cull: Cull::WORDS.iter().copied().find(|(_, own)| Some(*own) == cull).map(|(name, _)| name.into()),
     };
     keys.extend(json!(extras).as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
     let lines = Vec::from_iter(keys.iter().map(|(key, value)| format!("  {key:?}: {value}")));

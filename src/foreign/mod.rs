@@ -1,14 +1,26 @@
-//! Another renderer's files, from the disk to a checked dump, for the command line and the window alike.
+//! Another renderer's files, from the disk to a checked dump, for the command line and the window alike. The library has
+//! only their cameras.
 
-mod check;
-mod drawable;
+mod camera_json;
 mod fitted;
-mod pairing;
-mod request;
 mod statement;
 
-pub(crate) use check::{Checked, Manner, check, file_view};
-pub(crate) use drawable::drawable;
-pub(crate) use fitted::camera_file_of;
-pub(crate) use pairing::{Pair, pairs};
-pub(crate) use request::Request;
+pub use camera_json::CameraError;
+
+#[cfg(feature = "app")]
+mod check;
+#[cfg(feature = "app")]
+mod drawable;
+#[cfg(feature = "app")]
+mod pairing;
+#[cfg(feature = "app")]
+mod request;
+
+#[cfg(feature = "app")]
+pub(crate) use {
+    check::{Checked, Manner, check, file_view},
+    drawable::drawable,
+    fitted::camera_file_of,
+    pairing::{Pair, pairs},
+    request::Request,
+};

@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::{load::camera::CameraFile, pick::Cull, verify::DepthKind};
+use crate::{
+    load::camera::CameraFile,
+    pick::Cull,
+    verify::{DepthKind, Statement},
+};
 
 /// Each option wins over what the camera file says.
 #[derive(Clone, Default)]
@@ -41,5 +45,34 @@ impl Request {
     /// The files that are read beside the dumps.
     pub fn other_files(&self) -> Vec<PathBuf> {
         self.camera.as_deref().map(CameraFile::sources).into_iter().flatten().chain(self.mask.clone()).collect()
+    }
+}
+
+/// Adds the user's options, and refuses planes that make no view or cannot read the values.
+pub(super) fn with_options(mut stated: Statement, request: &Request) -> Result<Statement, String> {
+    let camera = &mut stated.camera;
+    camera.near = request.near.or(camera.near);
+    camera.far = request.far.or(camera.far);
+    camera.sample = request.pixel_offset.map(Into::into).or(camera.sample);
+    stated.scale = request.scale.or(stated.scale);
+    stated.cull = request.cull.or(stated.cull);
+    if request.kind != DepthKind::Auto {
+        stated.kind = request.kind;
+    }
+
+    let Statement { camera, kind, .. } = &stated;
+    let lacks_near = kind.is_buffer() && *kind != DepthKind::Log && !camera.knows_planes();
+    let lacks_far = kind.is_logarithmic() && camera.view().is_ok() && !camera.knows_far_plane();
+    if lacks_near || lacks_far {
+        return Err(format!("--depth-kind {kind} needs the planes: give --near and --far, or a camera's projection"));
+    }
+    if kind.is_logarithmic() && camera.view().is_ok_and(|view| !view.is_perspective()) {
+        return Err(format!("--depth-kind {kind} needs a camera in perspective"));
+    }
+    match camera.unusable_planes() {
+        Some([near, far]) => Err(format!(
+            "a near plane at {near} and a far one at {far} make no view; check --near, --far and \"clip_depth\""
+        )),
+        None => Ok(stated),
     }
 }

@@ -1,10 +1,9 @@
-//! From a frame of a camera file and the user's options to all that is stated of a dump.
+//! From a frame of a camera file to all that is stated of a dump.
 
-use super::request::Request;
 use crate::{
     load::camera::{CameraFrame, Far, Format},
+    pick::Cull,
     verify::{CameraFormat, DepthKind, Distortion, Offset, StatedCamera, Statement},
-    world::CULL_WORDS,
 };
 
 pub(super) fn of_frame(frame: &CameraFrame, size: [u32; 2]) -> Result<Statement, String> {
@@ -32,37 +31,8 @@ pub(super) fn of_frame(frame: &CameraFrame, size: [u32; 2]) -> Result<Statement,
         kind: named("depth_kind", extras.depth_kind.as_deref(), &kinds)?.unwrap_or_default(),
         scale: extras.depth_scale,
         offset: Offset { view_z: extras.add_to_view_z.unwrap_or(0.0), distance: extras.add_to_distance.unwrap_or(0.0) },
-        cull: named("cull", extras.cull.as_deref(), CULL_WORDS)?,
+        cull: named("cull", extras.cull.as_deref(), Cull::WORDS)?,
     })
-}
-
-/// Adds the user's options, and refuses planes that make no view or cannot read the values.
-pub(super) fn with_options(mut stated: Statement, request: &Request) -> Result<Statement, String> {
-    let camera = &mut stated.camera;
-    camera.near = request.near.or(camera.near);
-    camera.far = request.far.or(camera.far);
-    camera.sample = request.pixel_offset.map(Into::into).or(camera.sample);
-    stated.scale = request.scale.or(stated.scale);
-    stated.cull = request.cull.or(stated.cull);
-    if request.kind != DepthKind::Auto {
-        stated.kind = request.kind;
-    }
-
-    let Statement { camera, kind, .. } = &stated;
-    let lacks_near = kind.is_buffer() && *kind != DepthKind::Log && !camera.knows_planes();
-    let lacks_far = kind.is_logarithmic() && camera.view().is_ok() && !camera.knows_far_plane();
-    if lacks_near || lacks_far {
-        return Err(format!("--depth-kind {kind} needs the planes: give --near and --far, or a camera's projection"));
-    }
-    if kind.is_logarithmic() && camera.view().is_ok_and(|view| !view.is_perspective()) {
-        return Err(format!("--depth-kind {kind} needs a camera in perspective"));
-    }
-    match camera.unusable_planes() {
-        Some([near, far]) => Err(format!(
-            "a near plane at {near} and a far one at {far} make no view; check --near, --far and \"clip_depth\""
-        )),
-        None => Ok(stated),
-    }
 }
 
 fn named<T: Copy>(key: &str, word: Option<&str>, choices: &[(impl AsRef<str>, T)]) -> Result<Option<T>, String> {

@@ -11,7 +11,6 @@ mod text;
 pub use error::LoadError;
 pub use model::{Animation, Model, Part};
 
-#[cfg(feature = "app")]
 pub(crate) mod camera;
 #[cfg(feature = "app")]
 pub(crate) mod depth;

@@ -17,6 +17,10 @@ pub enum Cull {
 }
 
 impl Cull {
+    /// The word for each, in files and on the command line.
+    pub(crate) const WORDS: &[(&str, Self)] =
+        &[("none", Self::None), ("back", Self::Back), ("file", Self::SingleSided)];
+
     /// Whether a face has no back. It is asked whether it is single-sided only if that matters.
     #[inline(always)]
     pub(crate) fn drops_back(self, is_single_sided: impl FnOnce() -> bool) -> bool {

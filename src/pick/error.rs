@@ -67,4 +67,7 @@ pub enum Error {
         /// The vertex that it refers to.
         vertex: u32,
     },
+    /// A depth buffer's values were asked of a camera whose near plane is not known.
+    #[error("a depth buffer needs the camera's near and far planes")]
+    NoPlanes,
 }

@@ -42,9 +42,7 @@ pub(crate) struct CheckedDump {
 /// Matrices that make no camera are an error, unless a known mistake explains them.
 pub(crate) fn check_dump(dump: StatedDump, demand: Demand) -> Result<CheckedDump, Error> {
     let mut stated = dump.stated.clone();
-    if stated.kind == DepthKind::Buffer && stated.camera.is_reversed() {
-        stated.kind = DepthKind::Reversed;
-    }
+    stated.kind = stated.camera.own_kind(stated.kind);
     let dump = &StatedDump { stated: &stated, ..dump };
     let compared = compare_dump(dump, demand.sensor_bound.is_some());
     let mut report = compared.as_ref().map_or_else(|| report_of_no_camera(dump), report_of);

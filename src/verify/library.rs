@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::{
+    camera::Camera,
     check::{CheckedDump, Demand, check_dump},
-    dump::{DepthImage, DepthKind, NumberType, StatedCamera, StatedDump, Statement},
+    dump::{DepthImage, DepthKind, NumberType, StatedDump, Statement},
     report::DepthReport,
 };
 use crate::pick::{Error, ObjectId, Query, Real, Scene, View};
@@ -65,9 +66,14 @@ pub struct DepthCheck<'a> {
 impl<'a> DepthCheck<'a> {
     /// For images of what `query` sees through `view`.
     pub fn new(query: Query<'a>, view: &View) -> Self {
+        Self::of_camera(query, &view.into())
+    }
+
+    /// For images through a camera that may itself be wrong. What it says of their kind, scale and culling holds.
+    pub fn of_camera(query: Query<'a>, camera: &Camera) -> Self {
         Self {
             query,
-            stated: Statement::of(StatedCamera::of(view)),
+            stated: camera.stated.clone(),
             mask: Vec::new(),
             demand: Demand::default(),
             name_of: Box::new(|id| format!("object {}", id.index())),
@@ -130,7 +136,8 @@ impl<'a> DepthCheck<'a> {
     /// Checks one image, which is given as for [`compare_depth`].
     ///
     /// # Errors
-    /// If the values or the mask do not have the view's number of pixels, the scale is not positive, or the planes make no view.
+    /// If the values or the mask do not have the view's number of pixels, the scale is not positive, or the camera makes no view
+    /// for a reason that is not known.
     pub fn compare(&self, depths: &[impl Real]) -> Result<DepthReport, Error> {
         self.compare_values(depths.iter().map(|&depth| depth.into()).collect())
     }
@@ -139,29 +146,24 @@ impl<'a> DepthCheck<'a> {
         if self.stated.scale.is_some_and(|scale| !(scale > 0.0 && scale.is_finite())) {
             return Err(Error::NotPositive("scale of the depths"));
         }
-        let has_new_planes = self.stated.camera.near.is_some() || self.stated.camera.far.is_some();
-        if has_new_planes && self.stated.camera.unusable_planes().is_some() {
-            return Err(Error::NotPositive("range from the near plane to the far one"));
-        }
-        let view = self.stated.camera.view()?;
-        if values.len() != view.pixel_count() {
-            return Err(Error::ImageSize { expected: view.pixel_count(), found: values.len() });
+        self.stated.camera.check_planes_for(self.stated.kind)?;
+        let view = self.stated.camera.view().ok();
+        let expected = self.stated.camera.size.map(|side| side as usize).iter().product();
+        if values.len() != expected {
+            return Err(Error::ImageSize { expected, found: values.len() });
         }
         if !self.mask.is_empty() && self.mask.len() != values.len() {
             return Err(Error::ImageSize { expected: values.len(), found: self.mask.len() });
         }
-        if self.stated.kind.is_logarithmic() && !(view.is_perspective() && self.stated.camera.knows_far_plane()) {
-            return Err(Error::NotFinite("far plane of a logarithmic depth in perspective"));
-        }
         let dump = StatedDump {
             query: &self.query,
             stated: &self.stated,
-            image: &DepthImage::new(values, self.mask.clone(), NumberType::Float, &self.query, Some(&view)),
+            image: &DepthImage::new(values, self.mask.clone(), NumberType::Float, &self.query, view.as_ref()),
             name_of: &|index| self.query.scene.id_at(index).map(&self.name_of).unwrap_or_default(),
         };
-        let CheckedDump { report, comparison, .. } = check_dump(dump, self.demand)?;
+        let CheckedDump { report, comparison, corrected } = check_dump(dump, self.demand)?;
         let heat_map = comparison.filter(|_| self.wants_heat_map).map(|comparison| comparison.heat_map());
-        Ok(DepthReport { heat_map, ..report })
+        Ok(DepthReport { heat_map, corrected: corrected.map(|stated| Camera { stated }), ..report })
     }
 }
 

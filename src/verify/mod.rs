@@ -1,5 +1,6 @@
 //! Depth images against picks: the class of each pixel, the verdict, and why another renderer's image does not match.
 
+mod camera;
 mod check;
 mod class;
 mod comparison;
@@ -22,6 +23,7 @@ mod summary;
 mod tolerance;
 mod whereabouts;
 
+pub use camera::Camera;
 pub use dump::DepthKind;
 pub use finding::Finding;
 pub use library::{DepthCheck, compare_depth};
@@ -34,14 +36,19 @@ pub(crate) use {
     comparison::Comparison,
     diagnose::{SensorReport, USUAL_SENSOR_BOUND},
     drawn::Drawn,
-    dump::{CameraFormat, DepthImage, NumberType, Offset, StatedCamera, StatedDump, Statement},
+    dump::{DepthImage, NumberType, StatedDump},
     facets::SphereGap,
     finding::Detail,
     heat::{DECADES, MISMATCH_SCALE, error_at_share, mismatch_color, share_of_scale},
-    optics::Distortion,
     rule::classify,
     summary::Summary,
     whereabouts::Whereabouts,
+};
+
+#[cfg(feature = "load")]
+pub(crate) use {
+    dump::{CameraFormat, Offset, StatedCamera, Statement},
+    optics::Distortion,
 };
 
 #[cfg(test)]

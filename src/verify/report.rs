@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    class::Class, diagnose::SensorReport, dump::DepthKind, finding::Finding, numbers::rounded, statistics::DepthError,
-    summary::Summary, whereabouts::Whereabouts,
+    camera::Camera, class::Class, diagnose::SensorReport, dump::DepthKind, finding::Finding, numbers::rounded,
+    statistics::DepthError, summary::Summary, whereabouts::Whereabouts,
 };
 
 /// A format that lets a typical distance be off by more than this share earns a pass a warning. It is twenty times
@@ -25,6 +25,7 @@ pub struct DepthReport {
     /// There is one if it failed and nothing explains that.
     pub(crate) whereabouts: Option<Whereabouts>,
     pub(super) heat_map: Option<Vec<u8>>,
+    pub(super) corrected: Option<Camera>,
 }
 
 impl DepthReport {
@@ -39,6 +40,7 @@ impl DepthReport {
             sensor: None,
             whereabouts: None,
             heat_map: None,
+            corrected: None,
         }
     }
 
@@ -103,6 +105,12 @@ impl DepthReport {
     /// [asked for it](crate::DepthCheck::with_heat_map). Green agrees, yellow is an edge and red is a mismatch.
     pub fn heat_map(&self) -> Option<&[u8]> {
         self.heat_map.as_deref()
+    }
+
+    /// The camera with the diagnosis allowed for, as `raypick verify --fit` writes it. There is none for a failure that
+    /// nothing explains.
+    pub fn corrected(&self) -> Option<&Camera> {
+        self.corrected.as_ref()
     }
 
     /// A warning, if the values are too coarse for a pass to mean much.

@@ -42,7 +42,6 @@ pub(crate) use measure::{Anchor, Feature, Measure, Measurement, Reading, csv};
 pub(crate) use origin::Origin;
 pub(crate) use random::Random;
 pub(crate) use save::Obstacle;
-pub(crate) use schema::CULL_WORDS;
 pub(crate) use selection::Selection;
 pub(crate) use stamp::{Stamp, has_changed};
 pub(crate) use tree::Tree;

@@ -299,10 +299,6 @@ impl From<Color> for String {
     }
 }
 
-/// The words for each way of culling, in a scene file and on the command line.
-pub(crate) const CULL_WORDS: &[(&str, Cull)] =
-    &[("none", Cull::None), ("back", Cull::Back), ("file", Cull::SingleSided)];
-
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(try_from = "Value", into = "Value")]
 pub(super) struct CullWord(pub Cull);
@@ -311,13 +307,13 @@ impl TryFrom<Value> for CullWord {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let known = CULL_WORDS.iter().find(|(word, _)| value == *word);
+        let known = Cull::WORDS.iter().find(|(word, _)| value == *word);
         known.map(|&(_, cull)| Self(cull)).ok_or(r#"it must be "none", "back" or "file""#)
     }
 }
 
 impl From<CullWord> for Value {
     fn from(CullWord(wanted): CullWord) -> Self {
-        CULL_WORDS.iter().find(|(_, cull)| *cull == wanted).map(|&(word, _)| word).into()
+        Cull::WORDS.iter().find(|(_, cull)| *cull == wanted).map(|&(word, _)| word).into()
     }
 }

@@ -28,9 +28,7 @@ impl CameraFile {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         let frames = match colmap_folder(path) {
             Some(folder) => colmap::read(folder)?,
-            None => text::json(&source::read(path)?)
-                .and_then(|keys| of_json(&keys))
-                .map_err(|cause| LoadError::new(path, cause))?,
+            None => frames_in_json(&source::read(path)?).map_err(|cause| LoadError::new(path, cause))?,
         };
         if frames.is_empty() {
             return Err(LoadError::new(path, "it has no frames"));
@@ -54,7 +52,8 @@ fn colmap_folder(path: &Path) -> Option<&Path> {
     }
 }
 
-fn of_json(keys: &Value) -> Parsed<Vec<CameraFrame>> {
+pub(crate) fn frames_in_json(bytes: &[u8]) -> Parsed<Vec<CameraFrame>> {
+    let keys: &Value = &text::json(bytes)?;
     let bop_frames = keys.as_object().filter(|frames| frames.values().any(|frame| frame.get("cam_K").is_some()));
     if let Some(frame) = single::read(keys)? {
         Ok(vec![frame])

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DMat4, DVec2};
 
-use super::format::CameraFormat;
+use super::{format::CameraFormat, kind::DepthKind};
 use crate::{
     pick::{ClipDepth, Error, View},
     verify::optics::{Distortion, Optics},
@@ -110,6 +110,25 @@ impl StatedCamera {
     pub fn knows_far_plane(&self) -> bool {
         let has_far_plane = || self.view().is_ok_and(|view| view.planes()[1].is_finite());
         (self.has_planes || self.far.is_some()) && has_far_plane()
+    }
+
+    /// Refuses planes that make no view, or by which values of `kind` cannot be read.
+    pub fn check_planes_for(&self, kind: DepthKind) -> Result<(), Error> {
+        if (self.near.is_some() || self.far.is_some()) && self.unusable_planes().is_some() {
+            return Err(Error::NotPositive("range from the near plane to the far one"));
+        }
+        if kind.is_buffer() && kind != DepthKind::Log && !self.knows_planes() {
+            return Err(Error::NoPlanes);
+        }
+        if kind.is_logarithmic() && !(self.view()?.is_perspective() && self.knows_far_plane()) {
+            return Err(Error::NotFinite("far plane of a logarithmic depth in perspective"));
+        }
+        Ok(())
+    }
+
+    /// What `kind` stands for with this camera, whose own buffer may be reversed.
+    pub fn own_kind(&self, kind: DepthKind) -> DepthKind {
+        if kind == DepthKind::Buffer && self.is_reversed() { DepthKind::Reversed } else { kind }
     }
 
     /// Whether the renderer's own depth buffer is known to be reversed.

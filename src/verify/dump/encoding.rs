@@ -133,6 +133,23 @@ impl Encoding {
     }
 }
 
+/// What an exact image of a kind holds for a distance along `ray`. It undoes [`Encoding::distance`].
+pub(crate) fn value_at(kind: DepthKind, view: &View, ray: &Ray, distance: f64) -> f64 {
+    let reversed_depth = || match view.is_perspective() {
+        true => (distance.recip() - ray.far.recip()) / (ray.near.recip() - ray.far.recip()),
+        false => (ray.far - distance) / (ray.far - ray.near),
+    };
+    let value = match kind {
+        DepthKind::Distance => distance,
+        DepthKind::ViewZ | DepthKind::Auto => distance * cosine(view, ray),
+        DepthKind::Buffer => 1.0 - reversed_depth(),
+        DepthKind::Reversed => reversed_depth(),
+        DepthKind::Log => (distance * cosine(view, ray)).ln_1p() / (ray.far * cosine(view, ray)).ln_1p(),
+        DepthKind::LogRange => (distance / ray.near).ln() / (ray.far / ray.near).ln(),
+    };
+    if kind.is_buffer() { value.clamp(0.0, 1.0) } else { value }
+}
+
 /// How far a depth buffer of 24 bits, or of floats near 1, may move a distance.
 pub(crate) fn buffer_rounding(view: &View, ray: &Ray, distance: f64) -> f64 {
     if view.is_perspective() {

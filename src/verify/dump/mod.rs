@@ -10,7 +10,7 @@ mod steps;
 
 pub(crate) use camera::StatedCamera;
 pub(crate) use encoding::Offset;
-pub(super) use encoding::{Encoding, buffer_rounding, cosine};
+pub(super) use encoding::{Encoding, buffer_rounding, cosine, value_at};
 pub(crate) use format::CameraFormat;
 pub(crate) use image::DepthImage;
 pub use kind::DepthKind;
