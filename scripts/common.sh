@@ -17,3 +17,13 @@ build() {
     cargo build --release --locked --manifest-path "$root/Cargo.toml" >&2
     export RAYPICK=$target/release/raypick
 }
+
+# use_python NAME PACKAGE...: enters a Python environment of that name in the target folder, which has those packages.
+use_python() {
+    local folder=$target/python-$1
+    shift
+    "$root/scripts/packages" python3-venv
+    [[ -x $folder/bin/pip ]] || python3 -m venv "$folder"
+    export PATH=$folder/bin:$PATH
+    pip install --quiet --disable-pip-version-check "$@"
+}

@@ -3,6 +3,7 @@
 
 It stands in for "your renderer", and shares nothing with raypick. It needs moderngl and NumPy, but no display.
 """
+
 import argparse
 import json
 from pathlib import Path
