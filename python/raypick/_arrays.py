@@ -1,21 +1,22 @@
 """From whatever a user passes to the arrays that the native module takes."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+Floats: TypeAlias = NDArray[np.floating[Any]]
 Shape: TypeAlias = tuple[int, ...]
 Cull: TypeAlias = Literal["none", "back", "file"]
 Kind: TypeAlias = Literal["view-z", "distance", "buffer", "reversed", "log", "log-range"]
 
 
 def floats(name: str, values: ArrayLike) -> Floats:
+    """The values as float32 if they are so, and otherwise as float64."""
     array = np.asarray(values)
     if array.dtype.kind not in "fiu":
         raise ValueError(f"{name} must be real numbers, and not {array.dtype}")
-    return np.require(array, np.float64, ["ALIGNED"])
+    return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, ["ALIGNED"])
 
 
 def finite(name: str, array: Floats) -> Floats:
@@ -35,7 +36,7 @@ def matrix(name: str, values: ArrayLike, *shapes: Shape) -> Floats:
     array = floats(name, values)
     if array.shape not in shapes:
         raise ValueError(f"{name} must have the shape {' or '.join(map(str, shapes))}, and not {array.shape}")
-    return finite(name, array)
+    return finite(name, array.astype(np.float64))
 
 
 def columns(name: str, values: ArrayLike) -> list[float]:
@@ -45,7 +46,7 @@ def columns(name: str, values: ArrayLike) -> list[float]:
 
 def triangles(values: ArrayLike) -> NDArray[np.uint32]:
     array = vectors("faces", values).reshape(-1, 3)
-    if not ((array >= 0) & (array <= np.iinfo(np.uint32).max) & (array == np.floor(array))).all():
+    if not ((array >= 0) & (array < 2**32) & (array == np.floor(array))).all():
         raise ValueError("faces must be whole numbers that count the vertices from 0")
     return array.astype(np.uint32)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 __all__ = ["Camera", "Report", "Scene", "png"]
 
-_Floats: TypeAlias = NDArray[np.float64]
+_Floats: TypeAlias = NDArray[np.floating[Any]]
 _Hits: TypeAlias = tuple[NDArray[Any], ...]
 
 @final

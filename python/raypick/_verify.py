@@ -111,7 +111,7 @@ def verify(
         "pixel_offset": None if pixel_offset is None else matrix("pixel_offset", pixel_offset, (2,)).tolist(),
         "sensor": sensor,
     }
-    depths = _pixels("depth", floats("depth", depth), camera)
+    depths = _pixels("depth", floats("depth", depth).astype(np.float64), camera)
     judged = np.zeros(0, bool) if mask is None else _pixels("mask", np.asarray(mask) != 0, camera)
     native = scene._native.verify(camera._native, depths, judged, options)
 

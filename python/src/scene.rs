@@ -8,17 +8,15 @@ use std::{
 
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::{exceptions::PyOSError, prelude::*};
-use rayon::prelude::*;
 use raypick::{DepthCheck, Error, Model, ObjectId, Shape};
 
 use crate::{
-    arrays::{Flat, HitArrays, HitColumns, Rays, row, rows},
+    arrays::{Flat, HitArrays, Rays, Table, hit_arrays},
     camera::{Camera, cull_named, kind_named},
     report::Report,
-    work::{apart, in_batches, pool, value_error},
+    work::{answers, apart, pool, value_error},
 };
 
-type Table<'py, T = f64> = PyReadonlyArray2<'py, T>;
 /// Column by column.
 type Matrix = [f64; 16];
 
@@ -115,11 +113,12 @@ impl Scene {
         &self,
         py: Python,
         vertices: Table,
-        faces: Table<u32>,
+        faces: PyReadonlyArray2<u32>,
         transform: Matrix,
         name: Option<String>,
     ) -> PyResult<usize> {
-        let (vertices, faces) = (rows::<_, 3>(&vertices.as_array()), rows::<_, 3>(&faces.as_array()));
+        let vertices = vertices.rows().all::<3>();
+        let faces = Vec::from_iter(faces.as_array().outer_iter().map(|face| [face[0], face[1], face[2]]));
         let shape = apart(py, move || Shape::mesh(&vertices, faces).map_err(value_error))?;
         self.edit(py, |content| content.add(shape, &transform, name))
     }
@@ -140,7 +139,7 @@ impl Scene {
     }
 
     fn set_vertices(&self, py: Python, index: usize, vertices: Table) -> PyResult<()> {
-        let vertices = rows::<_, 3>(&vertices.as_array());
+        let vertices = vertices.rows().all::<3>();
         self.edit(py, |content| content.scene.set_vertices(content.id(index)?, &vertices))
     }
 
@@ -149,21 +148,16 @@ impl Scene {
     }
 
     fn cast<'py>(&self, py: Python<'py>, rays: [Table; 3], cull: &str) -> PyResult<HitArrays<'py>> {
-        let (content, rays) = (self.now(), Rays(rays.each_ref().map(Table::as_array)));
+        let (content, rays) = (self.now(), Rays::of(&rays));
         let query = content.scene.query().cull(cull_named(cull)?);
-        let mut hits = HitColumns::with_room_for(rays.len());
-        in_batches(py, rays.len(), |numbers| rays.some(numbers).map(|rays| hits.extend(&query.nearest_many(&rays))))?;
-        Ok(hits.into_arrays(py))
+        hit_arrays(py, rays.len(), |numbers| Ok(query.nearest_many(&rays.some(numbers)?)))
     }
 
     fn occluded<'py>(&self, py: Python<'py>, rays: [Table; 3], cull: &str) -> PyResult<Flat<'py, bool>> {
-        let (content, rays) = (self.now(), Rays(rays.each_ref().map(Table::as_array)));
+        let (content, rays) = (self.now(), Rays::of(&rays));
         let query = content.scene.query().cull(cull_named(cull)?);
-        let mut answers = Vec::with_capacity(rays.len());
-        in_batches(py, rays.len(), |numbers| {
-            rays.some(numbers).map(|rays| answers.par_extend(rays.par_iter().map(|ray| query.any(ray))))
-        })?;
-        Ok(answers.into_pyarray(py))
+        let find = |numbers| Ok(rays.some(numbers)?.iter().map(|ray| query.any(ray)).collect());
+        Ok(answers(py, rays.len(), find)?.into_pyarray(py))
     }
 
     /// Returns how many crossings each ray has, and all of them.
@@ -173,30 +167,28 @@ impl Scene {
         rays: [Table; 3],
         cull: &str,
     ) -> PyResult<(Flat<'py, i64>, HitArrays<'py>)> {
-        let (content, rays) = (self.now(), Rays(rays.each_ref().map(Table::as_array)));
+        let (content, rays) = (self.now(), Rays::of(&rays));
         let query = content.scene.query().cull(cull_named(cull)?);
-        let mut counts = Vec::with_capacity(rays.len());
-        let mut hits = HitColumns::with_room_for(rays.len());
-        in_batches(py, rays.len(), |numbers| {
-            let of_each: Vec<_> = rays.some(numbers)?.par_iter().map(|ray| query.crossings(ray)).collect();
-            counts.extend(of_each.iter().map(|crossings| crossings.len() as i64));
-            hits.extend(&Vec::from_iter(of_each.into_iter().flatten().map(Some)));
-            Ok(())
-        })?;
-        Ok((counts.into_pyarray(py), hits.into_arrays(py)))
+        let find = |numbers| Ok(rays.some(numbers)?.iter().map(|ray| query.crossings(ray)).collect());
+        let of_each_ray = answers(py, rays.len(), find)?;
+        let counts = Vec::from_iter(of_each_ray.iter().map(|crossings| crossings.len() as i64));
+        let all = Vec::from_iter(of_each_ray.into_iter().flatten().map(Some));
+        Ok((counts.into_pyarray(py), hit_arrays(py, all.len(), |numbers| Ok(all[numbers].into()))?))
     }
 
     fn closest_point<'py>(&self, py: Python<'py>, points: Table) -> PyResult<HitArrays<'py>> {
-        let (content, points) = (self.now(), points.as_array());
+        let (content, points) = (self.now(), points.rows());
         let query = content.scene.query();
-        each_hit(py, points.nrows(), |number| query.closest_point(row::<_, 3>(&points, number)))
+        let find = |number: usize| query.closest_point(points.get::<3>(number));
+        hit_arrays(py, points.len(), |numbers| Ok(numbers.map(find).collect()))
     }
 
     fn pick<'py>(&self, py: Python<'py>, camera: &Camera, pixels: Table, cull: &str) -> PyResult<HitArrays<'py>> {
-        let (content, pixels) = (self.now(), pixels.as_array());
+        let (content, pixels) = (self.now(), pixels.rows());
         let query = content.scene.query().cull(cull_named(cull)?);
         let view = camera.0.view().map_err(value_error)?;
-        each_hit(py, pixels.nrows(), |number| query.pick(&view, row::<_, 2>(&pixels, number)))
+        let find = |number: usize| query.pick(&view, pixels.get::<2>(number));
+        hit_arrays(py, pixels.len(), |numbers| Ok(numbers.map(find).collect()))
     }
 
     fn depth<'py>(&self, py: Python<'py>, camera: &Camera, kind: &str, cull: &str) -> PyResult<Flat<'py, f64>> {
@@ -233,13 +225,4 @@ impl Options {
         let check = self.pixel_offset.into_iter().fold(check, DepthCheck::pixel_offset);
         Ok(self.sensor.into_iter().fold(check, DepthCheck::sensor))
     }
-}
-
-fn each_hit(py: Python, count: usize, find: impl Fn(usize) -> Option<raypick::Hit> + Sync) -> PyResult<HitArrays> {
-    let mut hits = HitColumns::with_room_for(count);
-    in_batches(py, count, |numbers| {
-        hits.extend(&numbers.into_par_iter().map(&find).collect::<Vec<_>>());
-        Ok(())
-    })?;
-    Ok(hits.into_arrays(py))
 }

@@ -16,10 +16,12 @@ use pyo3::{
     exceptions::{PyOSError, PyRuntimeError, PyValueError},
     prelude::*,
 };
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
-/// Signals are looked at after this many rays or points, and this often during other work.
-const BATCH: usize = 1 << 16;
+/// One thread takes this many rays or points from input to output, which then stay in its cache.
+pub(crate) const CHUNK: usize = 1024;
+/// Signals are looked at after this many chunks for each thread, and this often during other work.
+const CHUNKS_BETWEEN_SIGNALS: usize = 32;
 const PATIENCE: Duration = Duration::from_millis(50);
 
 pub(crate) fn value_error(cause: impl Display) -> PyErr {
@@ -38,18 +40,34 @@ pub(crate) fn pool() -> PyResult<Arc<ThreadPool>> {
     Ok(pool)
 }
 
-/// Gives `job` the numbers up to `count`, some at a time.
-pub(crate) fn in_batches(
+/// Gives `job` the numbers up to `count` in chunks, each with the next of `outputs`. An error is that of the first chunk to fail.
+pub(crate) fn for_each_chunk<T: Send>(
     py: Python,
     count: usize,
-    mut job: impl FnMut(Range<usize>) -> PyResult<()> + Send,
+    outputs: impl Iterator<Item = T>,
+    job: impl Fn(Range<usize>, T) -> PyResult<()> + Sync,
 ) -> PyResult<()> {
     let pool = pool()?;
-    for start in (0..count).step_by(BATCH) {
-        py.detach(|| pool.install(|| job(start..count.min(start + BATCH))))?;
+    let mut chunks = (0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)).zip(outputs).peekable();
+    while chunks.peek().is_some() {
+        let batch = Vec::from_iter(chunks.by_ref().take(CHUNKS_BETWEEN_SIGNALS * pool.current_num_threads()));
+        let first_error =
+            || batch.into_par_iter().with_max_len(1).find_map_first(|(numbers, output)| job(numbers, output).err());
+        py.detach(|| pool.install(first_error)).map_or(Ok(()), Err)?;
         py.check_signals()?;
     }
     Ok(())
+}
+
+/// An answer for each number up to `count`, of which `find` gives those for some numbers.
+pub(crate) fn answers<T: Send>(
+    py: Python,
+    count: usize,
+    find: impl Fn(Range<usize>) -> PyResult<Vec<T>> + Sync,
+) -> PyResult<Vec<T>> {
+    let mut chunks = Vec::from_iter((0..count.div_ceil(CHUNK)).map(|_| Vec::new()));
+    for_each_chunk(py, count, chunks.iter_mut(), |numbers, chunk| find(numbers).map(|found| *chunk = found))?;
+    Ok(chunks.into_iter().flatten().collect())
 }
 
 /// For work that cannot be cut up. After Ctrl+C it runs to its end in the background, and its result is dropped.
