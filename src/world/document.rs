@@ -9,7 +9,6 @@ use super::{
     animation::Animations,
     camera::Camera,
     entry::{Entry, Viewpoint},
-    explosion::Explosion,
     mark_style::MarkStyle,
     measure::Measurement,
     revision::next_revision,
@@ -86,6 +85,15 @@ pub(super) struct ItemSource {
     pub entry: usize,
     /// Which of the entry's parts it is, if the entry is a model.
     pub part: Option<usize>,
+}
+
+/// How far the view is exploded.
+#[derive(Clone, Default)]
+pub(super) struct Explosion {
+    /// Each object has moved out by this many times its own distance from the middle.
+    pub amount: f64,
+    /// The place of every object before that, while the amount is not zero.
+    pub assembled: Vec<DAffine3>,
 }
 
 impl World {

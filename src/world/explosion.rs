@@ -3,16 +3,8 @@
 use glam::DAffine3;
 use rayon::prelude::*;
 
-use super::document::World;
+use super::document::{Explosion, World};
 use crate::pick::{Bounds, Object};
-
-#[derive(Clone, Default)]
-pub(super) struct Explosion {
-    /// Each object has moved out by this many times its own distance from the middle.
-    pub amount: f64,
-    /// The place of every object before that, while the amount is not zero.
-    assembled: Vec<DAffine3>,
-}
 
 impl World {
     pub fn explosion(&self) -> f64 {

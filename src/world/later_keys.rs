@@ -9,6 +9,7 @@ use super::{
     mark_style::MarkStyle,
     schema::{JsonObject, Pixels},
 };
+use crate::load::Unit;
 
 pub(super) const NAMES: [&str; 7] =
     ["point_size", "line_width", "color_by", "caps", "unit", "shown_unit", "measurements"];
@@ -58,5 +59,16 @@ impl World {
         write(json, "unit", self.units.own.filter(|&own| Some(own) != self.unit_of_models()));
         write(json, "shown_unit", self.units.shown);
         write(json, "measurements", Some(self.measurements_to_save()).filter(|list| !list.is_empty()));
+    }
+
+    /// The unit that all its models have, unless an entry scales one.
+    pub(super) fn unit_of_models(&self) -> Option<Unit> {
+        /// What rounding leaves of a turn's determinant.
+        const UNSCALED: f64 = 1e-6;
+        let mut units = self.entries.iter().filter_map(|entry| {
+            let is_unscaled = (entry.world_from_entry.matrix3.determinant().abs() - 1.0).abs() < UNSCALED;
+            Some(entry.model.as_ref()?.unit.filter(|_| is_unscaled))
+        });
+        units.next()?.filter(|&first| units.all(|other| other == Some(first)))
     }
 }

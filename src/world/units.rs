@@ -1,6 +1,5 @@
 //! What a world's lengths mean, and how they are written.
 
-use super::document::World;
 use crate::load::Unit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,18 +22,5 @@ impl Units {
     /// It is empty if the unit is not known.
     pub fn symbol(self) -> &'static str {
         self.own.map_or("", |own| self.shown.unwrap_or(own).symbol())
-    }
-}
-
-impl World {
-    /// The unit that all its models have, unless an entry scales one.
-    pub(super) fn unit_of_models(&self) -> Option<Unit> {
-        /// What rounding leaves of a turn's determinant.
-        const UNSCALED: f64 = 1e-6;
-        let mut units = self.entries.iter().filter_map(|entry| {
-            let is_unscaled = (entry.world_from_entry.matrix3.determinant().abs() - 1.0).abs() < UNSCALED;
-            Some(entry.model.as_ref()?.unit.filter(|_| is_unscaled))
-        });
-        units.next()?.filter(|&first| units.all(|other| other == Some(first)))
     }
 }

@@ -258,7 +258,7 @@ fn a_closed_pipe_and_a_full_disk_end_cleanly() {
     desk.shell("raypick info >/dev/full").assert_fails(2, "No space left");
 
     let limited = "trap '' XFSZ; ulimit -f 1; raypick shaders export look";
-    desk.shell(limited).assert_fails(2, "common.wgsl: cannot write it");
+    desk.shell(limited).assert_fails(2, "cap.wgsl: cannot write it");
     assert_eq!(desk.path("look").read_dir().unwrap().count(), 0);
 }
 

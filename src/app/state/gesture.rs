@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec2};
 use super::{
     handles::{Handle, Handles, Motion},
     input::Button,
-    sectioning::PlaneHandle,
+    plane_handle::PlaneHandle,
 };
 
 #[derive(Clone, Copy)]

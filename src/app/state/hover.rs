@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
-use super::measuring::Target;
+use super::target::Target;
 use crate::{
     pick::{Hit, Trace, View},
     world::{Measure, World},
@@ -56,4 +56,10 @@ impl Hover {
             pick_time,
         }
     }
+}
+
+/// What lay under the cursor at a right click, nearest first.
+pub(crate) struct Listing {
+    pub pixel: DVec2,
+    pub objects: Vec<usize>,
 }

@@ -12,18 +12,19 @@ mod input;
 mod measuring;
 mod mouse;
 mod moving;
+mod plane_handle;
 mod revealing;
 mod sectioning;
+mod target;
 
 use gesture::{Drag, Gesture, Press};
 use glam::{DVec2, DVec3};
 pub(crate) use handles::{Handle, Handles, Motion};
 use history::History;
 use hover::Aim;
-pub(crate) use hover::Hover;
+pub(crate) use hover::{Hover, Listing};
 pub(crate) use input::{Button, Command, Input, Modifiers, Tool};
-pub(crate) use revealing::Listing;
-use sectioning::PlaneHandle;
+use plane_handle::PlaneHandle;
 
 use super::printable;
 use crate::{

@@ -1,14 +1,6 @@
 //! Getting at a part: hiding, isolating, the X-ray, and the list of what lies under the cursor.
 
-use glam::DVec2;
-
 use super::{Notice, State, history::Edit};
-
-/// What lay under the cursor at a right click, nearest first.
-pub(crate) struct Listing {
-    pub pixel: DVec2,
-    pub objects: Vec<usize>,
-}
 
 impl State {
     /// Hides some objects and shows others, as one step of the history. The window's own floor is left alone.

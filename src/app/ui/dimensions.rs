@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::{
     measurements::in_words,
-    overlay::{Projector, label},
+    projector::{Projector, label},
     style::{AXIS_COLORS, CAUTION},
 };
 use crate::{

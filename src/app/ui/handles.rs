@@ -4,7 +4,7 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui};
 use glam::DVec2;
 
 use super::{
-    overlay::{Projector, label},
+    projector::{Projector, label},
     style::{AXIS_COLORS, AXIS_NAMES},
     text::number,
 };

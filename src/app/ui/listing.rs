@@ -2,7 +2,7 @@
 
 use egui::{Area, Button, Context, Frame, Id, Order, Rect, ScrollArea, TextStyle};
 
-use super::{menu, overlay::Projector, text::shortened};
+use super::{menu, projector::Projector, text::shortened};
 use crate::app::{Command, State, action::Action, printable, state::Listing};
 
 /// In points.

@@ -20,6 +20,7 @@ mod overlay;
 mod overview;
 mod part_row;
 mod parts;
+mod projector;
 mod questions;
 mod section;
 mod shaders;

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 
 use super::{
     inspector::answer,
-    overlay::Projector,
+    projector::Projector,
     style::{HOVERED, image},
     text::{ROW_HEIGHT, numbers, row, strip},
 };

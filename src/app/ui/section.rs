@@ -5,9 +5,8 @@ use glam::{DVec3, DVec4};
 
 use super::{
     handles,
-    overlay::Projector,
-    style::SELECTED,
-    view::{checkbox, choice},
+    projector::Projector,
+    style::{SELECTED, checkbox, choice},
 };
 use crate::{
     app::{Command, State, action::Action},

@@ -58,3 +58,13 @@ pub(in crate::app) fn context() -> Context {
 pub(super) fn image(painter: &Painter, texture: TextureId, rect: Rect) {
     painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
 }
+
+/// One of several buttons, of which one is chosen.
+pub(super) fn choice(ui: &mut egui::Ui, is_chosen: bool, name: &str) -> egui::Response {
+    ui.add(egui::Button::new(name).selected(is_chosen).wrap_mode(egui::TextWrapMode::Extend))
+}
+
+/// A checkbox that only shows a value, which a command then changes.
+pub(super) fn checkbox(ui: &mut egui::Ui, mut is_on: bool, name: &str) -> egui::Response {
+    ui.checkbox(&mut is_on, name)
+}

@@ -4,7 +4,12 @@ use clap::ValueEnum;
 use egui::{ComboBox, Response, Slider, SliderClamping, Ui};
 use glam::DVec3;
 
-use super::{inspector::Census, section, shaders::Workbench};
+use super::{
+    inspector::Census,
+    section,
+    shaders::Workbench,
+    style::{checkbox, choice},
+};
 use crate::{
     app::{Command, State, action::Action, printable},
     pick::Cull,
@@ -119,11 +124,6 @@ fn topic(ui: &mut Ui, name: &str) {
     ui.weak(name);
 }
 
-/// One of several buttons, of which one is chosen.
-pub(super) fn choice(ui: &mut Ui, is_chosen: bool, name: &str) -> Response {
-    ui.add(egui::Button::new(name).selected(is_chosen).wrap_mode(egui::TextWrapMode::Extend))
-}
-
 /// A folder of shaders may lack any of these.
 fn effects(ui: &mut Ui, bench: &mut Workbench) {
     if !bench.shaders.params().iter().any(|param| EFFECTS.iter().any(|(field, _)| param.name == *field)) {
@@ -141,9 +141,4 @@ fn effect(ui: &mut Ui, bench: &mut Workbench, field: &str, name: &str) {
     {
         bench.settings.set(param, &[strength]);
     }
-}
-
-/// A checkbox that only shows a value, which a command then changes.
-pub(super) fn checkbox(ui: &mut Ui, mut is_on: bool, name: &str) -> Response {
-    ui.checkbox(&mut is_on, name)
 }

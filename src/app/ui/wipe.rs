@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::{
     border,
-    overlay::Projector,
+    projector::Projector,
     style::{FAULT, HOVERED},
     text::distance,
 };

@@ -1,0 +1,45 @@
+//! From the world to the screen, for what egui paints over the scene.
+
+use egui::{Align2, Color32, Painter, Pos2, Rect, Vec2};
+use glam::{DVec2, DVec3};
+
+use crate::pick::View;
+
+/// Takes points from the world to a view's place on screen.
+pub(super) struct Projector<'a> {
+    pub view: &'a View,
+    pub rect: Rect,
+}
+
+impl Projector<'_> {
+    pub fn pixel(&self, pixel: DVec2) -> Pos2 {
+        let share = (pixel / self.view.extent()).as_vec2();
+        self.rect.lerp_inside(Vec2::new(share.x, share.y))
+    }
+
+    pub fn point(&self, point: DVec3) -> Pos2 {
+        self.pixel(self.view.pixel_of(self.view.clip(point)))
+    }
+
+    /// The part of a segment that is in view.
+    pub fn segment(&self, from: DVec3, to: DVec3) -> Option<[Pos2; 2]> {
+        let inside = self.view.frustum(DVec2::ZERO, self.view.extent()).clip(&[from, to]);
+        let by_distance = |a: &&DVec3, b: &&DVec3| a.distance(from).total_cmp(&b.distance(from));
+        let first = inside.iter().min_by(by_distance)?;
+        let last = inside.iter().max_by(by_distance)?;
+        Some([self.point(*first), self.point(*last)])
+    }
+
+    pub fn point_in_view(&self, point: DVec3) -> Option<Pos2> {
+        self.segment(point, point).map(|[place, _]| place)
+    }
+}
+
+/// Draws text on a dark plate, above and to the right of `place`.
+pub(super) fn label(painter: &Painter, place: Pos2, text: String) {
+    let font = egui::TextStyle::Body.resolve(&painter.ctx().global_style());
+    let galley = painter.layout_no_wrap(text, font, Color32::WHITE);
+    let rect = Align2::LEFT_BOTTOM.anchor_size(place + Vec2::new(10.0, -8.0), galley.size());
+    painter.rect_filled(rect.expand(3.0), 3.0, Color32::from_black_alpha(200));
+    painter.galley(rect.min, galley, Color32::WHITE);
+}
