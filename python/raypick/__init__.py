@@ -6,6 +6,6 @@ Start with `Scene`, `Camera` and `assert_depth`.
 from ._camera import Camera
 from ._hits import Crossings, Hits
 from ._scene import Scene
-from ._verify import DepthError, Report, assert_depth, verify
+from ._verify import ErrorStats, Report, assert_depth, verify
 
-__all__ = ["Camera", "Crossings", "DepthError", "Hits", "Report", "Scene", "assert_depth", "verify"]
+__all__ = ["Camera", "Crossings", "ErrorStats", "Hits", "Report", "Scene", "assert_depth", "verify"]

@@ -17,6 +17,8 @@ class Camera:
     Wrong matrices are no error until they are used, so that `verify` can say what is wrong with them.
     """
 
+    __module__ = "raypick"  # Pickles then name no private module.
+
     def __init__(self, keys: Mapping[str, Any], size: Sequence[int]) -> None:
         """Takes the keys of a camera file, as `to_dict` gives them. `size` is (width, height)."""
         sides = matrix("size", size, (2,))
@@ -31,9 +33,9 @@ class Camera:
         K: ArrayLike,
         pose: ArrayLike,
         size: Sequence[int],
-        axes: Literal["opencv", "opengl"] = "opencv",
+        axes: Literal["opencv", "opengl"],
         *,
-        distortion: ArrayLike = (),
+        distortion: ArrayLike | None = None,
     ) -> "Camera":
         """A pinhole camera. `pose` takes it to the world, and `size` is (width, height).
 
@@ -44,7 +46,7 @@ class Camera:
             "K": matrix("K", K, (3, 3)),
             "pose": matrix("pose", pose, (4, 4), (3, 4)),
             "axes": axes,
-            "distortion": finite("distortion", floats("distortion", distortion)).ravel(),
+            "distortion": finite("distortion", floats("distortion", () if distortion is None else distortion)).ravel(),
         }
         return cls(keys, size)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ._arrays import Floats, Shape
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Hits:
     """Arrays in the shape of the rays. `point` and `normal` have one more axis, of 3."""
 
@@ -28,7 +28,7 @@ class Hits:
     """Whether the ray met the side from which the triangle runs counter-clockwise."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Crossings(Hits):
     """The hits of all rays in one row, ray after ray and nearest first."""
 
@@ -41,10 +41,10 @@ class Crossings(Hits):
 def shaped(flat: Sequence[NDArray[Any]], shape: Shape) -> Hits:
     t, point, normal, object_, index, front = flat
     return Hits(
-        t.reshape(shape),
-        point.reshape(*shape, 3),
-        normal.reshape(*shape, 3),
-        object_.reshape(shape),
-        index.reshape(shape),
-        front.reshape(shape),
+        t=t.reshape(shape),
+        point=point.reshape(*shape, 3),
+        normal=normal.reshape(*shape, 3),
+        object=object_.reshape(shape),
+        index=index.reshape(shape),
+        front=front.reshape(shape),
     )

@@ -4,6 +4,7 @@ import math
 import operator
 import warnings
 from os import PathLike
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -44,6 +45,9 @@ class Scene:
 
     def __len__(self) -> int:
         return self._native.count()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Scene cannot be copied or pickled; open it in each process, or fork")
 
     def __repr__(self) -> str:
         return f"<Scene of {len(self)} objects>"
@@ -124,8 +128,10 @@ class Scene:
     def pick(self, camera: Camera, pixels: ArrayLike, *, cull: Cull = "none") -> Hits:
         """What is drawn at each (x, y), points and lines too. The top left pixel's centre is (0.5, 0.5).
 
-        It leaves out the camera's lens distortion.
+        That is 0.5 more than a place that `K` gives. A camera with lens distortion is refused.
         """
+        if "distortion" in camera.to_dict():
+            raise ValueError("pick takes no camera with lens distortion")
         array = finite("pixels", vectors("pixels", pixels, 2))
         return shaped(self._native.pick(camera._native, array.reshape(-1, 2), cull), array.shape[:-1])
 
@@ -134,6 +140,7 @@ class Scene:
 
         "view-z" is along the camera's axis and "distance" along each ray; both are infinite where there is nothing.
         The other kinds are those of depth buffers, from 0 to 1, and need a camera with planes.
+        A kind, a scale or a culling among the camera's keys plays no part.
         """
         return self._native.depth(camera._native, kind, cull).reshape(camera.size[::-1])
 

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,24 +10,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Cull, Kind, floats, matrix
+from ._arrays import Cull, Kind, finite, floats, matrix
 from ._camera import Camera, wrapped
 from ._scene import Scene
 
-# A diagnosis names the flags of the `raypick` command.
-FOR_FLAGS = {
-    "--cull": "cull=",
-    "--depth-kind": "kind=",
-    "--depth-scale": "scale=",
-    "--near": "near=",
-    "--far": "far=",
-    "--fit": "report.corrected",
-    "--hide": "scene.set_hidden",
+# A diagnosis speaks of the `raypick` command's flags and files. These are patterns, with their words for Python.
+IN_PYTHON = {
+    r"--cull (\w+)": r'cull="\1"',
+    r"--depth-kind ([\w-]+)": r'kind="\1"',
+    r"--depth-scale ": "scale=",
+    r"--pixel-offset ([^,\s]+),(\S*\d)": r"pixel_offset=(\1, \2)",
+    r"--(near|far)\b": r"\1=",
+    r"let --fit (write|turn)": r"let report.corrected \1",
+    r"that --fit writes": "in report.corrected",
+    r"--hide": "scene.set_hidden",
+    r"write the numbers (column after column|row after row)": "transpose it",
+    r', or call it "(extrinsic|pose)"': "",
 }
 
 
-@dataclass(frozen=True)
-class DepthError:
+@dataclass(frozen=True, kw_only=True)
+class ErrorStats:
     """How far an image is off, as shares of the true distances, where both have a surface."""
 
     median: float
@@ -36,7 +40,7 @@ class DepthError:
     """The median with its sign. It is positive if the image is too far away."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Report:
     """The outcome of `verify`. It is true if the image passed, and a notebook shows its heat map."""
 
@@ -53,7 +57,7 @@ class Report:
     edge: int
     """The pixels on an edge that show something else, which rounding could have put there."""
     mismatch: int
-    error: DepthError | None
+    error: ErrorStats | None
     heat_map: NDArray[np.uint8] | None
     """Of the shape (height, width, 3). Green agrees, yellow is an edge and red is a mismatch."""
     corrected: Camera | None
@@ -64,8 +68,7 @@ class Report:
         return self.passed
 
     def __repr__(self) -> str:
-        flags = [f"{flag} is {own}" for flag, own in FOR_FLAGS.items() if flag in self._summary]
-        return f"{self._summary}\n(In Python, {' and '.join(flags)})" if flags else self._summary
+        return self._summary
 
     def _repr_html_(self) -> str:
         text = f'<pre style="white-space: pre-wrap">{html.escape(repr(self))}</pre>'
@@ -82,26 +85,28 @@ def verify(
     depth: ArrayLike,
     *,
     kind: Kind | None = None,
-    cull: Cull = "none",
+    cull: Cull | None = None,
     scale: float | None = None,
     near: float | None = None,
     far: float | None = None,
     pixel_offset: ArrayLike | None = None,
     mask: ArrayLike | None = None,
-    sensor: float | None = None,
+    max_error: float | None = None,
 ) -> Report:
     """Compares every pixel of a depth image with the scene, and diagnoses a failure.
 
     Args:
         depth: Of the shape (height, width), top row first. 0, -1, NaN, infinity or the far value mean background.
         kind: What the values measure. Without it, the one that fits best of the four that are not logarithmic.
-        cull: What the renderer culls.
+        cull: What the renderer culls. Without it, what the camera's keys say, or else nothing.
         scale: Multiplies the values: 0.001 for millimetres in a scene of metres.
         near: The renderer's near plane, in place of the camera's. So is `far`.
         pixel_offset: Where the renderer samples, as (x, y) from each pixel's centre, with y down.
         mask: Leaves out the pixels at which it is false.
-        sensor: For a scanned or learned map, which then passes if its median relative error is at most this.
+        max_error: For a scanned or learned map, which then passes if its median relative error is at most this.
     """
+    if max_error is not None and not finite("max_error", floats("max_error", max_error)) > 0:
+        raise ValueError("max_error must be greater than zero")
     options = {
         "kind": kind,
         "cull": cull,
@@ -109,7 +114,7 @@ def verify(
         "near": near,
         "far": far,
         "pixel_offset": None if pixel_offset is None else matrix("pixel_offset", pixel_offset, (2,)).tolist(),
-        "sensor": sensor,
+        "max_error": max_error,
     }
     depths = _pixels("depth", floats("depth", depth).astype(np.float64), camera)
     judged = np.zeros(0, bool) if mask is None else _pixels("mask", np.asarray(mask) != 0, camera)
@@ -120,16 +125,16 @@ def verify(
     return Report(
         passed=native.passed(),
         causes=[cause for cause, _ in native.diagnosis()],
-        messages=[message for _, message in native.diagnosis()],
+        messages=[_in_python(message) for _, message in native.diagnosis()],
         notes=[cause for cause, _ in native.notes()],
         kind=native.kind(),
         agree=agree,
         edge=edge,
         mismatch=mismatch,
-        error=DepthError(*error) if error else None,
+        error=ErrorStats(median=error[0], p95=error[1], max=error[2], bias=error[3]) if error else None,
         heat_map=np.frombuffer(heat_map, np.uint8).reshape(*camera.size[::-1], 3) if heat_map else None,
         corrected=wrapped(corrected) if corrected else None,
-        _summary=native.summary(),
+        _summary=_in_python(native.summary()),
     )
 
 
@@ -140,6 +145,12 @@ def assert_depth(scene: Scene, camera: Camera, depth: ArrayLike, **options: Any)
     if not report.passed:
         raise AssertionError(f"the depth image {report}")
     return report
+
+
+def _in_python(text: str) -> str:
+    for pattern, words in IN_PYTHON.items():
+        text = re.sub(pattern, words, text)
+    return text
 
 
 def _pixels(name: str, image: NDArray[Any], camera: Camera) -> NDArray[Any]:

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray2, ndarray::ArrayView2};
+use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, ndarray::ArrayView2};
 use pyo3::prelude::*;
 use raypick::{Hit, Ray};
 
@@ -89,9 +89,8 @@ pub(crate) fn hit_arrays(
     count: usize,
     find: impl Fn(Range<usize>) -> PyResult<Vec<Option<Hit>>> + Sync,
 ) -> PyResult<HitArrays> {
-    let [t, points, normals] = [1, 3, 3].map(|width| PyArray1::zeros(py, width * count, false));
-    let [objects, indices] = [(); 2].map(|()| PyArray1::zeros(py, count, false));
-    let fronts = PyArray1::zeros(py, count, false);
+    let (t, points, normals) = (zeros(py, count)?, zeros(py, 3 * count)?, zeros(py, 3 * count)?);
+    let (objects, indices, fronts) = (zeros(py, count)?, zeros(py, count)?, zeros(py, count)?);
     {
         let [mut t, mut points, mut normals] = [&t, &points, &normals].map(PyArrayMethods::readwrite);
         let [mut objects, mut indices] = [&objects, &indices].map(PyArrayMethods::readwrite);
@@ -108,6 +107,11 @@ pub(crate) fn hit_arrays(
         for_each_chunk(py, count, chunks, |numbers, slices| find(numbers).map(|hits| slices.write(&hits)))?;
     }
     Ok((t, points, normals, objects, indices, fronts))
+}
+
+/// NumPy's own function raises a `MemoryError` where the crate's would panic.
+fn zeros<T: Element>(py: Python, count: usize) -> PyResult<Flat<T>> {
+    Ok(py.import("numpy")?.call_method1("zeros", (count, T::get_dtype(py)))?.cast_into()?)
 }
 
 struct HitSlices<'a> {

@@ -49,12 +49,12 @@ impl Content {
 #[pyo3(from_item_all)]
 struct Options {
     kind: Option<String>,
-    cull: String,
+    cull: Option<String>,
     scale: Option<f64>,
     near: Option<f64>,
     far: Option<f64>,
     pixel_offset: Option<[f64; 2]>,
-    sensor: Option<f64>,
+    max_error: Option<f64>,
 }
 
 impl Scene {
@@ -208,7 +208,7 @@ impl Scene {
         let (content, camera) = (self.now(), camera.0.clone());
         let (depths, mask) = (depths.as_array().to_vec(), mask.as_array().to_vec());
         apart(py, move || {
-            let check = DepthCheck::of_camera(content.scene.query().cull(cull_named(&options.cull)?), &camera);
+            let check = DepthCheck::of_camera(content.scene.query(), &camera);
             let check = check.names(|id| content.names[id.index()].clone()).mask(&mask).with_heat_map();
             options.applied_to(check)?.compare(&depths).map(Report).map_err(value_error)
         })
@@ -219,10 +219,12 @@ impl Options {
     fn applied_to<'a>(&self, check: DepthCheck<'a>) -> PyResult<DepthCheck<'a>> {
         let kind = self.kind.as_deref().map(kind_named).transpose()?;
         let check = kind.into_iter().fold(check, DepthCheck::kind);
+        let cull = self.cull.as_deref().map(cull_named).transpose()?;
+        let check = cull.into_iter().fold(check, DepthCheck::cull);
         let check = self.scale.into_iter().fold(check, DepthCheck::scale);
         let check = self.near.into_iter().fold(check, DepthCheck::near);
         let check = self.far.into_iter().fold(check, DepthCheck::far);
         let check = self.pixel_offset.into_iter().fold(check, DepthCheck::pixel_offset);
-        Ok(self.sensor.into_iter().fold(check, DepthCheck::sensor))
+        Ok(self.max_error.into_iter().fold(check, DepthCheck::sensor))
     }
 }

@@ -9,7 +9,7 @@ use std::{
         mpsc::{self, RecvTimeoutError},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use pyo3::{
@@ -20,12 +20,14 @@ use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 /// One thread takes this many rays or points from input to output, which then stay in its cache.
 pub(crate) const CHUNK: usize = 1024;
-/// Signals are looked at after this many chunks for each thread, and this often during other work.
-const CHUNKS_BETWEEN_SIGNALS: usize = 32;
+/// Signals are looked at about this often.
 const PATIENCE: Duration = Duration::from_millis(50);
 
+/// Matrices are given row by row here, unlike in Rust.
 pub(crate) fn value_error(cause: impl Display) -> PyErr {
-    PyValueError::new_err(cause.to_string())
+    PyValueError::new_err(
+        cause.to_string().replace("matrices are column-major", "the translation goes in the last column"),
+    )
 }
 
 /// A forked process, such as a data loader's worker, has none of its parent's threads, and so gets a pool of its own.
@@ -49,12 +51,19 @@ pub(crate) fn for_each_chunk<T: Send>(
 ) -> PyResult<()> {
     let pool = pool()?;
     let mut chunks = (0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)).zip(outputs).peekable();
+    let mut batch_size = pool.current_num_threads();
     while chunks.peek().is_some() {
-        let batch = Vec::from_iter(chunks.by_ref().take(CHUNKS_BETWEEN_SIGNALS * pool.current_num_threads()));
+        let batch = Vec::from_iter(chunks.by_ref().take(batch_size));
+        let start = Instant::now();
         let first_error =
             || batch.into_par_iter().with_max_len(1).find_map_first(|(numbers, output)| job(numbers, output).err());
         py.detach(|| pool.install(first_error)).map_or(Ok(()), Err)?;
         py.check_signals()?;
+        batch_size = if start.elapsed() < PATIENCE / 2 {
+            2 * batch_size
+        } else {
+            pool.current_num_threads().max(batch_size / 2)
+        };
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ def drawn(examples, tmp_path_factory):
 
 
 def test_a_pinhole_sees_the_cube_where_k_puts_it(scene):
-    camera = raypick.Camera.from_intrinsics(K, BEHIND, (64, 48))
+    camera = raypick.Camera.from_intrinsics(K, BEHIND, (64, 48), "opencv")
     right = np.full((48, 64), np.inf)
     right[14:34, 22:42] = 4
     assert_allclose(scene.depth(camera), right)
@@ -71,9 +71,23 @@ def test_matrices_that_make_no_camera_are_diagnosed_too(drawn):
     scene, camera, buffer = drawn
     view, projection = (np.reshape(camera.to_dict()[name], (4, 4)) for name in ("view", "projection"))
     transposed = raypick.Camera.from_matrices(view, projection.T, camera.size)
-    assert raypick.verify(scene, transposed, buffer[::-1]).causes == ["transposed-matrix"]
-    with pytest.raises(ValueError, match="last row"):
+    report = raypick.verify(scene, transposed, buffer[::-1])
+    assert report.causes == ["transposed-matrix"] and "transpose it" in report.messages[0]
+    with pytest.raises(ValueError, match="last column"):
         scene.depth(transposed)
+
+
+def test_advice_is_in_the_words_of_python_and_an_argument_wins_over_a_key(drawn, cube):
+    scene, camera, _ = drawn
+    shifted = np.roll(scene.depth(camera), 1, axis=1)
+    assert "--" not in repr(raypick.verify(scene, camera, shifted))
+
+    inside_out = raypick.Scene()
+    inside_out.add_mesh(cube[0], cube[1][:, ::-1])
+    camera = raypick.Camera({"K": K, "pose": BEHIND, "axes": "opencv", "cull": "none"}, (64, 48))
+    culled = inside_out.depth(camera, cull="back")
+    assert not raypick.verify(inside_out, camera, culled).passed
+    assert raypick.verify(inside_out, camera, culled, cull="back").passed
 
 
 def test_a_scale_a_mask_and_a_sensors_bound_hold(drawn):
@@ -87,7 +101,7 @@ def test_a_scale_a_mask_and_a_sensors_bound_hold(drawn):
     blotted[100:140, 200:260] = 1.5
     assert not raypick.verify(scene, camera, blotted).passed
     assert raypick.verify(scene, camera, blotted, mask=blotted != 1.5).passed
-    assert raypick.verify(scene, camera, blotted, sensor=0.01).passed
+    assert raypick.verify(scene, camera, blotted, max_error=0.01).passed
 
 
 @pytest.mark.parametrize(
@@ -96,13 +110,14 @@ def test_a_scale_a_mask_and_a_sensors_bound_hold(drawn):
         (lambda scene, camera: raypick.verify(scene, camera, np.ones((64, 48))), r"\(height, width\), \(48, 64\)"),
         (lambda scene, camera: raypick.verify(scene, camera, np.ones((48, 64)), scale=0), "greater than zero"),
         (lambda scene, camera: raypick.verify(scene, camera, np.ones((48, 64)), kind="buffer"), "planes"),
+        (lambda scene, camera: raypick.verify(scene, camera, np.ones((48, 64)), max_error=True), "real numbers"),
         (lambda scene, camera: scene.depth(camera, "z"), "view-z"),
-        (lambda *_: raypick.Camera.from_intrinsics(K, BEHIND, (64, 0)), "size"),
-        (lambda *_: raypick.Camera.from_intrinsics(K, BEHIND, (10**6, 10**6)), "pixels"),
-        (lambda *_: raypick.Camera.from_intrinsics(K, np.zeros((4, 4)), (64, 48)), "no inverse"),
+        (lambda *_: raypick.Camera.from_intrinsics(K, BEHIND, (64, 0), "opencv"), "size"),
+        (lambda *_: raypick.Camera.from_intrinsics(K, BEHIND, (10**6, 10**6), "opencv"), "pixels"),
+        (lambda *_: raypick.Camera.from_intrinsics(K, np.zeros((4, 4)), (64, 48), "opencv"), "no inverse"),
         (lambda *_: raypick.Camera.from_intrinsics(K, BEHIND, (64, 48), axes="ros"), "opencv"),
     ],
 )
 def test_bad_input_is_a_value_error(scene, call, cause):
     with pytest.raises(ValueError, match=cause):
-        call(scene, raypick.Camera.from_intrinsics(K, BEHIND, (64, 48)))
+        call(scene, raypick.Camera.from_intrinsics(K, BEHIND, (64, 48), "opencv"))

@@ -132,3 +132,8 @@ def test_bad_input_is_a_value_error_and_changes_nothing(scene, call, cause):
     with pytest.raises(ValueError, match=cause):
         call(scene)
     assert (len(scene), scene.cast([0, 0, 5], DOWN).t) == (1, 4)
+
+
+def test_more_hits_than_fit_in_memory_are_a_memory_error(scene):
+    with pytest.raises(MemoryError):
+        scene.cast(np.broadcast_to([0, 0, 5.0], (10**15, 3)), DOWN)

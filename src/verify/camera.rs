@@ -32,6 +32,7 @@ impl Camera {
     /// The exact depth of what `query` sees through each pixel, top row first.
     ///
     /// Where there is nothing, a distance is infinite and a buffer has the value of its far plane. `Auto` is `ViewZ`.
+    /// What the camera says of a renderer's own kind, scale, offset and culling plays no part.
     ///
     /// # Errors
     /// If it makes no view, or lacks a plane that `kind` needs.

@@ -8,7 +8,7 @@ use super::{
     dump::{DepthImage, DepthKind, NumberType, StatedDump, Statement},
     report::DepthReport,
 };
-use crate::pick::{Error, ObjectId, Query, Real, Scene, View};
+use crate::pick::{Cull, Error, ObjectId, Query, Real, Scene, View};
 
 /// Compares a renderer's depth image with the pick through each pixel's centre, and diagnoses a failure.
 ///
@@ -84,6 +84,12 @@ impl<'a> DepthCheck<'a> {
     /// What the values measure. Without this, it is the kind that fits best.
     pub fn kind(mut self, kind: DepthKind) -> Self {
         self.stated.kind = kind;
+        self
+    }
+
+    /// What the renderer culls, in place of what the query or the camera says.
+    pub fn cull(mut self, cull: Cull) -> Self {
+        self.stated.cull = Some(cull);
         self
     }
 
