@@ -49,7 +49,7 @@ pub(crate) use geometry::Mask;
 pub(crate) use query::WholeEdge;
 pub(crate) use {
     bounds::Bounds,
-    caps::{Cap, Caps},
+    caps::{Cap, Caps, is_cap_face},
     circle::Circle,
     geometry::{Cover, FAR_WALL, Face, Geometry, Mark, NEAR_WALL, Piece},
     object::Object,

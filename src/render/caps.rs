@@ -120,13 +120,14 @@ fn color_of(world: &World, index: usize) -> [u8; 3] {
 
 /// The place in [`HATCH_ANGLES`] of the one that the fewest neighbours of an object's caps have been given.
 fn rarest_hatching_around(caps: &Caps, of_owner: &[Cap], given: &HashMap<ObjectId, usize>) -> usize {
-    let mut uses = [0_usize; HATCH_ANGLES.len()];
+    let mut uses = [0.0_f64; HATCH_ANGLES.len()];
     for cap in of_owner {
         caps.around(cap, |neighbour| {
             if let Some(&hatching) = given.get(&neighbour.owner) {
-                uses[hatching] += 1;
+                // A large neighbour counts for more than many small ones.
+                uses[hatching] += neighbour.object.loose_bounds().half().length_squared();
             }
         });
     }
-    (0..uses.len()).min_by_key(|&hatching| uses[hatching]).unwrap_or(0)
+    (0..uses.len()).min_by(|&a, &b| uses[a].total_cmp(&uses[b])).unwrap_or(0)
 }

@@ -37,7 +37,7 @@ pub(crate) struct Cap {
     pub(super) first_face: u32,
 }
 
-pub(in crate::pick) fn is_cap_face(face: u32) -> bool {
+pub(crate) fn is_cap_face(face: u32) -> bool {
     face >= FIRST_FACE
 }
 

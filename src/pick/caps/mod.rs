@@ -8,7 +8,6 @@ mod fill;
 mod rim;
 mod set;
 
-pub(crate) use cap::Cap;
-pub(super) use cap::is_cap_face;
+pub(crate) use cap::{Cap, is_cap_face};
 pub(crate) use set::Caps;
 pub(super) use set::LazyCaps;
