@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::{
     measurements::in_words,
-    projector::{Projector, label},
+    projector::{Projector, label, label_clear_of},
     style::{AXIS_COLORS, CAUTION},
 };
 use crate::{
@@ -25,20 +25,27 @@ const FACE_PATCH: f64 = 0.025;
 pub(super) fn show(painter: &Painter, projector: &Projector, state: &State) {
     let world = &state.world;
     let drawing = Drawing { painter, projector, world, patch: FACE_PATCH * state.camera.height() };
-    let is_seen = |measurement: &&Measurement| measurement.anchors.iter().all(|anchor| !world.is_hidden(anchor.object));
-    for measurement in world.measurements.iter().filter(is_seen) {
-        drawing.measurement(measurement, CAUTION);
+    let is_seen = |measurement: &Measurement| measurement.anchors.iter().all(|anchor| !world.is_hidden(anchor.object));
+    let mut labels = Vec::new();
+    for (measurement, number) in world.measurements.iter().zip(1..).filter(|(measurement, _)| is_seen(measurement)) {
+        labels.extend(
+            drawing.measurement(measurement, CAUTION).map(|(place, value)| (place, format!("{number}:  {value}"))),
+        );
     }
     if let Some(first) = &state.first_anchor {
         drawing.feature(world.feature_of(first), CAUTION);
     }
     let in_hand = state.measurement_in_hand();
-    in_hand.iter().for_each(|measurement| drawing.measurement(measurement, Color32::WHITE));
+    labels.extend(in_hand.and_then(|measurement| drawing.measurement(&measurement, Color32::WHITE)));
     if let Some(target) = state.hover.target {
         match target.snap {
             Some(kind) => snap_marker(painter, projector.point(target.feature.middle()), kind),
             None => drawing.feature(target.feature, Color32::WHITE),
         }
+    }
+    let mut taken = Vec::new();
+    for (place, text) in labels {
+        taken.push(label_clear_of(painter, place, text, &taken));
     }
 }
 
@@ -51,11 +58,15 @@ struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    fn measurement(&self, measurement: &Measurement, color: Color32) {
-        measurement.anchors.iter().for_each(|anchor| self.feature(self.world.feature_of(anchor), color));
-        let (Ok(reading), Some([from, to])) = (self.world.reading(measurement), self.world.span_of(measurement)) else {
-            return;
+    /// Returns the place and the text of its label, which is to lie over all lines.
+    fn measurement(&self, measurement: &Measurement, color: Color32) -> Option<(Pos2, String)> {
+        let (reading, [from, to]) = (self.world.reading(measurement).ok()?, self.world.span_of(measurement)?);
+        // A wall's line is short, and would be lost among the edges and circles that it lies between.
+        let features = match measurement.measure {
+            Measure::Wall => [from, to].map(|end| Feature::Point(end.into())).into(),
+            _ => Vec::from_iter(measurement.anchors.iter().map(|anchor| self.world.feature_of(anchor))),
         };
+        features.into_iter().for_each(|feature| self.feature(feature, color));
         if measurement.measure == Measure::Distance {
             let corners = [from, from.with_x(to.x), to.with_z(from.z), to];
             corners.array_windows().zip(AXIS_COLORS).for_each(|(&[start, end], color)| self.dashes(start, end, color));
@@ -65,9 +76,8 @@ impl Drawing<'_> {
         } else {
             self.line(&[from, to], color)
         }
-        if let Some([start, end]) = self.projector.segment(from, to) {
-            label(self.painter, start.lerp(end, 0.5), in_words(measurement.measure, &reading, self.world.units));
-        }
+        let [start, end] = self.projector.segment(from, to)?;
+        Some((start.lerp(end, 0.5), in_words(measurement.measure, &reading, self.world.units)))
     }
 
     fn feature(&self, feature: Feature, color: Color32) {

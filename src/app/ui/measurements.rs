@@ -18,15 +18,6 @@ const MOST_HEIGHT: f32 = 130.0;
 
 pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.set_width(WIDTH);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for measure in Measure::ALL {
-            let button = ui.add(Button::selectable(state.measure == measure, format!("{measure:?}")));
-            if button.on_hover_text(help(measure)).clicked() {
-                actions.push(Command::Measure(measure).into());
-            }
-        }
-    });
     let world = &state.world;
     ScrollArea::vertical().max_height(MOST_HEIGHT).min_scrolled_height(MOST_HEIGHT).stick_to_bottom(true).show(
         ui,
@@ -48,6 +39,16 @@ pub(super) fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ] {
             if ui.add_enabled(!world.measurements.is_empty(), Button::new(name)).on_hover_text(help).clicked() {
                 actions.push(action);
+            }
+        }
+    });
+    // The card grows upwards, so only at its foot do these stay in place.
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for measure in Measure::ALL {
+            let button = ui.add(Button::selectable(state.measure == measure, format!("{measure:?}")));
+            if button.on_hover_text(help(measure)).clicked() {
+                actions.push(Command::Measure(measure).into());
             }
         }
     });

@@ -43,8 +43,8 @@ pub(super) struct List {
     listed: Latest<(String, bool)>,
     /// The first line in sight. Its fraction is what the wheel has turned towards the next.
     top: f64,
-    /// The revision of the selection that was last scrolled to.
-    followed: Latest<u64>,
+    /// The revision of the selection that was last scrolled to, and how many rows were in sight. Its facts take some away.
+    followed: Latest<(u64, usize)>,
     facts: Facts,
 }
 
@@ -76,7 +76,7 @@ impl List {
         let (whole, _) = ui.allocate_exact_size(size, Sense::hover());
         let (table, bar) = whole.split_left_right_at_x(whole.right() - BAR);
         let in_sight = f64::from(whole.height() / ROW).floor();
-        let is_new_selection = self.followed.update(state.selection.revision());
+        let is_new_selection = self.followed.update((state.selection.revision(), in_sight as usize));
         if is_new_selection && !ui.rect_contains_pointer(whole) {
             self.scroll_to_selection(state, in_sight);
         }

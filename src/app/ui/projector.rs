@@ -37,9 +37,20 @@ impl Projector<'_> {
 
 /// Draws text on a dark plate, above and to the right of `place`.
 pub(super) fn label(painter: &Painter, place: Pos2, text: String) {
+    label_clear_of(painter, place, text, &[]);
+}
+
+/// It moves down until it lies on none of the `earlier` labels, and returns where it is.
+pub(super) fn label_clear_of(painter: &Painter, place: Pos2, text: String, earlier: &[Rect]) -> Rect {
+    const MARGIN: f32 = 3.0;
     let font = egui::TextStyle::Body.resolve(&painter.ctx().global_style());
     let galley = painter.layout_no_wrap(text, font, Color32::WHITE);
-    let rect = Align2::LEFT_BOTTOM.anchor_size(place + Vec2::new(10.0, -8.0), galley.size());
-    painter.rect_filled(rect.expand(3.0), 3.0, Color32::from_black_alpha(200));
-    painter.galley(rect.min, galley, Color32::WHITE);
+    let mut rect = Align2::LEFT_BOTTOM.anchor_size(place + Vec2::new(10.0, -8.0), galley.size()).expand(MARGIN);
+    for _ in earlier {
+        let Some(other) = earlier.iter().find(|other| other.intersects(rect)) else { break };
+        rect = rect.translate(Vec2::Y * (other.bottom() + 1.0 - rect.top()));
+    }
+    painter.rect_filled(rect, MARGIN, Color32::from_black_alpha(200));
+    painter.galley(rect.shrink(MARGIN).min, galley, Color32::WHITE);
+    rect
 }

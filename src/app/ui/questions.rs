@@ -36,8 +36,8 @@ impl Wording {
         match question {
             Question::Unsaved(leaving) => Self {
                 title: match leaving {
-                    Leaving::Close => "Save your moves before closing?".into(),
-                    Leaving::For(_) => "Save your moves before opening this?".into(),
+                    Leaving::Close => "Save your changes before closing?".into(),
+                    Leaving::For(_) => "Save your changes before opening this?".into(),
                 },
                 detail: None,
                 answers: &[("Save (Enter)", Answer::Save), ("Discard", Answer::Discard), CANCEL],
