@@ -47,6 +47,7 @@ impl State {
                 self.world.set_caps(has_caps);
                 self.has_chosen_caps = true;
             }
+            Command::Undo if self.first_anchor.is_some() => self.first_anchor = None,
             Command::Undo => self.history.undo(&mut self.world),
             Command::Redo => self.history.redo(&mut self.world),
             Command::CancelDrag => {}

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec4};
 
 use crate::world::{Measurement, World};
 
@@ -15,6 +15,11 @@ pub(super) enum Edit {
     Sight {
         hide: Vec<usize>,
         show: Vec<usize>,
+    },
+    /// The plane, before and after.
+    Section {
+        from: Option<DVec4>,
+        to: Option<DVec4>,
     },
     /// All the measurements, before and after.
     Measure {
@@ -57,6 +62,11 @@ fn place_all(world: &mut World, moves: &[Moved], place_of: impl Fn(&Moved) -> DA
     moves.iter().for_each(|moved| drop(world.place(moved.object, place_of(moved))));
 }
 
+/// The plane was accepted once, so it cannot be refused.
+fn cut(world: &mut World, plane: Option<DVec4>) {
+    drop(world.set_section(plane.map(Into::into)));
+}
+
 fn hide_and_show(world: &mut World, hide: &[usize], show: &[usize]) {
     world.set_all_hidden(hide, true);
     world.set_all_hidden(show, false);
@@ -67,6 +77,7 @@ impl Edit {
         match self {
             Self::Move(moves) => place_all(world, moves, |moved| moved.to),
             Self::Sight { hide, show } => hide_and_show(world, hide, show),
+            Self::Section { to, .. } => cut(world, *to),
             Self::Measure { to, .. } => world.measurements.clone_from(to),
         }
     }
@@ -75,16 +86,23 @@ impl Edit {
         match self {
             Self::Move(moves) => place_all(world, moves, |moved| moved.from),
             Self::Sight { hide, show } => hide_and_show(world, show, hide),
+            Self::Section { from, .. } => cut(world, *from),
             Self::Measure { from, .. } => world.measurements.clone_from(from),
         }
     }
 }
 
 impl History {
-    /// Takes an edit that has been made.
-    pub(super) fn record(&mut self, edit: Edit) {
-        let before = self.current;
-        self.advance(!matches!(edit, Edit::Sight { .. }));
+    /// Takes an edit that has been made. Changes of the section in a row are one step, since a drag makes hundreds.
+    pub(super) fn record(&mut self, mut edit: Edit) {
+        let mut before = self.current;
+        if let Edit::Section { from, .. } = &mut edit
+            && let Some(&Step { edit: Edit::Section { from: earlier, .. }, before: mark, .. }) = self.done.back()
+        {
+            (*from, before) = (earlier, mark);
+            self.done.pop_back();
+        }
+        self.advance(matches!(edit, Edit::Move(_) | Edit::Measure { .. }));
         self.undone.clear();
         self.done.push_back(Step { edit, before, after: self.current });
         if self.done.len() > MAX_STEPS {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Handles, Notice, State, plane_handle::PlaneHandle};
+use super::{Handles, Notice, State, history::Edit, plane_handle::PlaneHandle};
 use crate::pick::{Bounds, Primitive};
 
 impl State {
@@ -35,7 +35,11 @@ impl State {
         if self.world.scene.section.is_none() && !self.has_chosen_caps {
             self.world.set_caps(true);
         }
+        let from = self.world.scene.section;
         self.notice = self.world.set_section(plane).err().map(|error| Notice::Failure(error.to_string()));
+        if from != self.world.scene.section {
+            self.history.record(Edit::Section { from, to: self.world.scene.section });
+        }
     }
 
     /// Cuts through the middle of the selection or the scene, across the axis that faces the camera most.

@@ -3,13 +3,14 @@
 use glam::DVec2;
 
 use crate::{
-    pick::{Hit, Primitive, SnapKind, View, WholeEdge},
+    pick::{Hit, Primitive, SnapKind, View, WholeEdge, is_cap_face},
     world::{Feature, Measure, World},
 };
 
 const ALL_SNAPS: [SnapKind; 4] = [SnapKind::Vertex, SnapKind::Centre, SnapKind::Midpoint, SnapKind::Edge];
 /// Where a face would do as well, an edge is taken only within this share of the reach.
 const REACH_BESIDE_FACES: f64 = 0.5;
+const REACH_ON_CAPS: f64 = 3.0;
 
 /// What a click would measure.
 #[derive(Clone, Copy)]
@@ -34,7 +35,12 @@ impl Target {
         let query = world.query();
         let on = |object: usize, feature: Feature| Self { object, feature, snap: None };
         let edge = |reach: f64, is_wanted: fn(&WholeEdge) -> bool| {
-            let (id, edge) = query.edge_near(view, pixel, reach).filter(|(_, edge)| is_wanted(edge))?;
+            // Where two parts touch, the edge of the one under the cursor is meant.
+            let of_hovered =
+                hit.and_then(|hit| world.query().filter(|id| id == hit.object).edge_near(view, pixel, reach));
+            let is_wanted = |(_, edge): &(_, WholeEdge)| is_wanted(edge);
+            let any = query.edge_near(view, pixel, reach).filter(is_wanted)?;
+            let (id, edge) = of_hovered.filter(is_wanted).unwrap_or(any);
             Some(on(id.index(), Feature::of_edge(edge)))
         };
         let surface = hit.filter(|hit| hit.primitive() == Primitive::Surface);
@@ -52,6 +58,10 @@ impl Target {
             Measure::Diameter => edge(reach, |edge| matches!(edge, WholeEdge::Circular(_))).or_else(round),
             Measure::Angle => {
                 edge(REACH_BESIDE_FACES * reach, |edge| matches!(edge, WholeEdge::Straight(_))).or_else(face)
+            }
+            // A click on a cut wall means its nearer side.
+            Measure::Wall if surface.is_some_and(|hit| is_cap_face(hit.face)) => {
+                edge(REACH_ON_CAPS * reach, |_| true).or_else(face)
             }
             Measure::Wall => round().or_else(|| edge(REACH_BESIDE_FACES * reach, |_| true)).or_else(face),
             Measure::Clearance => hit.map(|hit| on(hit.object.index(), Feature::Point(hit.point()))),

@@ -105,7 +105,10 @@ fn wall(first: Feature, second: Feature) -> Result<[DVec3; 2], String> {
                 check(if matches!(second, Feature::Face(_)) { off_parallel } else { 90.0 - off_parallel })?;
             }
             let rise = offset.project_onto_normalized(first.direction());
-            let bulge = if lies_flat { DVec3::ZERO } else { rise.normalize_or_zero() * second.radius() };
+            let radius = if lies_flat { 0.0 } else { second.radius() };
+            // A face within the cylinder is a flat on a shaft, which is measured across to the far side.
+            let bulge =
+                if rise.length() < radius { first.direction() * radius } else { rise.normalize_or_zero() * radius };
             Ok([second.middle() - rise, second.middle() - bulge])
         }
         (_, Feature::Face(_)) => wall(second, first),

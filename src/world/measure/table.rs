@@ -1,9 +1,11 @@
 //! Measurements as CSV.
 
-use super::{Measure, Measurement};
+use super::{Measure, Measurement, Reading};
 use crate::world::World;
 
 const HEADER: &str = "number,kind,value,unit,dx,dy,dz,from,to";
+/// A part that is less than this share of the whole is the rounding of the file's f32.
+const NEGLIGIBLE: f64 = 1e-7;
 
 /// A row for each measurement, in the unit that is shown.
 pub(crate) fn csv(world: &World) -> String {
@@ -21,7 +23,9 @@ fn row(world: &World, measurement: &Measurement) -> String {
     let is_angle = measurement.measure == Measure::Angle;
     let value = reading.map(|reading| if is_angle { reading.value } else { units.converted(reading.value, 1) });
     let has_parts = !is_angle && measurement.measure != Measure::Diameter;
-    let parts = reading.filter(|_| has_parts).map(|reading| reading.span[1] - reading.span[0]);
+    let parts = reading.filter(|_| has_parts).map(|Reading { value, span: [from, to] }| {
+        (to - from).map(|part| if part.abs() < NEGLIGIBLE * value { 0.0 } else { part })
+    });
 
     let mut cells = vec![format!("{:?}", measurement.measure).to_lowercase(), number(value)];
     cells.push(if is_angle { "degrees" } else { units.symbol() }.into());

@@ -5,6 +5,9 @@ use glam::{DAffine3, DVec3};
 use super::{Anchor, Feature, Measure, Measurement, Reading, Stance};
 use crate::world::World;
 
+/// What f64 leaves of a distance of zero, as a share of the coordinates, with much room to spare.
+const ROUNDING: f64 = 1e-12;
+
 /// A flattened part has no way back to its own space, so what is on it follows only its position.
 fn frame_of(place: DAffine3) -> DAffine3 {
     if place.inverse().is_finite() { place } else { DAffine3::from_translation(place.translation) }
@@ -27,7 +30,11 @@ impl World {
         if measure == Measure::Clearance {
             self.find_nearest_points(&mut measurement)?;
         }
-        self.reading(&measurement).map(|_| measurement)
+        let Reading { value, span } = self.reading(&measurement)?;
+        if measure == Measure::Wall && value <= ROUNDING * span[0].length() {
+            return Err("No wall lies between those two. Click its other side".into());
+        }
+        Ok(measurement)
     }
 
     /// Its value with the parts assembled, whether or not the view is exploded.

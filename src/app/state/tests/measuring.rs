@@ -7,7 +7,8 @@ use glam::DAffine3;
 use super::*;
 use crate::{
     load::Unit,
-    world::{Measure, Units, csv},
+    pick::Circle,
+    world::{Feature, Measure, Units, csv},
 };
 
 impl User {
@@ -134,4 +135,23 @@ fn the_table_is_in_the_unit_shown_and_its_names_stay_text() {
     let row = "1,distance,101.6,mm,101.6,0,0,\"'=1+1\",\"bolt, \"\"M6\"\"\"";
     assert_eq!(csv(&user.state.world), format!("number,kind,value,unit,dx,dy,dz,from,to\r\n{row}\r\n"));
     assert_eq!(user.reopened().units, units);
+}
+
+#[test]
+fn clicks_on_a_cut_wall_take_its_sides_and_undo_takes_back_half_a_measurement_first() {
+    let mut user = User::measuring();
+    user.run(Command::Section(Some([0.0, 0.0, -1.0, 0.0])));
+    let sides = [DVec3::new(2.25, 1.0, 0.0), DVec3::new(3.75, 1.0, 0.0)];
+    assert!((user.measure(Measure::Wall, &sides) - 2.0).abs() < 1e-9);
+    [sides[0], sides[0] + DVec3::Y * 0.1].into_iter().for_each(|point| drop(user.click(point, NONE)));
+    assert!(matches!(&user.state.notice, Some(Notice::Failure(cause)) if cause.starts_with("No wall")));
+    user.run(Command::Undo);
+    assert!(user.state.first_anchor.is_none() && user.state.world.measurements.len() == 1);
+}
+
+#[test]
+fn a_flat_on_a_shaft_is_measured_across_and_a_bore_to_its_near_side() {
+    let face = Feature::face(DVec3::X * 4.0, DVec3::X, 1.0);
+    let round = |radius: f64| Feature::circle(Circle { centre: DVec3::ZERO, axis: DVec3::Y, radius });
+    assert_eq!([5.0, 3.0].map(|radius| Measure::Wall.read(&[face, round(radius)]).unwrap().value), [9.0, 1.0]);
 }

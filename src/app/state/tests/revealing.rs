@@ -88,4 +88,6 @@ fn the_section_tool_lays_the_plane_on_a_face_and_its_arrow_drags_it() {
     let hit = user.state.hover.hit.unwrap();
     assert!((hit.point.y - height).abs() < 1e-9 && hit.normal == DVec3::Y, "{hit:?}");
     assert!(user.reopened().has_caps());
+    user.run(Command::Undo);
+    assert!(user.state.world.scene.section.is_none(), "all changes of the plane in a row are one step");
 }
