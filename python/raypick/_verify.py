@@ -18,7 +18,7 @@ from ._scene import Scene
 IN_PYTHON = {
     r"--cull (\w+)": r'cull="\1"',
     r"--depth-kind ([\w-]+)": r'kind="\1"',
-    r"--depth-scale ": "scale=",
+    r"--depth-scale ?": "scale=",
     r"--pixel-offset ([^,\s]+),(\S*\d)": r"pixel_offset=(\1, \2)",
     r"--(near|far)\b": r"\1=",
     r"let --fit (write|turn)": r"let report.corrected \1",

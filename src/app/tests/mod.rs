@@ -216,6 +216,7 @@ fn the_view_tab_culls_what_is_drawn_picked_and_compared() {
     let ball = window.app.state.world.object(1).world_from_object().translation;
     let away = (ball - window.app.state.camera.eye).normalize();
     window.app.act(super::Command::Section(Some(away.extend(-away.dot(ball)).into())).into());
+    window.app.act(super::Command::Caps(false).into());
     window.send([key(Key::V, Modifiers::NONE), window.moved(BALL)]);
     assert_eq!(window.app.state.hovered(), Some(1));
     window.click("Back faces");
