@@ -49,7 +49,7 @@ pub(crate) use geometry::Mask;
 pub(crate) use query::WholeEdge;
 pub(crate) use {
     bounds::Bounds,
-    caps::{Cap, Caps, is_cap_face},
+    caps::{Cap, Caps},
     circle::Circle,
     geometry::{Cover, FAR_WALL, Face, Geometry, Mark, NEAR_WALL, Piece},
     object::Object,
@@ -59,6 +59,7 @@ pub(crate) use {
 };
 #[cfg(feature = "app")]
 pub(crate) use {
+    caps::is_cap_face,
     geometry::{Kind, Marks, Mesh},
     polygon::Side,
     query::BoxTest,
