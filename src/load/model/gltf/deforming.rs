@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec3};
 
 use super::{
+    attributes::{Attributes, Influences},
     data::Data,
-    primitive::{Attributes, Influences},
     schema::Primitive,
     table::Table,
 };
@@ -19,7 +19,7 @@ pub(super) fn add(data: &Data, primitive: &Primitive, has_joints: bool, mesh: &m
     let positions = attributes.get("POSITION", 0)?.ok_or("it has no POSITION")?;
     let count = positions.len;
     let normals = attributes.get("NORMAL", count)?.filter(|table| table.width == 3);
-    let influences = if !has_joints { Vec::new() } else { attributes.influences(count)? };
+    let influences = if has_joints { attributes.influences(count)? } else { Vec::new() };
     let (rows, _) = attributes.rows_and_indices(count)?;
     let rows = || rows.iter().map(|&row| row as usize);
 

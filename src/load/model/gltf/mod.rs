@@ -1,5 +1,6 @@
 //! glTF 2.0, as JSON or in a GLB container.
 
+mod attributes;
 mod cameras;
 mod clips;
 mod container;

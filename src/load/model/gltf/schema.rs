@@ -4,6 +4,15 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
+/// A primitive's modes.
+pub(super) const POINTS: u32 = 0;
+pub(super) const LINES: u32 = 1;
+pub(super) const LINE_LOOP: u32 = 2;
+pub(super) const LINE_STRIP: u32 = 3;
+pub(super) const TRIANGLES: u32 = 4;
+pub(super) const TRIANGLE_STRIP: u32 = 5;
+pub(super) const TRIANGLE_FAN: u32 = 6;
+
 /// Declares structs whose keys are camelCase and all optional.
 macro_rules! schema {
     ($($(#[$outer:meta])* $name:ident { $($(#[$attribute:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
