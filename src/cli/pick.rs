@@ -146,11 +146,12 @@ impl<'a> Picker<'a> {
     }
 
     fn along(&self, ray: &Ray, nearest: Option<Hit>) -> Answer<'a> {
-        let hits = if self.args.crossings {
-            Some(self.query.crossings(ray))
-        } else {
-            self.args.all.then(|| self.query.all(ray))
-        };
+        self.answer(ray, nearest, || self.query.all(ray))
+    }
+
+    /// `all` gives each object's first hit.
+    fn answer(&self, ray: &Ray, nearest: Option<Hit>, all: impl FnOnce() -> Vec<Hit>) -> Answer<'a> {
+        let hits = if self.args.crossings { Some(self.query.crossings(ray)) } else { self.args.all.then(all) };
         Answer {
             ray: Some(PrintedRay { origin: ray.origin(), direction: ray.direction() }),
             hit: nearest.map(|hit| self.printed_hit(hit)),
@@ -166,10 +167,7 @@ impl<'a> Picker<'a> {
             log(&format!("warning: the pixel lies outside the viewport of {width}x{height}: {x},{y}"));
         }
         let ray = view.ray(pixel)?;
-        let mut answer = self.along(&ray, self.query.pick(view, pixel));
-        if self.args.all {
-            answer.hits = Some(self.query.pick_all(view, pixel).into_iter().map(|hit| self.printed_hit(hit)).collect());
-        }
+        let mut answer = self.answer(&ray, self.query.pick(view, pixel), || self.query.pick_all(view, pixel));
         if let Some(radius) = self.args.radius
             && let Some(hit) = self.query.pick_near(view, pixel, radius)
         {
