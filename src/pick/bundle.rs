@@ -1,4 +1,4 @@
-//! The rays of a tile of pixels, stored by component.
+//! Neighbouring rays, such as those of a tile of pixels, stored by component.
 //!
 //! A loop over them that calls a single ray's own functions is compiled to vector instructions. Rust never reorders or
 //! fuses arithmetic, so each lane has the very bits of the single pick.
@@ -12,6 +12,25 @@ use super::Ray;
 /// The side of a tile.
 pub(crate) const ROW: usize = 8;
 pub(crate) const RAYS: usize = ROW * ROW;
+/// A bit for each.
+pub(crate) const ALL_RAYS: u64 = u64::MAX;
+
+/// How the rays of a bundle lie.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    Tile,
+    Row,
+}
+
+impl Layout {
+    /// About how much larger across the beam around them is than a tile's. A row that runs aslant fills little of its own.
+    pub fn beam_area(self) -> f64 {
+        match self {
+            Self::Tile => 1.0,
+            Self::Row => 16.0,
+        }
+    }
+}
 
 /// A `t` for each ray of a bundle. It is NaN for a miss, which fails every comparison and takes no branch.
 pub(crate) type Distances = [f64; RAYS];

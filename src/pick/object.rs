@@ -211,10 +211,7 @@ impl Object {
         simd.vectorize(
             #[inline(always)]
             || {
-                match self.inverse() {
-                    None => local_rays.fill(chosen, |index| self.moved(&rays.ray(index))),
-                    Some(inverse) => local_rays.fill(chosen, |index| inverse.of(self.moved(&rays.ray(index)))),
-                }
+                self.set_local_rays(rays, chosen, local_rays);
                 match &self.form {
                     Form::Particle(sphere) => sphere.first_distances(simd, local_rays, chosen, cull, distances),
                     Form::Placed(placed, Linear::Flattening) => {
@@ -274,6 +271,15 @@ impl Object {
         match self.inverse() {
             None => self.moved(ray),
             Some(inverse) => inverse.of(self.moved(ray)),
+        }
+    }
+
+    /// The same for the span of the `chosen`.
+    #[inline(always)]
+    pub(super) fn set_local_rays(&self, rays: &Bundle, chosen: u64, local_rays: &mut Bundle) {
+        match self.inverse() {
+            None => local_rays.fill(chosen, |index| self.moved(&rays.ray(index))),
+            Some(inverse) => local_rays.fill(chosen, |index| inverse.of(self.moved(&rays.ray(index)))),
         }
     }
 

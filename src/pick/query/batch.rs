@@ -1,18 +1,21 @@
 //! Many rays at once. A ray through a large scene spends most of its time waiting for memory, so several are kept in
 //! flight. Each takes one step in turn and asks for what its next step needs, which arrives while the others take theirs.
 //!
-//! The steps are those of the single pick, so the answers are the same.
+//! The steps are those of the single pick, so the answers are the same. Rays that lie side by side find their nodes in the
+//! cache, and go [together](super::neighbours) instead.
 
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
 use super::{
+    neighbours::are_neighbours,
     options::Query,
     rays::{Found, Search, Wanted},
 };
 use crate::pick::{
     Hit, Object, ObjectId, Ray,
+    bundle::RAYS,
     bvh::{Bits, Bvh, Child, Sieve, Stack, WorldProbe},
     geometry::MeshCast,
 };
@@ -72,17 +75,37 @@ struct Stacks {
 }
 
 impl<'a> Query<'a> {
-    /// The nearest hit of each ray, in order, on all threads. The answers are those of [`Query::nearest`], and in a
-    /// large scene each thread finds them up to twice as fast.
+    /// The nearest hit of each ray, in order, on all threads. The answers are those of [`Query::nearest`], and each
+    /// thread finds them up to twice as fast in a large scene, or if rays lie beside those before them, as a camera's do.
     pub fn nearest_many(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
-        if rays.len() < FLIGHTS || self.has_small_scene() {
-            return rays.par_iter().with_min_len(RAYS_PER_TASK).map(|ray| self.nearest(ray)).collect();
-        }
         let mut hits: Vec<Option<Hit>> = rays.par_iter().with_min_len(RAYS_PER_TASK).map(|_| None).collect();
+        let is_small = rays.len() < FLIGHTS || self.has_small_scene();
         rays.par_chunks(RAYS_PER_TASK).zip(hits.par_chunks_mut(RAYS_PER_TASK)).for_each(|(rays, hits)| {
-            dispatch!(self.scene.level, simd => self.fly(simd, rays, hits));
+            let bundles = self.bundles_of_neighbours(rays);
+            let are_most_neighbours = bundles.iter().flatten().count() > bundles.len() / 2;
+            if is_small || are_most_neighbours {
+                self.cast_in_order(rays, &bundles, hits);
+            } else {
+                dispatch!(self.scene.level, simd => self.fly(simd, rays, hits));
+            }
         });
         hits
+    }
+
+    /// Each run of [`RAYS`], if it is to be cast together. Among many objects, its beam would meet too many that no ray does.
+    fn bundles_of_neighbours<'r>(&self, rays: &'r [Ray]) -> Vec<Option<&'r [Ray; RAYS]>> {
+        let bounds = (self.scene.len() <= SMALL_SCENE).then(|| self.scene.loose_bounds());
+        let is_bundle = |run: &&[Ray; RAYS]| bounds.is_some_and(|bounds| are_neighbours(run, bounds));
+        rays.chunks(RAYS).map(|run| run.try_into().ok().filter(is_bundle)).collect()
+    }
+
+    fn cast_in_order(&self, rays: &[Ray], bundles: &[Option<&[Ray; RAYS]>], hits: &mut [Option<Hit>]) {
+        for ((run, bundle), hits) in rays.chunks(RAYS).zip(bundles).zip(hits.chunks_mut(RAYS)) {
+            match bundle {
+                Some(bundle) => dispatch!(self.scene.level, simd => self.cast_neighbours(simd, bundle, hits)),
+                None => run.iter().zip(hits).for_each(|(ray, hit)| *hit = self.nearest(ray)),
+            }
+        }
     }
 
     fn has_small_scene(&self) -> bool {

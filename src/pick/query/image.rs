@@ -7,10 +7,8 @@ use rayon::prelude::*;
 use super::options::Query;
 use crate::pick::{
     Object, ObjectId, View,
-    bundle::{Bundle, Distances, RAYS, ROW, span_of},
+    bundle::{ALL_RAYS, Bundle, Distances, RAYS, ROW, span_of},
 };
-
-const ALL_RAYS: u64 = u64::MAX;
 
 /// The pick through the centre of every pixel of a view: see [`Query::image`].
 #[derive(Clone, Debug)]

@@ -8,6 +8,7 @@ mod depth;
 mod image;
 mod near;
 mod nearest_first;
+mod neighbours;
 mod options;
 mod pixel;
 mod rays;

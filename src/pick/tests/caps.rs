@@ -92,15 +92,20 @@ fn every_question_sees_a_cap() {
 
 #[test]
 fn many_rays_meet_the_caps_that_single_ones_do() {
-    let mut scene = Scene::new();
-    let place = |number: u32| at(f64::from(number % 40) * 2.5, f64::from(number / 40) * 2.5, 0.5);
-    scene.insert_all((0..1200).map(|number| (if number % 2 == 0 { ball() } else { cube() }, place(number)))).unwrap();
-    scene.set_section(Some(KEEP_BEHIND)).unwrap();
-    scene.set_caps(true);
-    let rays = Vec::from_iter((0..300).map(|number| down_at(0.31 * f64::from(number), 0.17 * f64::from(number))));
-    let hits = scene.query().nearest_many(&rays);
-    assert_eq!(hits, Vec::from_iter(rays.iter().map(|ray| scene.cast(ray))));
-    assert!(hits.iter().flatten().filter(|hit| hit.t() == 10.0).count() > 100);
+    // They fly one by one among the many objects, and go together among the few.
+    for count in [1200, 900] {
+        let mut scene = Scene::new();
+        let place = |number: u32| at(f64::from(number % 40) * 2.5, f64::from(number / 40) * 2.5, 0.5);
+        scene
+            .insert_all((0..count).map(|number| (if number % 2 == 0 { ball() } else { cube() }, place(number))))
+            .unwrap();
+        scene.set_section(Some(KEEP_BEHIND)).unwrap();
+        scene.set_caps(true);
+        let rays = Vec::from_iter((0..300).map(|number| down_at(0.31 * f64::from(number), 0.17 * f64::from(number))));
+        let hits = scene.query().nearest_many(&rays);
+        assert_eq!(hits, Vec::from_iter(rays.iter().map(|ray| scene.cast(ray))));
+        assert!(hits.iter().flatten().filter(|hit| hit.t() == 10.0).count() > 100);
+    }
 }
 
 #[test]

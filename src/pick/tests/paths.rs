@@ -65,6 +65,45 @@ fn a_batch_holds_the_single_picks() {
 }
 
 #[test]
+fn a_batch_of_neighbours_holds_the_single_picks() {
+    let scene = varied_scene(&mut Rng::with_seed(5));
+    let mut rays = Vec::new();
+    // The second eye is within the large ball, and the rows end in the middle of a bundle.
+    for view in [view_from([9.0, 12.0, 40.0], [1000, 600]), view_from([1.0, 1.0, 2.0], [1000, 600])] {
+        let pixels =
+            (0..600).step_by(150).flat_map(|row| (0..1000).map(move |column| [column, row + 70].map(f64::from)));
+        for drawn in pixels.map(|pixel| view.ray(pixel).unwrap()) {
+            rays.push(if rays.len() % 2 == 0 { drawn } else { ray(drawn.origin(), drawn.direction()) });
+        }
+    }
+    // These are parallel, start in and out of solids, and have ranges of their own.
+    for step in (0..3000).map(f64::from) {
+        let parallel = ray([step / 100.0 - 15.0, step / 200.0 - 7.0, 3.0], [0.0, -0.1, 1.0]);
+        rays.push(parallel.within(step % 3.0, 4.0 + step % 11.0).unwrap());
+    }
+    under_each_option(&scene, |query, reference| {
+        let singles = Vec::from_iter(rays.iter().map(|ray| reference.nearest(ray)));
+        assert!(query.nearest_many(&rays) == singles);
+        assert!((rays.len() / 4..rays.len()).contains(&singles.iter().flatten().count()));
+    });
+}
+
+#[test]
+fn neighbours_that_meet_an_edge_take_its_lowest_triangle() {
+    // Squares in a row along x. The later come first in the list, and each has its left edge in its second triangle.
+    const SQUARES: u32 = 128;
+    let positions = Vec::from_iter((0..=SQUARES).flat_map(|x| [0.0, 1.0].map(|y| [f64::from(x), y, 0.0])));
+    let squares = (0..SQUARES).rev().flat_map(|x| [[0, 2, 3], [0, 3, 1]].map(|corners| corners.map(|it| 2 * x + it)));
+    let mut scene = Scene::new();
+    scene.insert(Shape::mesh(&positions, squares).unwrap(), &IDENTITY).unwrap();
+    let rays = Vec::from_iter((0..4 * SQUARES).map(|step| ray([f64::from(step) / 4.0, 0.5, 1.0], [0.0, 0.0, -1.0])));
+    for (step, hit) in scene.query().nearest_many(&rays).into_iter().enumerate() {
+        let first_of_square = 2 * (SQUARES as usize - 1 - step / 4);
+        assert_eq!(hit.unwrap().triangle(), Some(first_of_square + usize::from(step % 4 < 2)), "{step}");
+    }
+}
+
+#[test]
 fn an_image_holds_the_single_picks() {
     let scene = varied_scene(&mut Rng::with_seed(4));
     let views = [view_from([9.0, 12.0, 40.0], [203, 117]), view_from([1.0, 1.0, 2.0], [33, 9]), front_view()];

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec2};
 use super::{block::Block, cast::MeshCast, island::Island, store::Mesh, triangle::Shear};
 use crate::pick::{
     Bounds, Cull, Ray,
-    bundle::{Bundle, Distances},
+    bundle::{Bundle, Distances, Layout},
     bvh::{Bits, Child, Nearness, Probe, Sieve, Surroundings, Watcher},
     geometry::{
         interface::{Content, Cover, Crossing, Face, Geometry, Group, Piece},
@@ -64,8 +64,9 @@ impl Geometry for Mesh {
             #[inline(always)]
             || {
                 distances.fill(f64::NAN);
-                if let Some(island) = self.island_for_packet(rays, chosen) {
-                    return self.cast_together(simd, island, rays, chosen, cull, distances);
+                if let Some(island) = self.island_for_packet(rays, chosen, Layout::Tile) {
+                    let found = |index: usize, crossing: Crossing| distances[index] = crossing.t;
+                    return self.cast_together(simd, island, rays, chosen, cull, found);
                 }
                 for index in Bits(chosen) {
                     if let Some(crossing) = self.first_crossing(simd, &rays.ray(index), cull, &mut ()) {

@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::{block::Block, island::Island, store::Mesh, triangle::Shear};
 use crate::pick::{
     Cull, Ray,
-    bundle::{Bundle, Distances, RAYS, span_of},
+    bundle::{Bundle, Layout, RAYS, span_of},
     bvh::{Bits, Bvh, Child, Probe, Sieve, Stack, Watcher},
     geometry::interface::{Crossing, Geometry},
     polygon::all_weights,
@@ -106,27 +106,27 @@ impl Mesh {
     /// Its one island, if the `chosen` rays gain from going down that one's tree together. The triangles to a ray are
     /// estimated as if the mesh were a ball that fills its reach.
     #[inline(always)]
-    pub(super) fn island_for_packet(&self, rays: &Bundle, chosen: u64) -> Option<&Island> {
+    pub fn island_for_packet(&self, rays: &Bundle, chosen: u64, layout: Layout) -> Option<&Island> {
         let [island] = self.islands() else { return None };
         let first = span_of(chosen).start;
         let ray = rays.ray(first);
         let t = (island.pivot - ray.origin).dot(ray.direction) / ray.direction.length_squared();
-        let area_of_a_ray = ray.at(t).distance_squared(rays.ray(first + 1).at(t));
+        let area_of_a_ray = ray.at(t).distance_squared(rays.ray(first + 1).at(t)) * layout.beam_area();
         let surface = 4.0 * PI * f64::from(island.tree.reach()).powi(2);
         let is_coherent = self.triangles.len() as f64 * area_of_a_ray <= MOST_TRIANGLES_PER_RAY * surface;
         (is_coherent && chosen.count_ones() >= LEAST_PACKET).then_some(island)
     }
 
-    /// Sets the distance of each of the `chosen` rays that hits. The rays are left changed.
+    /// Tells `found` of crossings of the `chosen` rays, each no further than that ray's last. The rays are left changed.
     #[inline(always)]
-    pub(super) fn cast_together<S: Simd>(
+    pub fn cast_together<S: Simd>(
         &self,
         simd: S,
         island: &Island,
         rays: &mut Bundle,
         chosen: u64,
         cull: Cull,
-        distances: &mut Distances,
+        mut found: impl FnMut(usize, Crossing),
     ) {
         for index in span_of(chosen) {
             rays.set(index, island.stored_ray(&rays.ray(index)));
@@ -160,7 +160,7 @@ impl Mesh {
                             && self.stops(&crossing, cull)
                         {
                             rays.far[index] = crossing.t;
-                            distances[index] = crossing.t;
+                            found(index, crossing);
                         }
                     }
                 }
