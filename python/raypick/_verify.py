@@ -102,7 +102,7 @@ def verify(
         scale: Multiplies the values: 0.001 for millimetres in a scene of metres.
         near: The renderer's near plane, in place of the camera's. So is `far`.
         pixel_offset: Where the renderer samples, as (x, y) from each pixel's centre, with y down.
-        mask: Leaves out the pixels at which it is false.
+        mask: Leaves out the pixels at which it is false. So are those that a masked array of depths masks.
         max_error: For a scanned or learned map, which then passes if its median relative error is at most this.
     """
     if max_error is not None and not finite("max_error", floats("max_error", max_error)) > 0:
@@ -117,7 +117,9 @@ def verify(
         "max_error": max_error,
     }
     depths = _pixels("depth", floats("depth", depth).astype(np.float64), camera)
-    judged = np.zeros(0, bool) if mask is None else _pixels("mask", np.asarray(mask) != 0, camera)
+    judged = ~_pixels("depth", np.broadcast_to(np.ma.getmask(depth), np.shape(depth)), camera)
+    if mask is not None:
+        judged &= _pixels("mask", np.asarray(mask) != 0, camera)
     native = scene._native.verify(camera._native, depths, judged, options)
 
     error, heat_map, corrected = native.error(), native.heat_map(), native.corrected()

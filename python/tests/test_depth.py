@@ -101,6 +101,7 @@ def test_a_scale_a_mask_and_a_sensors_bound_hold(drawn):
     blotted[100:140, 200:260] = 1.5
     assert not raypick.verify(scene, camera, blotted).passed
     assert raypick.verify(scene, camera, blotted, mask=blotted != 1.5).passed
+    assert raypick.verify(scene, camera, np.ma.masked_equal(blotted, 1.5)).passed
     assert raypick.verify(scene, camera, blotted, max_error=0.01).passed
 
 
