@@ -47,12 +47,23 @@ fn every_command_prints_what_the_docs_show() {
     assert!(count > 15, "only {count} commands were found");
 }
 
+/// As GitHub makes them of headings.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    let headings = page.lines().filter_map(|line| line.strip_prefix('#')).map(|rest| rest.trim_start_matches('#'));
+    let is_kept = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    headings.map(move |heading| heading.trim().to_lowercase().replace(' ', "-").replace(|letter| !is_kept(letter), ""))
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_its_heading() {
     let mut count = 0;
     for (path, page) in pages() {
-        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(link.contains("://") || path.with_file_name("").join(link).exists(), "{}: {link}", path.display());
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = || anchors(&fs::read_to_string(&target).unwrap()).any(|own| own == anchor);
+            assert!(target.exists() && (anchor.is_empty() || has_heading()), "{}: {link}", path.display());
             count += 1;
         }
     }
