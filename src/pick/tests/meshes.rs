@@ -26,6 +26,20 @@ fn a_shared_edge_or_vertex_is_crossed_once() {
 }
 
 #[test]
+fn a_ray_in_the_plane_of_a_triangle_hits_only_on_it() {
+    let rng = &mut Rng::with_seed(23);
+    let corners = [[-1.0, 0.0, -0.5], [1.0, 0.0, 0.5], [0.0, 0.5, 0.125]];
+    let (scene, _) = scene_of([(Shape::mesh(&corners, [[0, 1, 2]]).unwrap(), IDENTITY)]);
+    let in_plane = |DVec3 { x, y, .. }| DVec3::new(x, y, x / 2.0 + y / 4.0);
+    let rays = (0..5_000).map(|_| [in_plane(vector(rng, 5.0)), in_plane(vector(rng, 0.5))]);
+    let hits = Vec::from_iter(rays.filter_map(|[from, to]| scene.cast(&ray(from.into(), (to - from).into()))));
+    for [x, y, _] in hits.iter().map(Hit::point) {
+        assert!(y > -1e-9 && x.abs() + 2.0 * y < 1.0 + 1e-9, "{x}, {y}");
+    }
+    assert!(hits.len() > 100);
+}
+
+#[test]
 fn a_hit_has_the_texture_coordinates_of_its_point() {
     let uvs = QUAD.map(|[x, y, _]| [3.0 * x as f32, 1.0 - y as f32]);
     let (scene, _) = scene_of([(quad().with_uvs(&uvs).unwrap(), IDENTITY), (quad(), at(5.0, 0.0, 0.0))]);

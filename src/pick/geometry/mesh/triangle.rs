@@ -108,12 +108,19 @@ impl Shear {
     }
 }
 
-/// Which side of an edge the ray passes, with an exact sign: where the two products round to the same
-/// number, their rounding errors decide. The two triangles at an edge therefore never both reject a ray.
+/// Which side of an edge the ray passes, with an exact sign, so the two triangles at an edge never both reject a ray.
+/// Where the two products nearly cancel, their rounding errors count too. Without those, the weights on a triangle that
+/// is seen edge on would be noise, and its hit would lie off it.
 #[inline(always)]
 fn side(from: DVec3, to: DVec3) -> f64 {
+    /// A greater difference is right to ten digits as it is.
+    const CANCELLING: f64 = 1e-6;
     let (left, right) = (from.x * to.y, from.y * to.x);
-    if left == right { from.x.mul_add(to.y, -left) - from.y.mul_add(to.x, -right) } else { left - right }
+    let difference = left - right;
+    if difference.abs() > CANCELLING * (left + right).abs() {
+        return difference;
+    }
+    difference + (from.x.mul_add(to.y, -left) - from.y.mul_add(to.x, -right))
 }
 
 /// [`side`] for a ray that is moved by a tiny step along x, and a far tinier one along y. It is zero only for an edge
