@@ -26,6 +26,8 @@ const FLIGHTS: usize = 16;
 const RAYS_PER_TASK: usize = 2048;
 /// A scene with no more solids and triangles than this stays in the cache, and its rays have nothing to wait for.
 const SMALL_SCENE: usize = 1024;
+/// Among more objects, the beam around a row of neighbours would meet too many that none of its rays does.
+const MOST_OBJECTS_FOR_BUNDLES: usize = 1024;
 
 /// What a flight does next. Flights that do the same take their steps together, which the CPU can predict.
 #[derive(Clone, Copy)]
@@ -75,8 +77,9 @@ struct Stacks {
 }
 
 impl<'a> Query<'a> {
-    /// The nearest hit of each ray, in order, on all threads. The answers are those of [`Query::nearest`], and each
-    /// thread finds them up to twice as fast in a large scene, or if rays lie beside those before them, as a camera's do.
+    /// The nearest hit of each ray, in order, on all threads. The answers are those of [`Query::nearest`], and in a
+    /// large scene each thread finds them up to twice as fast. So it does among up to 1,024 objects for rays that each lie
+    /// beside the one before, as a camera's do.
     pub fn nearest_many(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
         let mut hits: Vec<Option<Hit>> = rays.par_iter().with_min_len(RAYS_PER_TASK).map(|_| None).collect();
         let is_small = rays.len() < FLIGHTS || self.has_small_scene();
@@ -92,9 +95,9 @@ impl<'a> Query<'a> {
         hits
     }
 
-    /// Each run of [`RAYS`], if it is to be cast together. Among many objects, its beam would meet too many that no ray does.
+    /// Each run of [`RAYS`], if it is to be cast together.
     fn bundles_of_neighbours<'r>(&self, rays: &'r [Ray]) -> Vec<Option<&'r [Ray; RAYS]>> {
-        let bounds = (self.scene.len() <= SMALL_SCENE).then(|| self.scene.loose_bounds());
+        let bounds = (self.scene.len() <= MOST_OBJECTS_FOR_BUNDLES).then(|| self.scene.loose_bounds());
         let is_bundle = |run: &&[Ray; RAYS]| bounds.is_some_and(|bounds| are_neighbours(run, bounds));
         rays.chunks(RAYS).map(|run| run.try_into().ok().filter(is_bundle)).collect()
     }

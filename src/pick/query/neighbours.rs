@@ -12,7 +12,6 @@ use crate::pick::{
     Bounds, Hit, Object, ObjectId, Ray,
     bundle::{ALL_RAYS, Bundle, Layout, RAYS},
     bvh::Bits,
-    geometry::Crossing,
 };
 
 /// From one neighbour to the next, the direction changes by no more than this, and the origin by this share of the scene.
@@ -94,7 +93,10 @@ impl<'a> Query<'a> {
 /// A packet gives each crossing that is no further than the last, so a mesh's own ties are settled here.
 #[inline(always)]
 fn take_in_any_order<'a>(search: &mut Search<'a>, found: Found<'a>) {
-    let is_beaten = |own: &Crossing| found.crossing.is_before(own);
-    search.nearest.take_if(|nearest| std::ptr::eq(nearest.object, found.object) && is_beaten(&nearest.crossing));
+    let is_own_and_later =
+        |old: Found| std::ptr::eq(old.object, found.object) && found.crossing.is_before(&old.crossing);
+    if search.nearest.is_some_and(is_own_and_later) {
+        search.nearest = None;
+    }
     search.take(found, Wanted::Nearest);
 }
