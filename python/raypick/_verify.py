@@ -97,12 +97,13 @@ def verify(
 
     Args:
         depth: Of the shape (height, width), top row first. 0, -1, NaN, infinity or the far value mean background.
+            So does a masked element of a masked array.
         kind: What the values measure. Without it, the one that fits best of the four that are not logarithmic.
         cull: What the renderer culls. Without it, what the camera's keys say, or else nothing.
         scale: Multiplies the values: 0.001 for millimetres in a scene of metres.
         near: The renderer's near plane, in place of the camera's. So is `far`.
         pixel_offset: Where the renderer samples, as (x, y) from each pixel's centre, with y down.
-        mask: Leaves out the pixels at which it is false. So are those that a masked array of depths masks.
+        mask: Leaves out the pixels at which it is false.
         max_error: For a scanned or learned map, which then passes if its median relative error is at most this.
     """
     if max_error is not None and not finite("max_error", floats("max_error", max_error)) > 0:
@@ -116,10 +117,8 @@ def verify(
         "pixel_offset": None if pixel_offset is None else matrix("pixel_offset", pixel_offset, (2,)).tolist(),
         "max_error": max_error,
     }
-    depths = _pixels("depth", floats("depth", depth).astype(np.float64), camera)
-    judged = ~_pixels("depth", np.broadcast_to(np.ma.getmask(depth), np.shape(depth)), camera)
-    if mask is not None:
-        judged &= _pixels("mask", np.asarray(mask) != 0, camera)
+    depths = _pixels("depth", np.where(np.ma.getmask(depth), np.nan, floats("depth", depth)), camera).astype(np.float64)
+    judged = np.zeros(0, bool) if mask is None else _pixels("mask", np.ma.filled(np.ma.asarray(mask), 0) != 0, camera)
     native = scene._native.verify(camera._native, depths, judged, options)
 
     error, heat_map, corrected = native.error(), native.heat_map(), native.corrected()

@@ -101,8 +101,18 @@ def test_a_scale_a_mask_and_a_sensors_bound_hold(drawn):
     blotted[100:140, 200:260] = 1.5
     assert not raypick.verify(scene, camera, blotted).passed
     assert raypick.verify(scene, camera, blotted, mask=blotted != 1.5).passed
-    assert raypick.verify(scene, camera, np.ma.masked_equal(blotted, 1.5)).passed
+    assert raypick.verify(scene, camera, blotted, mask=np.ma.masked_equal(blotted, 1.5) > -1).passed
     assert raypick.verify(scene, camera, blotted, max_error=0.01).passed
+
+
+def test_what_a_masked_array_masks_is_background(scene):
+    camera = raypick.Camera.from_intrinsics(K, BEHIND, (64, 48), "opencv")
+    depth = np.ma.masked_all((48, 64))
+    depth.data[:] = 7
+    depth[14:34, 22:42] = 4
+    assert raypick.verify(scene, camera, depth).passed
+    depth[20:28, 28:36] = np.ma.masked
+    assert raypick.verify(scene, camera, depth).mismatch == 64
 
 
 @pytest.mark.parametrize(
