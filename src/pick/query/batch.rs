@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{
     neighbours::are_neighbours,
     options::Query,
-    rays::{Found, Search, Wanted},
+    search::{Found, Search, Wanted},
 };
 use crate::pick::{
     Hit, Object, ObjectId, Ray,
@@ -169,7 +169,7 @@ impl<'a> Query<'a> {
 impl<'a> Flight<'a> {
     #[inline(always)]
     fn new<S: Simd>(simd: S, query: &Query<'a>, rays: &[Ray], place: usize) -> Self {
-        let search = query.search_endless(simd, &rays[place], Wanted::Nearest, &mut (), |_| true, |_| ());
+        let search = query.start_search(simd, &rays[place]);
         Self { place, search, probe: WorldProbe::new(&search.ray, query.scene.tree.reach()), at: 0, visit: None }
     }
 

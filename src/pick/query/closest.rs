@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 use glam::{DAffine3, DVec3, DVec4};
 
-use super::{options::Query, rays::Found};
+use super::{options::Query, search::Found};
 use crate::pick::{
     Bounds, Convex, FAR_WALL, Face, Geometry, Hit, NEAR_WALL, Object, ObjectId, Piece, Ray, Real,
     bvh::{Nearness, Surroundings},

@@ -13,6 +13,7 @@ mod options;
 mod pixel;
 mod rays;
 mod region;
+mod search;
 mod shorthand;
 mod snap;
 mod trace;

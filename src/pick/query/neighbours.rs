@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::{
     options::Query,
-    rays::{Found, Search, Wanted},
+    search::{Found, Search, Wanted},
 };
 use crate::pick::{
     Bounds, Hit, Object, ObjectId, Ray,
@@ -32,7 +32,7 @@ impl<'a> Query<'a> {
     pub(super) fn cast_neighbours<S: Simd>(&self, simd: S, rays: &[Ray; RAYS], hits: &mut [Option<Hit>]) {
         let mut searches = ArrayVec::<Search, RAYS>::new();
         for ray in rays {
-            searches.push(self.search_endless(simd, ray, Wanted::Nearest, &mut (), |_| true, |_| ()));
+            searches.push(self.start_search(simd, ray));
         }
         let mut bundle = Bundle::ZERO;
         bundle.fill(ALL_RAYS, |index| searches[index].ray);

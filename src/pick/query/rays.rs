@@ -1,75 +1,35 @@
-//! Questions about a ray. One search serves them all; what differs is what they do with each object's first crossing.
+//! Questions about a ray. One [search](super::search) serves them all; what differs is what they do with each object's first crossing.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 
-use super::{options::Query, trace::Trace};
-use crate::pick::{
-    Cap, Hit, Object, ObjectId, Ray,
-    bvh::{Child, Line, Watcher, WorldProbe},
-    geometry::Crossing,
-    hit::Place,
-    scene::DRAWN_SECTION_SLACK,
+use super::{
+    options::Query,
+    search::{Found, Wanted},
+    trace::Trace,
 };
+use crate::pick::{Hit, ObjectId, Ray, hit::Place, scene::DRAWN_SECTION_SLACK};
 
-/// A crossing of one object, before it is taken to world space.
-#[derive(Clone, Copy)]
-pub(super) struct Found<'a> {
-    pub id: ObjectId,
-    pub object: &'a Object,
-    pub crossing: Crossing,
-}
-
-impl<'a> Found<'a> {
-    fn on_cap(cap: &'a Cap, crossing: Crossing) -> Self {
-        Self { id: cap.owner, object: &cap.object, crossing }
-    }
-}
-
-/// How far a search goes on after a hit.
-#[derive(Clone, Copy)]
-pub(super) enum Wanted {
-    Nearest,
-    Any,
-    All,
-}
-
-/// How far one ray has got.
-#[derive(Clone, Copy)]
-pub(super) struct Search<'a> {
-    /// The part of it that is still of interest.
-    pub ray: Ray,
-    pub nearest: Option<Found<'a>>,
-}
-
-impl<'a> Search<'a> {
-    #[inline(always)]
-    pub fn take(&mut self, found: Found<'a>, wanted: Wanted) {
-        if self.nearest.is_none_or(|nearest| (found.crossing.t, found.id) < (nearest.crossing.t, nearest.id)) {
-            self.nearest = Some(found);
-        }
-        match wanted {
-            Wanted::Nearest => self.ray.far = self.ray.far.min(found.crossing.t),
-            Wanted::Any => self.ray.far = f64::NEG_INFINITY,
-            Wanted::All => {}
-        }
-    }
-}
-
-impl<'a> Query<'a> {
+impl Query<'_> {
     /// The nearest hit. It allocates nothing.
     pub fn nearest(&self, ray: &Ray) -> Option<Hit> {
+        if self.caps.is_some() {
+            return self.nearest_where(ray, |_| true);
+        }
         dispatch!(self.scene.level, simd => {
             let ray = &ray.read_singly();
-            let nearest = self.search(simd, ray, Wanted::Nearest, &mut (), |_| true, |_| ())?;
+            let nearest = self.search_uncapped(simd, ray, Wanted::Nearest)?;
             Some(self.hit(nearest, ray))
         })
     }
 
     /// Whether the ray hits anything. It stops at the first surface that it finds.
     pub fn any(&self, ray: &Ray) -> bool {
+        if self.caps.is_some() {
+            return self.search_slowly(ray, Wanted::Any, &mut |_| true, &mut |_| ()).is_some();
+        }
         dispatch!(self.scene.level, simd => {
             let ray = Ray { takes_any_hit: true, ..ray.read_singly() };
-            self.search(simd, &ray, Wanted::Any, &mut (), |_| true, |_| ()).is_some()
+            self.search_uncapped(simd, &ray, Wanted::Any).is_some()
         })
     }
 
@@ -157,97 +117,6 @@ impl<'a> Query<'a> {
             tag: self.scene.tag_at(id.index()),
         }
     }
-
-    /// [`Self::search`] through trait objects, so that the rarer questions share one copy of its code.
-    fn search_slowly(
-        &self,
-        ray: &Ray,
-        wanted: Wanted,
-        filter: &mut dyn FnMut(ObjectId) -> bool,
-        each: &mut dyn FnMut(Found<'a>),
-    ) -> Option<Found<'a>> {
-        dispatch!(self.scene.level, simd => self.search(simd, ray, wanted, &mut (), filter, each))
-    }
-
-    /// Gives `each` the first crossings that it comes upon, and returns the nearest of them.
-    #[inline(always)]
-    fn search<S: Simd, W: Watcher>(
-        &self,
-        simd: S,
-        whole_ray: &Ray,
-        wanted: Wanted,
-        watcher: &mut W,
-        mut filter: impl FnMut(ObjectId) -> bool,
-        mut each: impl FnMut(Found<'a>),
-    ) -> Option<Found<'a>> {
-        let scene = self.scene;
-        let mut search = self.search_endless(simd, whole_ray, wanted, watcher, &mut filter, &mut each);
-        if matches!(wanted, Wanted::Any) && search.nearest.is_some() {
-            return search.nearest;
-        }
-        let tree = &scene.tree;
-        let ray = search.ray;
-        let mut visit = inlined(
-            #[inline(always)]
-            |index: usize, watcher: &mut W| {
-                watcher.tests(|| 1);
-                if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
-                    && let Some(crossing) = object.first_crossing(simd, &search.ray, self.cull, watcher)
-                {
-                    each(Found { id, object, crossing });
-                    search.take(Found { id, object, crossing }, wanted);
-                }
-                search.ray.far
-            },
-        );
-        // With one object or a few, most rays are spared making a probe.
-        match tree.start() {
-            Some(Child::Leaf(index)) => _ = visit(index, watcher),
-            Some(Child::Node(root)) if !Line::new(&ray).misses_all_of(simd, tree, root) => {
-                tree.walk(simd, &WorldProbe::new(&ray, tree.reach()), ray.far, &scene.slots, watcher, visit);
-            }
-            _ => {}
-        }
-        search.nearest
-    }
-
-    /// The first part of a search, over the objects that are in no tree, and the caps unless all hits are wanted.
-    #[inline(always)]
-    pub(super) fn search_endless<S: Simd>(
-        &self,
-        simd: S,
-        whole_ray: &Ray,
-        wanted: Wanted,
-        watcher: &mut impl Watcher,
-        mut filter: impl FnMut(ObjectId) -> bool,
-        mut each: impl FnMut(Found<'a>),
-    ) -> Search<'a> {
-        let mut search = Search { ray: self.scene.sectioned(*whole_ray), nearest: None };
-        for index in self.scene.endless() {
-            watcher.tests(|| 1);
-            let ray = if self.scene.spares(index) { *whole_ray } else { search.ray };
-            if let Some((id, object)) = self.accepted(index).filter(|&(id, _)| filter(id))
-                && let Some(crossing) = object.first_crossing_if_endless(simd, &ray, self.cull)
-            {
-                each(Found { id, object, crossing });
-                search.take(Found { id, object, crossing }, wanted);
-            }
-        }
-        if self.caps.is_some()
-            && !matches!(wanted, Wanted::All)
-            && let Some((cap, crossing)) = self.first_cap(*whole_ray, &mut filter)
-        {
-            // Nothing in the tree comes before the front of a cap.
-            search.take(Found::on_cap(cap, crossing), if crossing.is_front { Wanted::Any } else { wanted });
-        }
-        search
-    }
-}
-
-/// Lets a closure that is bound to a name carry `#[inline(always)]`, which only an argument may.
-#[inline(always)]
-fn inlined<F>(closure: F) -> F {
-    closure
 }
 
 /// At one distance the earliest object comes first, then a front, and then the lowest face.
