@@ -27,9 +27,8 @@ const DRIVER_VARIABLE: &str = "RAYPICK_TEST_DRIVER";
 fn on_each_driver(test: fn(&mut Studio)) {
     if let Ok(name) = env::var(DRIVER_VARIABLE) {
         let renderer = Renderer::with(Gpu::headless().unwrap(), &Sources::default());
-        let driver = DRIVERS.iter().position(|driver| driver.name == name).unwrap();
-        DRIVERS[driver].assert_is(&renderer.gpu.name);
-        return test(&mut Studio { canvas: Canvas::new(&renderer.gpu), renderer, driver });
+        DRIVERS.iter().find(|driver| driver.name == name).unwrap().assert_is(&renderer.gpu.name);
+        return test(&mut Studio { canvas: Canvas::new(&renderer.gpu), renderer });
     }
     let name = std::thread::current().name().unwrap().to_owned();
     for driver in DRIVERS {
@@ -45,8 +44,6 @@ fn on_each_driver(test: fn(&mut Studio)) {
 struct Studio {
     renderer: Renderer,
     canvas: Canvas,
-    /// Its place in `DRIVERS`.
-    driver: usize,
 }
 
 #[derive(Clone)]

@@ -5,7 +5,7 @@
 use glam::{DMat4, DVec2, DVec3};
 use serde_json::json;
 
-use super::{DRIVERS, Picture, Studio, marks, on_each_driver, world_with};
+use super::{Picture, Studio, marks, on_each_driver, world_with};
 use crate::{
     pick::View,
     verify::{
@@ -55,12 +55,6 @@ fn scene(seed: u64) -> (World, Camera) {
     let eye = DVec3::new(about(0.0, 4.0), about(4.0, 2.5), about(10.0, 2.0));
     let lens = if seed.is_multiple_of(2) { Lens::Fov(about(42.0, 6.0)) } else { Lens::Ortho(about(8.0, 1.0)) };
     (world_with(objects.into(), &files), Camera { eye, target: DVec3::Y * 1.8, up: DVec3::Y, lens })
-}
-
-/// Every driver's right picture is judged. Its mutants take fifty times as long and try the rule, not the driver, so
-/// the drivers take turns at those, unless a long run is asked for.
-fn has_turn(studio: &Studio, picture: usize) -> bool {
-    std::env::var("RAYPICK_MUTATIONS").is_ok() || picture % DRIVERS.len() == studio.driver
 }
 
 fn has_block(is_changed: impl Fn(usize) -> bool) -> bool {
@@ -125,7 +119,7 @@ fn without_ids(world: &World, view: &View, picture: &Picture, step: Option<f64>)
 fn every_mutant_is_killed_and_no_right_picture_fails() {
     on_each_driver(|studio| {
         let scenes = std::env::var("RAYPICK_MUTATIONS").map_or(USUAL_SCENES, |count| count.parse().unwrap());
-        let (mut mutated, mut killed, mut faults) = (0, 0, Vec::new());
+        let (mut killed, mut faults) = (0, Vec::new());
         for seed in 0..scenes {
             let (world, camera) = scene(seed);
             let view = camera.view_of(SIZE, &world.scene).unwrap();
@@ -134,10 +128,6 @@ fn every_mutant_is_killed_and_no_right_picture_fails() {
             faults
                 .extend(summaries.iter().filter(|it| !it.passed()).map(|it| format!("scene {seed}: {}", it.reason())));
 
-            if !has_turn(studio, seed as usize) {
-                continue;
-            }
-            mutated += 1;
             let resolution = summaries[0].resolution.unwrap().max(summaries[1].resolution.unwrap());
             for Mutant { name, picture, changes_depth } in mutants(studio, &world, &camera, &view, &right, resolution) {
                 let mut verdicts = vec![("with", picture.compare(&world, &view).summary)];
@@ -150,9 +140,9 @@ fn every_mutant_is_killed_and_no_right_picture_fails() {
                 }
             }
         }
-        println!("{killed} mutants killed in {mutated} scenes");
+        println!("{killed} mutants killed in {scenes} scenes");
         assert!(faults.is_empty(), "{faults:#?}");
-        assert!(mutated > 0 && killed >= 45 * mutated, "only {killed} mutants");
+        assert!(killed >= 45 * scenes, "only {killed} mutants");
     });
 }
 
@@ -160,20 +150,15 @@ fn every_mutant_is_killed_and_no_right_picture_fails() {
 fn neither_multisampling_nor_coarse_steps_let_a_mutant_live() {
     on_each_driver(|studio| {
         let scenes = std::env::var("RAYPICK_MUTATIONS").map_or(2, |count| count.parse().unwrap());
-        let (mut mutated, mut killed, mut faults) = (0, 0, Vec::new());
+        let (mut killed, mut faults) = (0, Vec::new());
         for seed in 0..scenes {
             let (world, camera) = scene(seed);
             let stated = camera.view_of(SIZE, &world.scene).unwrap();
             let multisampled = shifted(&stated, DVec2::new(0.125, if seed % 2 == 0 { 0.375 } else { -0.375 }));
-            let ways = [(&multisampled, None), (&stated, Some(0.007)), (&multisampled, Some(0.007))];
-            for ((view, step), picture) in ways.into_iter().zip(seed as usize..) {
+            for (view, step) in [(&multisampled, None), (&stated, Some(0.007)), (&multisampled, Some(0.007))] {
                 let right = studio.draw(&world, &camera, view);
                 let summary = without_ids(&world, &stated, &right, step);
                 assert!(summary.passed(), "scene {seed} in steps of {step:?}: {}", summary.reason());
-                if !has_turn(studio, picture) {
-                    continue;
-                }
-                mutated += 1;
                 let mutants = mutants(studio, &world, &camera, view, &right, summary.resolution.unwrap());
                 for Mutant { name, picture, .. } in mutants.into_iter().filter(|mutant| mutant.changes_depth) {
                     match without_ids(&world, &stated, &picture, step).mismatches() {
@@ -183,10 +168,7 @@ fn neither_multisampling_nor_coarse_steps_let_a_mutant_live() {
                 }
             }
         }
-        println!("{killed} mutants killed in {mutated} pictures");
-        assert!(
-            faults.is_empty() && mutated > 0 && killed >= 15 * mutated,
-            "{killed} were killed, but not {faults:#?}"
-        );
+        println!("{killed} mutants killed in {scenes} scenes");
+        assert!(faults.is_empty() && killed >= 45 * scenes, "{killed} were killed, but not {faults:#?}");
     });
 }
