@@ -14,6 +14,14 @@ import raypick
 DOWN = [0, 0, -1]
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_as_in_a_terminal():
+    # A shell's background job starts with the signal ignored.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
 def test_ctrl_c_from_another_thread_ends_a_cast(scene):
     # The rays take no memory, and the last is bad: a call that got that far would raise a ValueError.
     origins = np.broadcast_to([0.0, 0, 5], (20_000_000, 3))
