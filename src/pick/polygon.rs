@@ -132,7 +132,7 @@ impl Convex {
         // The face, as far as the ball could reach it, is what the other planes leave of a square about the foot.
         let (u, v) = normal.any_orthonormal_pair();
         let outline = others.clip(&[u + v, u - v, -u - v, v - u].map(|corner| foot + corner * 2.0 * radius));
-        others.contains(foot) || edges(&outline).any(|(a, b)| a.lerp(b, nearest_share(a, b)).length() <= radius)
+        others.contains(foot) || edges(&outline).any(|(a, b)| nearest_on_segment(a, b).length() <= radius)
     }
 }
 
@@ -144,6 +144,11 @@ pub(crate) fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = (T, T)> {
 /// How far from `a` to `b`, from 0 to 1, the segment comes nearest to the origin.
 pub(crate) fn nearest_share(a: DVec3, b: DVec3) -> f64 {
     if a == b { 0.0 } else { (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0) }
+}
+
+/// The point from `a` to `b` that is nearest to the origin.
+pub(super) fn nearest_on_segment(a: DVec3, b: DVec3) -> DVec3 {
+    a.lerp(b, nearest_share(a, b))
 }
 
 /// The weights of a triangle's corners at a point of its plane.

@@ -14,7 +14,7 @@ use crate::pick::{
     ellipsoid::{Ellipsoid, round_radius},
     geometry::Crossing,
     input,
-    polygon::{barycentrics, edges, nearest_share},
+    polygon::{barycentrics, edges, nearest_on_segment},
 };
 
 /// Distances that differ by less than this share are the same but for rounding.
@@ -222,7 +222,7 @@ impl Target {
 }
 
 fn closest_on_outline(corners: &[DVec3]) -> Option<DVec3> {
-    let on_edges = edges(corners).map(|(a, b)| a.lerp(b, nearest_share(a, b)));
+    let on_edges = edges(corners).map(|(a, b)| nearest_on_segment(a, b));
     on_edges.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
 }
 

@@ -7,7 +7,7 @@ use super::store::Mesh;
 use crate::pick::{
     Bounds,
     bvh::{Bvh, Item, Leaves},
-    polygon::{edges, nearest_share},
+    polygon::{edges, nearest_on_segment},
 };
 
 /// The widest crack, as a share of the mesh's diagonal. Two ways of cutting one curve into chords differ by about the
@@ -39,7 +39,7 @@ impl Mesh {
             tree.descend((), &mut |(), aabb| is_near(aabb.into()).then_some(()), &mut |(), other| {
                 let [from, to] = open[other].map(|point| point - middle);
                 let runs_back = (to - from).dot(end - start) < 0.0;
-                is_found |= runs_back && from.lerp(to, nearest_share(from, to)).length() <= width;
+                is_found |= runs_back && nearest_on_segment(from, to).length() <= width;
             });
             is_found
         };

@@ -9,7 +9,7 @@ use super::{
     patch::{LEAST_BEND, Patch, Segment},
     survey::{Among, Kept, Survey},
 };
-use crate::pick::{Bounds, nearest_share};
+use crate::pick::{Bounds, polygon::nearest_on_segment};
 
 /// An edge that turns by less than this many radians is straight. That allows for a file of few digits.
 const LEAST_TURN: f64 = 5e-3;
@@ -116,7 +116,7 @@ fn distinct_spokes(patches: &[Patch], point: DVec3) -> Vec<Crease> {
 /// The ways from a point to the ends of a segment, if it lies on that.
 fn spokes_along([start, end]: Segment, point: DVec3, slack: f64) -> impl Iterator<Item = Crease> {
     let [from, to] = [start - point, end - point];
-    let is_on_it = from.lerp(to, nearest_share(from, to)).length() <= TOUCHING_SLACKS * slack;
+    let is_on_it = nearest_on_segment(from, to).length() <= TOUCHING_SLACKS * slack;
     let (direction, length) = (end - start).normalize_and_length();
     let forwards = Crease { direction, play: slack / length, end, slack };
     let backwards = Crease { end: start, ..forwards.reversed() };

@@ -10,7 +10,7 @@ use super::{
     sight::is_seen,
     whole::{MOST_TURN, WholeEdge, straight_edge, whole_edge},
 };
-use crate::pick::{Circle, Primitive, nearest_share, query::cursor::Cursor};
+use crate::pick::{Circle, Primitive, polygon::nearest_on_segment, query::cursor::Cursor};
 
 /// One point of an edge is enough to follow it from.
 const FOR_MIDPOINTS: Effort = Effort { most_points: 1, ..Effort::FULL };
@@ -128,7 +128,7 @@ impl Followed {
 
 fn is_on_segment(segment: Segment, point: DVec3, gap: f64) -> bool {
     let [from, to] = segment.map(|end| end - point);
-    from.lerp(to, nearest_share(from, to)).length() <= gap
+    nearest_on_segment(from, to).length() <= gap
 }
 
 fn is_on_chord(circle: &Circle, point: DVec3) -> bool {
