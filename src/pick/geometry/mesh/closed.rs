@@ -1,24 +1,27 @@
 //! Whether a mesh encloses a volume.
 
+use glam::DVec3;
+
 use super::store::Mesh;
 use crate::pick::polygon::{edges, position_key};
 
+pub(super) type Edge = [DVec3; 2];
+
 impl Mesh {
     /// Whether its triangles run along every edge equally often in both directions. Vertices at one position count as
-    /// one. The first call sorts all edges, and later ones cost nothing.
+    /// one. It sorts all edges.
     ///
     /// Triangles with no area never open a mesh, but they may close it, as where one fills a T-junction.
     pub(crate) fn is_closed(&self) -> bool {
-        *self.closed.get_or_init(|| {
-            let all = 0..self.triangles.len();
-            let with_area = all.clone().filter(|&triangle| self.has_area(triangle));
-            let count_with_area = with_area.clone().count();
-            if count_with_area == 0 {
-                return false;
-            }
-            let welded = self.welded_vertices();
-            self.edges_cancel(&welded, with_area) || (count_with_area < all.len() && self.edges_cancel(&welded, all))
-        })
+        let all = 0..self.triangles.len();
+        let with_area = all.clone().filter(|&triangle| self.has_area(triangle));
+        let count_with_area = with_area.clone().count();
+        if count_with_area == 0 {
+            return false;
+        }
+        let welded = self.welded_vertices();
+        self.open_edges(&welded, with_area).is_empty()
+            || (count_with_area < all.len() && self.open_edges(&welded, all).is_empty())
     }
 
     /// For each vertex, a number that it shares with just those at the same position.
@@ -36,21 +39,24 @@ impl Mesh {
         welded
     }
 
-    fn edges_cancel(&self, welded: &[u32], triangles: impl Iterator<Item = usize>) -> bool {
-        let mut rising = Vec::new();
-        let mut falling = Vec::new();
-        for triangle in triangles {
-            let corners = self.triangles[triangle].map(|vertex| welded[vertex as usize]);
-            for (from, to) in edges(&corners) {
-                if from < to {
-                    rising.push((from, to));
-                } else if to < from {
-                    falling.push((to, from));
-                }
+    /// The edges that some triangles run along more often in one direction, in that direction.
+    pub(super) fn open_edges(&self, welded: &[u32], triangles: impl Iterator<Item = usize>) -> Vec<Edge> {
+        let undirected = |&(from, to): &(u32, u32)| (from.min(to), from.max(to));
+        let mut all = Vec::new();
+        for triangle in triangles.map(|triangle| self.triangles[triangle]) {
+            all.extend(edges(&triangle.map(|vertex| welded[vertex as usize])).filter(|(from, to)| from != to));
+        }
+        all.sort_unstable_by_key(|edge| (undirected(edge), *edge));
+
+        let mut open = Vec::new();
+        for uses in all.chunk_by(|a, b| undirected(a) == undirected(b)) {
+            let rising = uses.iter().filter(|(from, to)| from < to).count();
+            if 2 * rising != uses.len() {
+                // They are sorted by direction, so the middle one is of the greater part.
+                let (from, to) = uses[uses.len() / 2];
+                open.push([self.vertex(from as usize), self.vertex(to as usize)]);
             }
         }
-        rising.sort_unstable();
-        falling.sort_unstable();
-        rising == falling
+        open
     }
 }

@@ -1,20 +1,16 @@
 //! Whether a mesh stands for a solid. CAD programs cut each face of a part into triangles by itself, and so leave
 //! hairline cracks between faces.
 
-use glam::DVec3;
-
-use super::store::Mesh;
+use super::{closed::Edge, store::Mesh};
 use crate::pick::{
     Bounds,
     bvh::{Bvh, Item, Leaves},
-    polygon::{edges, nearest_on_segment},
+    polygon::nearest_on_segment,
 };
 
 /// The widest crack, as a share of the mesh's diagonal. Two ways of cutting one curve into chords differ by about the
 /// chords' sag, for which a thousandth of the part is a usual setting.
 const WIDEST_CRACK: f64 = 2e-3;
-
-type Edge = [DVec3; 2];
 
 impl Mesh {
     /// Whether it is closed, or open only along cracks. Later calls cost nothing.
@@ -28,7 +24,7 @@ impl Mesh {
     fn is_only_cracked(&self) -> bool {
         let diagonals = self.islands().iter().map(|island| 2.0 * island.bounds().half().length());
         let width = WIDEST_CRACK * diagonals.fold(0.0, f64::max);
-        let open = self.open_edges();
+        let open = self.open_edges(&self.welded_vertices(), 0..self.triangles.len());
         let item = |(&edge, number): (&Edge, u32)| Item::new(number, Bounds::of(edge).into());
         let (tree, _) = Bvh::build(&mut Vec::from_iter(open.iter().zip(0..).map(item)), Leaves::Items);
 
@@ -44,27 +40,5 @@ impl Mesh {
             is_found
         };
         open.iter().all(|edge| edge[0].distance(edge[1]) <= width || has_other_side(edge))
-    }
-
-    /// Those that its triangles run along more often in one direction, in that direction.
-    fn open_edges(&self) -> Vec<Edge> {
-        let welded = self.welded_vertices();
-        let undirected = |&(from, to): &(u32, u32)| (from.min(to), from.max(to));
-        let mut all = Vec::new();
-        for triangle in &self.triangles {
-            all.extend(edges(&triangle.map(|vertex| welded[vertex as usize])).filter(|(from, to)| from != to));
-        }
-        all.sort_unstable_by_key(|edge| (undirected(edge), *edge));
-
-        let mut open = Vec::new();
-        for uses in all.chunk_by(|a, b| undirected(a) == undirected(b)) {
-            let rising = uses.iter().filter(|(from, to)| from < to).count();
-            if 2 * rising != uses.len() {
-                // They are sorted by direction, so the middle one is of the greater part.
-                let (from, to) = uses[uses.len() / 2];
-                open.push([self.vertex(from as usize), self.vertex(to as usize)]);
-            }
-        }
-        open
     }
 }

@@ -34,9 +34,7 @@ pub(crate) struct Mesh {
     /// Ranges of triangles, in order, of which no two overlap.
     single_sided: Vec<Range<usize>>,
     islands: Islands,
-    /// Whether it encloses a volume, once that has been asked.
-    pub(super) closed: OnceLock<bool>,
-    /// Whether it does so but for cracks.
+    /// Whether it encloses a volume but for cracks, once that has been asked.
     pub(super) solid: OnceLock<bool>,
 }
 
@@ -72,7 +70,6 @@ impl Mesh {
             mask,
             single_sided: Vec::new(),
             islands,
-            closed: OnceLock::new(),
             solid: OnceLock::new(),
         })
     }
@@ -94,7 +91,6 @@ impl Mesh {
 
     /// Moves the vertices, for which [`Self::check_vertices`] gave `bounds`. The tree is refitted where it can be.
     pub(in crate::pick) fn set_vertices(&mut self, vertex: &impl Fn(usize) -> DVec3, bounds: Bounds) {
-        self.closed.take();
         self.solid.take();
         if let Islands::One(island) = &mut self.islands
             && clusters::find(&self.triangles, vertex, bounds).is_empty()
