@@ -1,10 +1,13 @@
 //! The library's camera, from the text of a camera file and back.
 
 use super::{fitted::camera_file_of, statement};
-use crate::{load::camera::frames_in_json, pick::Cull, verify::Camera};
+use crate::{
+    load::{Limit, camera::frames_in_json},
+    pick::Cull,
+    verify::Camera,
+};
 
-/// The most that a depth image may have.
-const MOST_PIXELS: u64 = 1 << 28;
+const MOST_PIXELS: u64 = Limit::PIXELS.most();
 
 /// Why a text is no camera.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -11,6 +11,8 @@ mod text;
 pub use error::LoadError;
 pub use model::{Animation, Model, Part};
 
+pub(crate) use source::Limit;
+
 pub(crate) mod camera;
 #[cfg(feature = "app")]
 pub(crate) mod depth;
@@ -35,7 +37,7 @@ pub(crate) use {
     },
     names::{Names, NoMatch},
     progress::Progress,
-    source::{Limit, find_referred, read},
+    source::{find_referred, read},
     text::{decode, json, parse_json, read_text},
 };
 

@@ -25,6 +25,10 @@ impl Limit {
     /// Only clipping ears copes with such a face, and so many corners take it a few seconds at worst.
     pub const CORNERS_OF_CROSSED_FACE: Self = Self { most: 20_000, what: "corners in a face that crosses itself" };
 
+    pub const fn most(self) -> u64 {
+        self.most
+    }
+
     pub fn check(self, count: u64) -> Parsed<()> {
         if count > self.most {
             return Err(format!("{count} {} are over the limit of {}", self.what, self.most));
