@@ -35,11 +35,11 @@ impl Target {
         let query = world.query();
         let on = |object: usize, feature: Feature| Self { object, feature, snap: None };
         let edge = |reach: f64, is_wanted: fn(&WholeEdge) -> bool| {
+            let is_wanted = |(_, edge): &(_, WholeEdge)| is_wanted(edge);
+            let any = query.edge_near(view, pixel, reach).filter(is_wanted)?;
             // Where two parts touch, the edge of the one under the cursor is meant.
             let of_hovered =
                 hit.and_then(|hit| world.query().filter(|id| id == hit.object).edge_near(view, pixel, reach));
-            let is_wanted = |(_, edge): &(_, WholeEdge)| is_wanted(edge);
-            let any = query.edge_near(view, pixel, reach).filter(is_wanted)?;
             let (id, edge) = of_hovered.filter(is_wanted).unwrap_or(any);
             Some(on(id.index(), Feature::of_edge(edge)))
         };

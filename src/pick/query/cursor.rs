@@ -81,13 +81,14 @@ impl<'a> Cursor<'a> {
         let radius = Some(radius).filter(|&radius| radius > 0.0 && centre.is_finite())?;
         let low = (centre - radius).max(DVec2::ZERO);
         let high = (centre + radius).min(view.extent());
-        low.cmple(high).all().then(|| Self {
+        let uncut_region = low.cmple(high).all().then(|| view.frustum(low, high))?;
+        Some(Self {
             query,
             view,
             centre,
             radius,
-            region: view.frustum(low, high).cut(query.scene.section),
-            uncut_region: view.frustum(low, high),
+            region: uncut_region.clone().cut(query.scene.section),
+            uncut_region,
             mark_reach: None,
             pixel_from_offset: view.pixel_from_offset(centre),
             hidden_candidates: 0,
